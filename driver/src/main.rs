@@ -1,0 +1,3 @@
+//! The `passmill` command.
+
+fn main() {}

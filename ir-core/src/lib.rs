@@ -1,0 +1,1 @@
+//! LLVM IR: storage, text reader and writer, verifier and analyses.

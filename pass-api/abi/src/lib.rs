@@ -1,0 +1,1 @@
+//! The frozen binary interface between passmill and its plugins.

@@ -1,0 +1,1 @@
+//! Write LLVM IR passes that load into every passmill.

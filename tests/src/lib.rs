@@ -1,0 +1,1 @@
+//! Support for the integration tests, comparisons with LLVM and benchmarks.
