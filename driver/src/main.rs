@@ -1,3 +1,23 @@
 //! The `passmill` command.
+//!
+//! Data flows one way: configuration, plugins, the checked pipeline, then for each input read,
+//! verify, each pass, write.
+#![allow(dead_code, unused_imports)]
 
-fn main() {}
+mod cli;
+mod diagnostic;
+mod error;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+fn main() -> ExitCode {
+    match cli::Cli::parse().execute() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            error.emit();
+            ExitCode::from(error.status().code())
+        }
+    }
+}

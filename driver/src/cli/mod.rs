@@ -1,0 +1,46 @@
+//! The command line: one module for each subcommand, with its `Args` and their `execute`.
+
+mod completions;
+mod logging;
+
+use clap::{ArgAction, Parser, Subcommand};
+
+use crate::error::Result;
+
+/// Runs LLVM IR passes from plugins with a stable ABI.
+#[derive(Parser)]
+#[command(name = "passmill", version)]
+pub(crate) struct Cli {
+    /// Say more about what happens; repeat for more detail (see also RUST_LOG)
+    #[arg(short, long, global = true, action = ArgAction::Count, help_heading = "Logging")]
+    verbose: u8,
+
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print a completion script for a shell
+    Completions(completions::Args),
+}
+
+impl Cli {
+    /// Carries out the subcommand.
+    pub(crate) fn execute(self) -> Result<()> {
+        logging::start(self.verbose);
+        match self.command {
+            Command::Completions(args) => args.execute(),
+        }
+    }
+}
+
+/// Writes to standard output, in colour only on a terminal and without `NO_COLOR`.
+pub(crate) fn print_styled(text: &str) -> Result<()> {
+    use std::io::Write;
+    let mut stdout = anstream::stdout().lock();
+    let written = stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush());
+    written.map_err(crate::error::Error::stdout)
+}

@@ -1,0 +1,129 @@
+//! Messages to the user, in the form that compilers use and editors recognise:
+//! `file:line:column: error: cause`, then the source line and a caret.
+
+mod place;
+mod spelling;
+
+use std::fmt::{self, Display};
+use std::io::Write;
+
+use anstyle::{AnsiColor, Style};
+
+pub(crate) use place::Place;
+pub(crate) use spelling::suggest;
+
+/// How much a message matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Severity {
+    Error,
+    Warning,
+    Remark,
+    Note,
+    Help,
+}
+
+impl Severity {
+    fn label(self) -> (&'static str, Style) {
+        let (label, colour) = match self {
+            Self::Error => ("error", AnsiColor::Red),
+            Self::Warning => ("warning", AnsiColor::Yellow),
+            Self::Remark => ("remark", AnsiColor::Blue),
+            Self::Note => ("note", AnsiColor::Cyan),
+            Self::Help => ("help", AnsiColor::Green),
+        };
+        (label, colour.on_default().bold())
+    }
+}
+
+/// One message, with the place that it is about and the lines that explain it.
+#[derive(Clone, Debug)]
+pub(crate) struct Diagnostic {
+    severity: Severity,
+    message: String,
+    place: Option<Box<Place>>,
+    footers: Vec<(Severity, String)>,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(severity: Severity, message: impl Display) -> Self {
+        Self {
+            severity,
+            message: message.to_string(),
+            place: None,
+            footers: Vec::new(),
+        }
+    }
+
+    pub(crate) fn error(message: impl Display) -> Self {
+        Self::new(Severity::Error, message)
+    }
+
+    pub(crate) fn warning(message: impl Display) -> Self {
+        Self::new(Severity::Warning, message)
+    }
+
+    /// Says where the cause is.
+    pub(crate) fn at(mut self, place: impl Into<Option<Place>>) -> Self {
+        self.place = place.into().map(Box::new);
+        self
+    }
+
+    /// Adds a fact.
+    pub(crate) fn note(mut self, note: impl Display) -> Self {
+        self.footers.push((Severity::Note, note.to_string()));
+        self
+    }
+
+    /// Adds what to do about it.
+    pub(crate) fn help(mut self, help: impl Display) -> Self {
+        self.footers.push((Severity::Help, help.to_string()));
+        self
+    }
+
+    /// Prints the message to standard error.
+    pub(crate) fn emit(&self) {
+        eprint_styled(&self.styled());
+    }
+
+    /// The message in colour, ending in a newline.
+    pub(crate) fn styled(&self) -> String {
+        const BOLD: Style = Style::new().bold();
+        let mut text = String::new();
+        if let Some(place) = &self.place {
+            text += &format!("{BOLD}{}:{BOLD:#} ", printable(&place.to_string()));
+        }
+        let (label, style) = self.severity.label();
+        text += &format!("{style}{label}:{style:#} {}\n", printable(&self.message));
+        if let Some(excerpt) = self.place.as_ref().and_then(|place| place.excerpt(style)) {
+            text += &excerpt;
+        }
+        for (severity, footer) in &self.footers {
+            let (label, style) = severity.label();
+            text += &format!("  {style}{label}:{style:#} {}\n", printable(footer));
+        }
+        text
+    }
+}
+
+/// The message without colour, ending in a newline.
+impl Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        anstream::adapter::strip_str(&self.styled()).fmt(f)
+    }
+}
+
+/// Writes to standard error, in colour only on a terminal and without `NO_COLOR`.
+pub(crate) fn eprint_styled(text: &str) {
+    // One write keeps the message whole among those of parallel jobs.
+    let mut adapted =
+        anstream::AutoStream::new(Vec::new(), anstream::AutoStream::choice(&std::io::stderr()));
+    // There is nowhere left to report that standard error is closed.
+    let _ = adapted.write_all(text.as_bytes());
+    let _ = std::io::stderr().write_all(&adapted.into_inner());
+}
+
+/// Replaces control characters, so that text from an input cannot command the terminal.
+pub(crate) fn printable(text: &str) -> String {
+    let is_command = |c: char| c.is_control() && c != '\n' && c != '\t';
+    text.replace(is_command, "\u{fffd}")
+}

@@ -1,0 +1,113 @@
+//! Why a command failed, and the exit status that says so.
+
+use std::fmt::{self, Display};
+use std::io;
+use std::path::Path;
+
+use crate::diagnostic::Diagnostic;
+
+/// The result of anything that can end a command.
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// How a command ended early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Status {
+    /// Whoever read our output has all that they wanted, as `head` does.
+    OutputClosed,
+    /// Bad input or a failed pass.
+    Failure,
+    /// A wrong command line or configuration.
+    Usage,
+}
+
+impl Status {
+    /// The exit status of the process.
+    pub(crate) fn code(self) -> u8 {
+        match self {
+            Self::OutputClosed => 0,
+            Self::Failure => 1,
+            Self::Usage => 2,
+        }
+    }
+}
+
+/// The messages that end a command.
+#[derive(Debug)]
+pub(crate) struct Error {
+    status: Status,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Error {
+    /// An error of any number of messages; of none, if all has been said already.
+    pub(crate) fn new(status: Status, diagnostics: Vec<Diagnostic>) -> Self {
+        Self {
+            status,
+            diagnostics,
+        }
+    }
+
+    /// Bad input or a failed pass: exit status 1.
+    pub(crate) fn failure(message: impl Display) -> Self {
+        Diagnostic::error(message).into_failure()
+    }
+
+    /// A wrong command line or configuration: exit status 2.
+    pub(crate) fn usage(message: impl Display) -> Self {
+        Diagnostic::error(message).into_usage()
+    }
+
+    /// `cannot ACTION PATH: CAUSE`, with exit status 1.
+    pub(crate) fn io(action: &str, path: &Path, cause: io::Error) -> Self {
+        Self::failure(format_args!("cannot {action} {}: {cause}", path.display()))
+    }
+
+    /// A failed write to standard output. A closed pipe is a quiet end.
+    pub(crate) fn stdout(cause: io::Error) -> Self {
+        match cause.kind() {
+            io::ErrorKind::BrokenPipe => Self::new(Status::OutputClosed, Vec::new()),
+            _ => Self::failure(format_args!("cannot write to standard output: {cause}")),
+        }
+    }
+
+    /// Adds advice to the last message.
+    pub(crate) fn help(mut self, help: impl Display) -> Self {
+        let last = self.diagnostics.pop().map(|last| last.help(help));
+        self.diagnostics.extend(last);
+        self
+    }
+
+    pub(crate) fn status(&self) -> Status {
+        self.status
+    }
+
+    pub(crate) fn into_diagnostics(self) -> Vec<Diagnostic> {
+        self.diagnostics
+    }
+
+    /// Prints the messages to standard error.
+    pub(crate) fn emit(&self) {
+        self.diagnostics.iter().for_each(Diagnostic::emit);
+    }
+}
+
+/// The messages without colour.
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.diagnostics
+            .iter()
+            .try_for_each(|diagnostic| diagnostic.fmt(f))
+    }
+}
+
+impl Diagnostic {
+    /// Ends the command with this message and exit status 1.
+    pub(crate) fn into_failure(self) -> Error {
+        Error::new(Status::Failure, vec![self])
+    }
+
+    /// Ends the command with this message and exit status 2.
+    pub(crate) fn into_usage(self) -> Error {
+        Error::new(Status::Usage, vec![self])
+    }
+}
