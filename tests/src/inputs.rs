@@ -1,0 +1,113 @@
+//! Large real inputs, made on first use and kept in `PASSMILL_INPUTS` or else `target/inputs`.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+use tempfile::NamedTempFile;
+
+use crate::artifacts::{cargo, target_dir};
+use crate::{Llvm, Missing, Run};
+
+const LIBCLC: &str = "/usr/lib/clc/amdgcn-amd-amdhsa.bc";
+
+/// A large input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Input {
+    /// `sqlite3.c` from the crate `libsqlite3-sys` 0.30.1.
+    SqliteSource,
+    /// SQLite from `clang-22 -O2`.
+    Sqlite,
+    /// SQLite from `clang-22 -O2 -g`.
+    SqliteDebug,
+    /// SQLite from `clang-14 -O2`, with typed pointers.
+    Sqlite14,
+    /// The OpenCL library for amdgcn from the package `libclc-22`.
+    Libclc,
+}
+
+impl Input {
+    /// The name of its file.
+    pub fn file_name(self) -> &'static str {
+        match self {
+            Self::SqliteSource => "sqlite3.c",
+            Self::Sqlite => "sqlite.ll",
+            Self::SqliteDebug => "sqlite-g.ll",
+            Self::Sqlite14 => "sqlite-14.ll",
+            Self::Libclc => "libclc.ll",
+        }
+    }
+
+    /// Its absolute path. Making SQLite's IR takes about a minute the first time.
+    pub fn path(self) -> Result<PathBuf> {
+        let folder = env::var_os("PASSMILL_INPUTS").map(PathBuf::from);
+        let folder = std::path::absolute(folder.unwrap_or_else(|| target_dir().join("inputs")))?;
+        let path = folder.join(self.file_name());
+        if !path.exists() {
+            fs::create_dir_all(&folder)?;
+            let file = NamedTempFile::new_in(&folder)?;
+            self.make(file.path())?;
+            file.persist(&path)?;
+        }
+        Ok(path)
+    }
+
+    /// Its contents.
+    pub fn read(self) -> Result<String> {
+        Ok(fs::read_to_string(self.path()?)?)
+    }
+
+    fn make(self, output: &Path) -> Result<()> {
+        let mut command = match self {
+            Self::SqliteSource => return fetch_sqlite(output),
+            Self::Sqlite => compile_sqlite(22, &[])?,
+            Self::SqliteDebug => compile_sqlite(22, &["-g"])?,
+            Self::Sqlite14 => compile_sqlite(14, &[])?,
+            Self::Libclc if !Path::new(LIBCLC).exists() => {
+                return Err(Missing("the package libclc-22".into()).into());
+            }
+            Self::Libclc => {
+                let mut disassembler = Llvm::find(22)?.tool("llvm-dis")?;
+                disassembler.arg(LIBCLC);
+                disassembler
+            }
+        };
+        command.arg("-o").arg(output).succeed().map(drop)
+    }
+}
+
+fn compile_sqlite(version: u32, flags: &[&str]) -> Result<Command> {
+    let mut clang = Llvm::find(version)?.tool("clang")?;
+    let source = Input::SqliteSource.path()?;
+    clang.args(["-O2", "-S", "-emit-llvm"]).args(flags);
+    clang.arg(source);
+    Ok(clang)
+}
+
+/// Has Cargo download the crate for a throwaway project.
+fn fetch_sqlite(output: &Path) -> Result<()> {
+    const MANIFEST: &str = r#"
+        package = { name = "fetch", edition = "2021" }
+        lib.path = "none.rs"
+        dependencies.libsqlite3-sys = { version = "=0.30.1", default-features = false }
+        [workspace]
+    "#;
+    let project = tempfile::tempdir()?;
+    fs::write(project.path().join("Cargo.toml"), MANIFEST)?;
+    let metadata = cargo()
+        .args(["metadata", "--format-version=1"])
+        .current_dir(&project)
+        .text()
+        .context(Missing("the crate libsqlite3-sys".into()))?;
+    let metadata: Value = serde_json::from_str(&metadata)?;
+    let mut packages = metadata["packages"].as_array().into_iter().flatten();
+    let manifest = packages
+        .find(|package| package["name"] == "libsqlite3-sys")
+        .and_then(|package| package["manifest_path"].as_str())
+        .context("Cargo did not list libsqlite3-sys")?;
+    let source = Path::new(manifest).with_file_name("sqlite3/sqlite3.c");
+    fs::copy(source, output)?;
+    Ok(())
+}
