@@ -5,8 +5,11 @@
 #![allow(dead_code, unused_imports)]
 
 mod cli;
+mod config;
 mod diagnostic;
 mod error;
+mod files;
+mod llvm;
 
 use std::process::ExitCode;
 

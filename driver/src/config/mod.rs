@@ -1,0 +1,221 @@
+//! `plugins.toml`: finding it, and reading it into checked values.
+//!
+//! The format is frozen: keys may be added, and none may change its meaning. Names of passes and
+//! options depend on the plugins, so they keep their places here and the pipeline checks them.
+
+mod options;
+mod pattern;
+mod step;
+mod tree;
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+pub(crate) use options::{Options, Override};
+pub(crate) use pattern::Patterns;
+pub(crate) use step::{Action, Conditions, Pipeline, Step};
+pub(crate) use tree::{Name, Span};
+
+use crate::diagnostic::{Diagnostic, Place};
+use crate::error::{Error, Result};
+use crate::llvm;
+use tree::{Node, Table};
+
+/// The name of the configuration in the current folder.
+pub(crate) const FILE_NAME: &str = "plugins.toml";
+
+/// The pipeline that runs unless another is named.
+pub(crate) const DEFAULT_PIPELINE: &str = "default";
+
+/// A configuration. The default one stands for having no file.
+#[derive(Debug, Default)]
+pub(crate) struct Config {
+    pub(crate) path: Option<PathBuf>,
+    pub(crate) plugin_dirs: Vec<PathEntry>,
+    pub(crate) plugins: Vec<PluginEntry>,
+    pub(crate) llvm: Option<u32>,
+    pub(crate) whole_program: Option<bool>,
+    pub(crate) data_layout: Option<Name>,
+    pub(crate) bridge: Bridge,
+    /// The `[pass.NAME]` tables.
+    pub(crate) pass_options: Vec<(Name, Options)>,
+    pub(crate) pipelines: Vec<Pipeline>,
+}
+
+/// A path that the file names, made relative to the current folder.
+#[derive(Debug)]
+pub(crate) struct PathEntry {
+    pub(crate) path: PathBuf,
+    pub(crate) span: Span,
+}
+
+/// A `[[plugin]]` table.
+#[derive(Debug)]
+pub(crate) struct PluginEntry {
+    pub(crate) library: PathEntry,
+    /// 64 hexadecimal digits in lower case.
+    pub(crate) sha256: Option<String>,
+}
+
+/// The `[bridge]` table.
+#[derive(Debug, Default)]
+pub(crate) struct Bridge {
+    pub(crate) pipeline: Option<String>,
+    pub(crate) position: Position,
+}
+
+/// Where in LLVM's optimiser the bridge runs the pipeline.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Position {
+    Start,
+    #[default]
+    End,
+}
+
+impl Position {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Start => "start",
+            Self::End => "end",
+        }
+    }
+}
+
+impl Config {
+    /// Reads the file that the user `named`, or else the one in the current folder, if any.
+    ///
+    /// Parent folders are never searched, since the file names native code to run.
+    pub(crate) fn find(named: Option<&Path>) -> Result<Self> {
+        let path = named.unwrap_or(Path::new(FILE_NAME));
+        match fs::read(path) {
+            Ok(bytes) => Self::parse(path, bytes),
+            Err(cause) if named.is_none() && cause.kind() == io::ErrorKind::NotFound => {
+                Ok(Self::default())
+            }
+            Err(cause) => Err(Error::usage(format_args!(
+                "cannot read the configuration {}: {cause}",
+                path.display()
+            ))),
+        }
+    }
+
+    fn parse(path: &Path, bytes: Vec<u8>) -> Result<Self> {
+        let text = String::from_utf8(bytes).map_err(|error| {
+            let at = error.utf8_error().valid_up_to();
+            let place = Place::span(path.display(), error.as_bytes(), at..at);
+            Diagnostic::error("TOML must be saved as UTF-8")
+                .at(place)
+                .into_usage()
+        })?;
+        let root = Table::parse(&Span::whole(path.display(), text))?;
+        let [
+            plugin_dirs,
+            llvm,
+            whole_program,
+            data_layout,
+            bridge,
+            plugin,
+            pass,
+            pipeline,
+        ] = root.fields([
+            "plugin-dirs",
+            "llvm",
+            "whole-program",
+            "data-layout",
+            "bridge",
+            "plugin",
+            "pass",
+            "pipeline",
+        ])?;
+
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let pipelines = pipeline
+            .map(step::read_pipelines)
+            .transpose()?
+            .unwrap_or_default();
+        Ok(Self {
+            path: Some(path.to_owned()),
+            plugin_dirs: read_array(plugin_dirs, |node| PathEntry::read(node, folder))?,
+            plugins: read_array(plugin, |node| PluginEntry::read(node, folder))?,
+            llvm: llvm
+                .map(|node| node.integer_in(llvm::VERSIONS))
+                .transpose()?,
+            whole_program: whole_program.map(Node::boolean).transpose()?,
+            data_layout: data_layout.map(Node::string).transpose()?,
+            bridge: bridge
+                .map(|node| Bridge::read(node, &pipelines))
+                .transpose()?
+                .unwrap_or_default(),
+            pass_options: pass.map(read_pass_options).transpose()?.unwrap_or_default(),
+            pipelines,
+        })
+    }
+}
+
+fn read_array<T>(node: Option<&Node>, read: impl Fn(&Node) -> Result<T>) -> Result<Vec<T>> {
+    node.map_or(Ok(&[][..]), Node::array)?
+        .iter()
+        .map(read)
+        .collect()
+}
+
+fn read_pass_options(node: &Node) -> Result<Vec<(Name, Options)>> {
+    let read = |(name, node): &(Name, Node)| Ok((name.clone(), Options(node.table()?.clone())));
+    node.table()?.0.iter().map(read).collect()
+}
+
+impl PathEntry {
+    fn read(node: &Node, folder: &Path) -> Result<Self> {
+        let Name { text, span } = node.string()?;
+        if text.is_empty() {
+            return Err(span.error("a path cannot be empty"));
+        }
+        Ok(Self {
+            path: folder.join(text),
+            span,
+        })
+    }
+}
+
+impl PluginEntry {
+    fn read(node: &Node, folder: &Path) -> Result<Self> {
+        let [path, sha256] = node.table()?.fields(["path", "sha256"])?;
+        let path = path.ok_or_else(|| node.span.error("a plugin needs a `path`"))?;
+        let sha256 = sha256.map(Node::string).transpose()?;
+        if let Some(Name { text, span }) = &sha256
+            && (text.len() != 64 || !text.bytes().all(|digit| digit.is_ascii_hexdigit()))
+        {
+            return Err(span.error("expected the 64 hexadecimal digits of a SHA-256 digest"));
+        }
+        Ok(Self {
+            library: PathEntry::read(path, folder)?,
+            sha256: sha256.map(|digest| digest.text.to_ascii_lowercase()),
+        })
+    }
+}
+
+impl Bridge {
+    fn read(node: &Node, pipelines: &[Pipeline]) -> Result<Self> {
+        let [pipeline, position] = node.table()?.fields(["pipeline", "position"])?;
+        let mut bridge = Self::default();
+        if let Some(name) = pipeline.map(Node::string).transpose()? {
+            let names = pipelines.iter().map(|pipeline| &pipeline.name.text);
+            if !names.clone().any(|known| *known == name.text) {
+                return Err(name.unknown("pipeline", names));
+            }
+            bridge.pipeline = Some(name.text);
+        }
+        if let Some(name) = position.map(Node::string).transpose()? {
+            let all = [Position::Start, Position::End];
+            let position = all
+                .into_iter()
+                .find(|position| position.name() == name.text);
+            bridge.position =
+                position.ok_or_else(|| name.unknown("position", all.map(Position::name)))?;
+        }
+        Ok(bridge)
+    }
+}
+
+#[cfg(test)]
+mod tests;

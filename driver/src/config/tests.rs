@@ -1,0 +1,205 @@
+use serde_json::json;
+
+use super::*;
+
+const EVERY_KEY: &str = include_str!("every-key.toml");
+
+fn parse(text: &str) -> Result<Config> {
+    Config::parse(Path::new("dir/p.toml"), text.into())
+}
+
+fn check_every_key(text: &str) {
+    let config = parse(text).unwrap();
+    let dirs: Vec<_> = config.plugin_dirs.iter().map(|dir| &dir.path).collect();
+    assert_eq!(dirs, ["dir/plugins", "/opt/acme"].map(Path::new));
+    assert_eq!((config.llvm, config.whole_program), (Some(16), Some(false)));
+    assert_eq!(config.data_layout.unwrap().text, "e-i64:64");
+    assert_eq!(config.bridge.pipeline.as_deref(), Some("cleanup"));
+    assert_eq!(config.bridge.position, Position::Start);
+    assert_eq!(
+        config.plugins[0].library.path,
+        Path::new("dir/vendor/libacme.so")
+    );
+    assert!(
+        config.plugins[0]
+            .sha256
+            .as_ref()
+            .unwrap()
+            .starts_with("e3b0c442")
+    );
+    assert_eq!(config.plugins[1].sha256, None);
+    let (pass, options) = &config.pass_options[0];
+    assert_eq!(pass.text, "generic-cast-to-ptr");
+    assert_eq!(
+        json!(options.to_json()),
+        json!({"no-local-to-generic": true})
+    );
+
+    let [default, cleanup, long] = &config.pipelines[..] else {
+        panic!("three pipelines")
+    };
+    let [casts, scev, nested] = &default.steps[..] else {
+        panic!("three steps")
+    };
+    let matches = |patterns: &Option<Patterns>, name: &str| {
+        patterns.as_ref().unwrap().matches(name.as_bytes())
+    };
+    assert!(
+        matches(&casts.conditions.triple, "spir64") && !matches(&casts.conditions.triple, "nvptx")
+    );
+    assert!(
+        matches(&scev.conditions.functions, "hot_a")
+            && !matches(&scev.conditions.functions, "hot_a.cold")
+    );
+    assert!(
+        matches!(&scev.action, Action::Pass { options, .. } if options.to_json()["addressing"] == "base")
+    );
+    assert!(matches!(nested.action, Action::Pipeline { index: 1, .. }));
+    assert!(
+        matches(&nested.conditions.triple, "aarch64-linux")
+            && matches(&nested.conditions.functions, "main")
+    );
+    assert_eq!(
+        [nested, &cleanup.steps[0], &long.steps[0]].map(|step| step.conditions.repeat),
+        [4, 1, 2]
+    );
+}
+
+#[test]
+fn every_key_of_the_first_release_keeps_its_meaning() {
+    check_every_key(EVERY_KEY);
+}
+
+#[test]
+fn a_file_saved_on_windows_means_the_same() {
+    check_every_key(&format!(
+        "\u{feff}{}",
+        EVERY_KEY.trim_end().replace('\n', "\r\n")
+    ));
+}
+
+#[test]
+fn faults_have_a_place_and_advice() {
+    let step = |step: &str| format!("[pipeline.a]\npasses = [{step}]");
+    let cases = [
+        ("llvm = ".to_owned(), "1:8: error: ", ""),
+        (
+            "\u{feff}plugin-dir = []".into(),
+            "1:1: error: unknown key `plugin-dir`",
+            "`plugin-dirs`?",
+        ),
+        (
+            "\r\nllvm = '16'".into(),
+            "2:8: error: expected an integer from 13 to 99, found a string",
+            "",
+        ),
+        (
+            "llvm = 3".into(),
+            "1:8: error: expected an integer from 13 to 99, found 3",
+            "",
+        ),
+        ("llvm = 99999999999999999999".into(), "1:8: error: ", "64"),
+        (
+            "whole-program = 1".into(),
+            "1:17: error: expected `true` or `false`",
+            "",
+        ),
+        (
+            "[plugin]\npath = 'a'".into(),
+            "1:1: error: expected an array, found a table",
+            "",
+        ),
+        (
+            "[[plugin]]".into(),
+            "1:1: error: a plugin needs a `path`",
+            "",
+        ),
+        (
+            "[[plugin]]\npath = 'a'\nsha256 = 'ab'".into(),
+            "3:10: error: expected the 64",
+            "",
+        ),
+        (
+            "[bridge]\nposition = 'ned'".into(),
+            "2:12: error: unknown position",
+            "`end`?",
+        ),
+        (
+            step("") + "\n[bridge]\npipeline = 'b'",
+            "4:12: error: unknown pipeline `b`",
+            "`a`?",
+        ),
+        ("pass.a = 1".into(), "1:10: error: expected a table", ""),
+        (
+            "[pipeline.a]".into(),
+            "1:11: error: pipeline `a` needs `passes`",
+            "",
+        ),
+        (step("1"), "2:11: error: expected the name of a pass", ""),
+        (step("{}"), "2:11: error: a step needs exactly one", ""),
+        (
+            step("{ pas = 'x' }"),
+            "2:13: error: unknown key `pas`",
+            "`pass`?",
+        ),
+        (
+            step("{ pass = 'x', repeat = 0 }"),
+            "2:34: error: expected an integer from 1",
+            "",
+        ),
+        (
+            step("{ pass = 'x', triple = '[' }"),
+            "2:34: error: bad pattern",
+            "",
+        ),
+        (
+            step("{ pipeline = 'a', options = {} }"),
+            "2:39: error: `options` belong",
+            "",
+        ),
+        (
+            step("{ pipeline = 'a' }"),
+            "2:24: error: pipelines form a cycle: a -> a",
+            "",
+        ),
+        (
+            step("{ pipeline = 'b' }") + "\n[pipeline.b]\npasses = [{ pipeline = 'a' }]",
+            "4:24: error: pipelines form a cycle: a -> b -> a",
+            "",
+        ),
+    ];
+    for (text, start, advice) in cases {
+        let message = parse(&text).unwrap_err().to_string();
+        assert!(
+            message.starts_with(&format!("dir/p.toml:{start}")) && message.contains(advice),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+fn nesting_is_limited_in_any_order_of_definition() {
+    let chain = |length: usize, backwards: bool| {
+        let link = |n| {
+            format!(
+                "pipeline.p{n}.passes = [{{ pipeline = 'p{0}' }}, {{ pipeline = 'p{0}' }}]\n",
+                n + 1
+            )
+        };
+        let mut lines: Vec<_> = (1..length).map(link).collect();
+        lines.push(format!("pipeline.p{length}.passes = []\n"));
+        if backwards {
+            lines.reverse();
+        }
+        parse(&lines.concat())
+    };
+    for backwards in [false, true] {
+        assert!(chain(64, backwards).is_ok());
+        assert!(
+            chain(65, backwards)
+                .unwrap_err()
+                .to_string()
+                .contains("nest more than 64 deep")
+        );
+    }
+}

@@ -1,0 +1,196 @@
+//! Writing a file so that it is either complete or untouched, whenever the process ends.
+
+use std::fmt::{self, Display};
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+
+/// As many symbolic links as Linux follows.
+const MAX_LINKS: usize = 40;
+
+/// Where a result goes.
+#[derive(Clone, Debug)]
+pub(crate) enum Output {
+    Stdout,
+    File(PathBuf),
+}
+
+impl Output {
+    /// The output that a command-line argument names; `-` is standard output.
+    pub(crate) fn named(path: &Path) -> Self {
+        if path == "-" {
+            Self::Stdout
+        } else {
+            Self::File(path.to_owned())
+        }
+    }
+
+    pub(crate) fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Stdout => None,
+            Self::File(path) => Some(path),
+        }
+    }
+
+    /// Stores what `write` gives. The writer has no buffer.
+    pub(crate) fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        match self {
+            Self::File(path) => write_file(path, write),
+            Self::Stdout => {
+                let mut stdout = io::stdout().lock();
+                write(&mut stdout)
+                    .and_then(|()| stdout.flush())
+                    .map_err(Error::stdout)
+            }
+        }
+    }
+}
+
+impl Display for Output {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.path()
+            .unwrap_or(Path::new("<stdout>"))
+            .display()
+            .fmt(f)
+    }
+}
+
+/// Replaces the file at `path`, in one step, by all that `write` gives.
+///
+/// A symbolic link stays, and its target is replaced. A device or a pipe is written in place.
+pub(crate) fn write_file(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    let written = resolve(path).and_then(|target| match target {
+        Target::Stream => write(&mut File::options().append(true).open(path)?),
+        Target::File { path, permissions } => replace(&path, |file| {
+            permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
+            write(file)
+        }),
+    });
+    written.map_err(|cause| match cause.kind() {
+        io::ErrorKind::BrokenPipe => Error::stdout(cause),
+        _ => Error::io("write", path, cause),
+    })
+}
+
+enum Target {
+    Stream,
+    /// A regular file, with its permissions if it exists.
+    File {
+        path: PathBuf,
+        permissions: Option<fs::Permissions>,
+    },
+}
+
+/// Follows links by hand, since the last one may name a file that does not exist yet.
+fn resolve(path: &Path) -> io::Result<Target> {
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        // `/dev/stdout` leads here. Replacing the file behind a descriptor would cut it off.
+        if path.starts_with("/proc") || path.starts_with("/dev/fd") {
+            break;
+        }
+        match fs::symlink_metadata(&path) {
+            Ok(found) if found.is_symlink() => path = folder_of(&path).join(fs::read_link(&path)?),
+            Ok(found) if found.is_file() => {
+                return Ok(Target::File {
+                    path,
+                    permissions: Some(found.permissions()),
+                });
+            }
+            Ok(_) => break,
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+                return Ok(Target::File {
+                    path,
+                    permissions: None,
+                });
+            }
+            Err(cause) => return Err(cause),
+        }
+    }
+    Ok(Target::Stream)
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent()
+        .filter(|parent| *parent != "")
+        .unwrap_or(Path::new("."))
+}
+
+fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+    let folder = folder_of(path);
+    let mut temporary = tempfile::Builder::new();
+    temporary.prefix(".passmill-");
+
+    #[cfg(target_os = "linux")]
+    if let Some(mut file) = nameless::create(folder) {
+        fill(&mut file)?;
+        return match nameless::link(&file, path) {
+            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => Ok(temporary
+                .make_in(folder, |name| nameless::link(&file, name))?
+                .persist(path)?),
+            linked => linked,
+        };
+    }
+
+    // `File::create_new` gives the permissions of an ordinary file, unlike `tempfile_in`.
+    let mut file = temporary.make_in(folder, |name| File::create_new(name))?;
+    fill(file.as_file_mut())?;
+    file.persist(path)?;
+    Ok(())
+}
+
+/// Files that have no name until they are complete, so that even `kill -9` leaves no litter.
+#[cfg(target_os = "linux")]
+mod nameless {
+    use std::fs::File;
+    use std::io;
+    use std::os::fd::AsRawFd;
+    use std::path::Path;
+
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
+
+    /// Gives `None` where the file system cannot do this, or `/proc` is not mounted.
+    pub(super) fn create(folder: &Path) -> Option<File> {
+        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        let file = File::from(rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666)).ok()?);
+        Path::new(&descriptor_path(&file)).exists().then_some(file)
+    }
+
+    pub(super) fn link(file: &File, path: &Path) -> io::Result<()> {
+        Ok(rustix::fs::linkat(
+            CWD,
+            descriptor_path(file),
+            CWD,
+            path,
+            AtFlags::SYMLINK_FOLLOW,
+        )?)
+    }
+
+    fn descriptor_path(file: &File) -> String {
+        format!("/proc/self/fd/{}", file.as_raw_fd())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out.ll");
+        fs::write(&path, "old").unwrap();
+        let result = write_file(&path, |file| {
+            file.write_all(b"half")?;
+            Err(io::ErrorKind::StorageFull.into())
+        });
+        assert!(result.is_err());
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

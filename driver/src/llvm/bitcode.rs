@@ -1,0 +1,144 @@
+//! Bitcode in and out, through `llvm-dis` and `llvm-as`.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use super::{VERSIONS, find_oldest_tool, producer};
+use crate::diagnostic::{Diagnostic, Place};
+use crate::error::{Error, Result};
+
+/// Whether these are the first bytes of bitcode, bare or wrapped.
+pub(crate) fn is_bitcode(bytes: &[u8]) -> bool {
+    producer::is_bitcode(bytes)
+}
+
+/// Which installed LLVM to use.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Wanted {
+    /// The one that the user named.
+    Exactly(u32),
+    /// The one that produced the input, else the nearest newer one.
+    AtLeast(u32),
+}
+
+/// Turns the `bitcode` of `file` into text, and says which LLVM's text it is.
+pub(crate) fn disassemble(
+    file: &str,
+    bitcode: &[u8],
+    chosen: Option<u32>,
+) -> Result<(Vec<u8>, u32)> {
+    let mut tool = match (chosen, producer::version(bitcode)) {
+        (Some(chosen), _) => Tool::find("llvm-dis", Wanted::Exactly(chosen), file)?,
+        (None, producer) => Tool::find("llvm-dis", Wanted::AtLeast(producer.unwrap_or(0)), file)?,
+    };
+    loop {
+        // Typed pointers first: told to use opaque ones, LLVM would upgrade them.
+        let attempt = |flag| tool.run(file, flag, |stdin| stdin.write_all(bitcode));
+        let text = match [true, false].map(|is_typed| pointer_flag(tool.version, is_typed)) {
+            [typed, opaque] if typed != opaque => attempt(typed).or_else(|_| attempt(opaque)),
+            [flag, _] => attempt(flag),
+        };
+        let error = match text {
+            Ok(text) => return Ok((text, tool.version)),
+            Err(error) => error,
+        };
+        if chosen.is_some() || producer::version(bitcode).is_some() {
+            return Err(error);
+        }
+        // A fork that states no version of LLVM: the oldest one that reads it is the nearest.
+        tool =
+            Tool::find("llvm-dis", Wanted::AtLeast(tool.version + 1), file).map_err(|_| error)?;
+    }
+}
+
+/// Turns the text that `write` gives into the bitcode for `file`.
+pub(crate) fn assemble(
+    file: &str,
+    wanted: Wanted,
+    has_typed_pointers: bool,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<Vec<u8>> {
+    let tool = Tool::find("llvm-as", wanted, file)?;
+    tool.run(file, pointer_flag(tool.version, has_typed_pointers), write)
+}
+
+/// The flag that makes the versions with both kinds of pointer keep the module's kind.
+fn pointer_flag(version: u32, is_typed: bool) -> Option<&'static str> {
+    match (version, is_typed) {
+        (13, false) => Some("-force-opaque-pointers"),
+        (14 | 15, false) => Some("-opaque-pointers"),
+        (15 | 16, true) => Some("-opaque-pointers=0"),
+        _ => None,
+    }
+}
+
+struct Tool {
+    path: PathBuf,
+    version: u32,
+}
+
+impl Tool {
+    fn find(name: &str, wanted: Wanted, file: &str) -> Result<Self> {
+        let (versions, or_later) = match wanted {
+            Wanted::Exactly(version) => (version..=version, ""),
+            Wanted::AtLeast(version) => (
+                version.max(*VERSIONS.start())..=*VERSIONS.end(),
+                " or later",
+            ),
+        };
+        let oldest = *versions.start();
+        let (version, path) = find_oldest_tool(name, versions).ok_or_else(|| {
+            Diagnostic::error(format_args!("this bitcode needs `{name}` of LLVM {oldest}{or_later}, and PATH has none"))
+                .at(Place::file(file))
+                .help(format_args!("install it (`apt install llvm-{oldest}`, `brew install llvm@{oldest}`), or use text IR, which needs no LLVM"))
+                .into_failure()
+        })?;
+        Ok(Self { path, version })
+    }
+
+    /// Pipes what `write` gives through the tool.
+    fn run(
+        &self,
+        file: &str,
+        flag: Option<&str>,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<Vec<u8>> {
+        tracing::info!("running {} for {file}", self.path.display());
+        let cannot_run = |cause| Error::io("run", Path::new(&self.path), cause);
+        let mut child = Command::new(&self.path)
+            .args(flag)
+            .args(["-", "-o", "-"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .map_err(cannot_run)?;
+        // Both tools read all their input before they write, so neither side can block the other.
+        let written = child
+            .stdin
+            .take()
+            .map_or(Ok(()), |mut stdin| write(&mut stdin));
+        let output = child.wait_with_output().map_err(cannot_run)?;
+
+        let said = String::from_utf8_lossy(&output.stderr);
+        let report = |diagnostic: Diagnostic| {
+            said.lines()
+                .take(10)
+                .fold(diagnostic.at(Place::file(file)), Diagnostic::note)
+        };
+        let tool = self.path.display();
+        if !output.status.success() {
+            return Err(report(Diagnostic::error(format_args!(
+                "{tool} failed ({})",
+                output.status
+            )))
+            .into_failure());
+        }
+        written.map_err(cannot_run)?;
+        if !said.is_empty() {
+            report(Diagnostic::warning(format_args!("{tool} has a warning"))).emit();
+        }
+        Ok(output.stdout)
+    }
+}

@@ -1,0 +1,65 @@
+//! The installed LLVM, which only bitcode and the bridge need.
+
+pub(crate) mod bitcode;
+mod producer;
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::process::Command;
+
+/// The major versions that a user may name. Those after 22 are read as 22 with unknown extras.
+pub(crate) const VERSIONS: RangeInclusive<u32> = 13..=99;
+
+/// Parses the value of `--llvm`.
+pub(crate) fn parse_version(text: &str) -> Result<u32, String> {
+    let version = text
+        .parse()
+        .ok()
+        .filter(|version| VERSIONS.contains(version));
+    version.ok_or_else(|| {
+        format!(
+            "expected a major version of LLVM, {} or later",
+            VERSIONS.start()
+        )
+    })
+}
+
+/// Finds the program `name`, such as `llvm-as`, of exactly this major version.
+pub(crate) fn find_tool(name: &str, version: u32) -> Option<PathBuf> {
+    find_oldest_tool(name, version..=version).map(|(_, path)| path)
+}
+
+/// Finds the program `name` on `PATH` in the oldest of `versions`: as `name-N`, or as `name`.
+fn find_oldest_tool(name: &str, mut versions: RangeInclusive<u32>) -> Option<(u32, PathBuf)> {
+    // Asking a program for its version starts it, so that is done only if need be.
+    let unnumbered = std::cell::LazyCell::new(|| {
+        let paths = which::which_all(name).into_iter().flatten();
+        paths
+            .filter_map(|path| Some((stated_version(&path)?, path)))
+            .collect::<Vec<_>>()
+    });
+    versions.find_map(|version| match which::which(format!("{name}-{version}")) {
+        Ok(path) => Some((version, path)),
+        Err(_) => unnumbered
+            .iter()
+            .find(|(stated, _)| *stated == version)
+            .cloned(),
+    })
+}
+
+fn stated_version(program: &std::path::Path) -> Option<u32> {
+    let output = Command::new(program).arg("--version").output().ok()?;
+    let text = String::from_utf8_lossy(&output.stdout);
+    // `llvm-config` prints the bare number.
+    leading_number(
+        text.split_once("LLVM version ")
+            .map_or(&text, |(_, rest)| rest),
+    )
+}
+
+fn leading_number(text: &str) -> Option<u32> {
+    text.split(|c: char| !c.is_ascii_digit())
+        .next()?
+        .parse()
+        .ok()
+}
