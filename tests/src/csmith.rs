@@ -57,6 +57,8 @@ fn output_if_quick(source: &str) -> Result<String> {
     compiler.args(FLAGS).args(["-xc", "-", "-o"]).arg(&program);
     compiler.succeed_with(source)?;
     let outcome = cpu_limited(program, 1).outcome()?;
-    let finished = outcome.status.success();
-    Ok(finished.then(|| outcome.text()).unwrap_or_default())
+    if !outcome.status.success() {
+        return Ok(String::new());
+    }
+    Ok(outcome.text())
 }
