@@ -9,7 +9,9 @@ mod config;
 mod diagnostic;
 mod error;
 mod files;
+mod host;
 mod llvm;
+mod plugin;
 
 use std::process::ExitCode;
 

@@ -1,0 +1,70 @@
+//! From a library to its plugins' entry points.
+
+use std::error::Error;
+use std::ffi::c_void;
+use std::path::Path;
+
+use abi_stable::StableAbi;
+use abi_stable::library::{AbiHeaderRef, LibHeader};
+use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
+use passmill_abi::{PluginEntry, RootRef};
+
+use super::Refusal;
+use super::handshake::{is_own_layout, layout_refusal};
+use super::inspect::EntrySymbol;
+
+/// Opens a library, which runs its constructors. `path` is absolute, so nothing is searched.
+pub(super) fn open(
+    path: &Path,
+    symbols: &[EntrySymbol],
+) -> Result<Vec<&'static PluginEntry>, Refusal> {
+    // SAFETY: a plugin is native code that the user has chosen to trust.
+    let library = unsafe { Library::open(Some(path), RTLD_NOW | RTLD_LOCAL) };
+    // A plugin leaves hooks and thread-local destructors behind, so it is never unloaded.
+    let library = std::mem::ManuallyDrop::new(library.map_err(|cause| linker(path, &cause))?);
+    let address = |name: &str| {
+        // SAFETY: the symbol is taken for nothing but an address.
+        let symbol = unsafe { library.get::<*const c_void>(name) };
+        symbol
+            .map(|symbol| *symbol)
+            .map_err(|cause| linker(path, &cause))
+    };
+    let entry = |symbol: &EntrySymbol| match symbol {
+        // SAFETY: a symbol of this name is a `LibHeader` of some version of `abi_stable`.
+        EntrySymbol::Rust(name) => unsafe { of_header(address(name)?.cast()) },
+        // SAFETY: a symbol of this name is a `PluginEntry`, and its library stays loaded.
+        EntrySymbol::C(name) => {
+            unsafe { address(name)?.cast::<PluginEntry>().as_ref() }.ok_or(Refusal::NoEntry)
+        }
+    };
+    symbols.iter().map(entry).collect()
+}
+
+/// Checks a Rust plugin's root.
+///
+/// # Safety
+///
+/// `header` must point at a `LibHeader`, of any version, that lives as long as the process.
+pub(super) unsafe fn of_header(header: *const LibHeader) -> Result<&'static PluginEntry, Refusal> {
+    let refuse = |cause| layout_refusal("the root".to_owned(), &cause);
+    // SAFETY: every version starts with the `AbiHeader`, and `AbiHeaderRef` is a transparent
+    // reference to one. `upgrade` checks it before it looks further.
+    let version = unsafe { std::mem::transmute::<*const LibHeader, AbiHeaderRef>(header) };
+    let header = version.upgrade().map_err(refuse)?;
+    let root = match header.layout() {
+        Some(layout) if is_own_layout(RootRef::LAYOUT, layout) => {
+            // SAFETY: the root is of the very type that we expect.
+            unsafe { header.init_root_module_with_unchecked_layout::<RootRef>() }
+        }
+        _ => header.init_root_module::<RootRef>(),
+    };
+    Ok(root.map_err(refuse)?.entry())
+}
+
+fn linker(path: &Path, error: &libloading::Error) -> Refusal {
+    let cause = error
+        .source()
+        .map_or(error.to_string(), ToString::to_string);
+    let own_name = format!("{}: ", path.display());
+    Refusal::Linker(cause.strip_prefix(&own_name).unwrap_or(&cause).to_owned())
+}

@@ -1,0 +1,189 @@
+//! A pass with its options.
+
+use std::cell::RefCell;
+use std::ffi::c_void;
+
+use bumpalo::Bump;
+use passmill_abi::{
+    Bytes, BytesList, Context, Handle, Host, OptionKind, OptionValue, OptionValueList, Status,
+};
+use serde_json::{Map, Value};
+
+use super::{Pass, fault, text};
+
+pub(super) type Create = unsafe extern "C" fn(*const OptionValue, *mut *mut c_void) -> Status;
+pub(super) type Run = unsafe extern "C" fn(*mut Context, *const c_void, Handle) -> Status;
+
+/// A pass that is ready to run. It lasts until the process ends, so it is never destroyed.
+#[derive(Debug)]
+pub(crate) struct Instance {
+    pass: &'static Pass,
+    state: *const c_void,
+}
+
+// SAFETY: the ABI obliges a plugin to let threads share an instance.
+unsafe impl Send for Instance {}
+// SAFETY: as above.
+unsafe impl Sync for Instance {}
+
+/// Why a pass refuses its options.
+#[derive(Debug, Default)]
+pub(crate) struct OptionError {
+    /// The keys and indices that lead to the value at fault. Empty if it is about them all.
+    pub(crate) path: Vec<String>,
+    pub(crate) message: String,
+    /// A word that is none of the valid ones, and those.
+    pub(crate) unknown: Option<(String, Vec<String>)>,
+    /// Whether the plugin is to blame, not the user.
+    pub(crate) is_fault: bool,
+}
+
+thread_local! {
+    /// What the plugin has said in the `create` that is running, and about which value.
+    static REJECTION: RefCell<Option<(*const OptionValue, OptionError)>> =
+        const { RefCell::new(None) };
+}
+
+impl Pass {
+    /// Has the plugin check `options` and make an instance of them.
+    pub(crate) fn instantiate(
+        &'static self,
+        options: &Map<String, Value>,
+    ) -> Result<Instance, OptionError> {
+        let valid = || self.options.iter().map(|option| &option.name);
+        if let Some(key) = options.keys().find(|key| valid().all(|name| name != *key)) {
+            return Err(OptionError {
+                path: vec![key.clone()],
+                message: format!("unknown option `{key}`"),
+                unknown: Some((key.clone(), valid().cloned().collect())),
+                is_fault: false,
+            });
+        }
+        let mut state = std::ptr::null_mut();
+        if let Some(create) = self.create {
+            let arena = Bump::new();
+            let options = Value::Object(options.clone());
+            let root = lower(&arena, None, &options);
+            REJECTION.take();
+            let (status, panic) = fault::guard(&self.label, " while reading its options", || {
+                // SAFETY: `root` and all that it points to outlive the call.
+                (unsafe { create(&root, &mut state) }, fault::take_panic())
+            });
+            if status != Status::OK {
+                return Err(self.option_error(&root, status, &panic));
+            }
+        }
+        Ok(Instance { pass: self, state })
+    }
+
+    fn option_error(
+        &self,
+        root: &OptionValue,
+        status: Status,
+        panic: &fault::PanicNote,
+    ) -> OptionError {
+        let mut error = OptionError::default();
+        if status == Status::PANICKED {
+            error.message = format!("{} panicked while reading its options{panic}", self.label);
+            error.is_fault = true;
+        } else if let Some((culprit, rejection)) = REJECTION.take() {
+            error = rejection;
+            // SAFETY: `root` is what `lower` made, and its arena is still there.
+            error.path = unsafe { path_to(root, culprit) }.unwrap_or_default();
+        } else {
+            error.message = "the pass refuses its options, and does not say why".to_owned();
+        }
+        error
+    }
+}
+
+impl Instance {
+    pub(crate) fn pass(&self) -> &'static Pass {
+        self.pass
+    }
+
+    /// Runs the pass on `subject`. Call it within a [`fault::guard`].
+    ///
+    /// # Safety
+    ///
+    /// `context` must be what the host's tables expect.
+    pub(crate) unsafe fn run(&self, context: *mut Context, subject: Handle) -> Status {
+        // SAFETY: `state` is from this pass's `create`, and the caller vouches for the rest.
+        unsafe { (self.pass.run)(context, self.state, subject) }
+    }
+}
+
+/// The result points into `arena`, `key` and `value`.
+fn lower(arena: &Bump, key: Option<&str>, value: &Value) -> OptionValue {
+    let mut option = OptionValue {
+        key: key.map_or(Bytes::NULL, |key| Bytes::new(key.as_bytes())),
+        ..OptionValue::default()
+    };
+    match value {
+        Value::Bool(truth) => (option.kind, option.integer) = (OptionKind::BOOLEAN, *truth as i64),
+        Value::String(text) => {
+            (option.kind, option.text) = (OptionKind::STRING, Bytes::new(text.as_bytes()));
+        }
+        // JSON has null for a float that is not finite.
+        Value::Number(_) | Value::Null => match value.as_i64() {
+            Some(integer) => (option.kind, option.integer) = (OptionKind::INTEGER, integer),
+            None => {
+                (option.kind, option.real) = (OptionKind::REAL, value.as_f64().unwrap_or(f64::NAN))
+            }
+        },
+        Value::Array(items) => {
+            let items = items.iter().map(|item| lower(arena, None, item));
+            option.kind = OptionKind::ARRAY;
+            option.children = OptionValueList::new(arena.alloc_slice_fill_iter(items));
+        }
+        Value::Object(table) => {
+            let items = table
+                .iter()
+                .map(|(key, item)| lower(arena, Some(key), item));
+            option.kind = OptionKind::TABLE;
+            option.children = OptionValueList::new(arena.alloc_slice_fill_iter(items));
+        }
+    }
+    option
+}
+
+/// # Safety
+///
+/// The views in `value` must describe readable memory.
+unsafe fn path_to(value: &OptionValue, culprit: *const OptionValue) -> Option<Vec<String>> {
+    if std::ptr::eq(value, culprit) {
+        return Some(Vec::new());
+    }
+    // SAFETY: the caller vouches for the views, which include those of the children.
+    unsafe {
+        let mut children = value.children.as_slice().iter().enumerate();
+        children.find_map(|(index, child)| {
+            let mut path = path_to(child, culprit)?;
+            match value.kind {
+                OptionKind::TABLE => path.insert(0, text(child.key)),
+                _ => path.insert(0, index.to_string()),
+            }
+            Some(path)
+        })
+    }
+}
+
+pub(super) unsafe extern "C" fn reject_option(
+    _: *const Host,
+    option: *const OptionValue,
+    message: Bytes,
+    found: Bytes,
+    choices: BytesList,
+) {
+    // SAFETY: pointers from a plugin are trusted.
+    let error = unsafe {
+        let choices = choices.as_slice().iter().map(|&choice| text(choice));
+        OptionError {
+            message: text(message),
+            unknown: (found.length != 0 || choices.len() != 0)
+                .then(|| (text(found), choices.collect())),
+            ..OptionError::default()
+        }
+    };
+    REJECTION.with_borrow_mut(|first| _ = first.get_or_insert((option, error)));
+}

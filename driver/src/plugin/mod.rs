@@ -1,0 +1,119 @@
+//! Finding, checking and calling plugins. What they call back is in [`crate::host`].
+#![allow(unsafe_code, reason = "this is the loader")]
+
+mod built_in;
+mod entry;
+pub(crate) mod fault;
+mod handshake;
+mod inspect;
+mod instance;
+mod registry;
+pub(crate) mod watchdog;
+
+use std::fmt::{self, Display};
+use std::path::PathBuf;
+
+pub(crate) use instance::{Instance, OptionError};
+pub(crate) use registry::{LoadError, Registry};
+
+/// A plugin that has been accepted. It is never unloaded.
+#[derive(Debug)]
+pub(crate) struct Plugin {
+    pub(crate) name: String,
+    pub(crate) version: String,
+    pub(crate) origin: Origin,
+}
+
+/// Where a plugin's code is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    BuiltIn,
+    File(PathBuf),
+}
+
+impl Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::BuiltIn => f.write_str("built in"),
+            Self::File(path) => path.display().fmt(f),
+        }
+    }
+}
+
+/// A pass as its plugin describes it.
+#[derive(Debug)]
+pub(crate) struct Pass {
+    pub(crate) name: String,
+    pub(crate) summary: String,
+    pub(crate) description: String,
+    pub(crate) kind: Scope,
+    /// Whether it also runs on `optnone` functions.
+    pub(crate) is_required: bool,
+    pub(crate) options: Vec<OptionDoc>,
+    pub(crate) plugin: &'static Plugin,
+    /// Names the pass and its plugin. A signal handler prints it, so it is made in advance.
+    pub(crate) label: String,
+    create: Option<instance::Create>,
+    run: instance::Run,
+}
+
+/// What a pass runs on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    Module,
+    Function,
+}
+
+/// One option of a pass.
+#[derive(Debug)]
+pub(crate) struct OptionDoc {
+    pub(crate) name: String,
+    /// In TOML; empty if there is none.
+    pub(crate) default: String,
+    pub(crate) help: String,
+}
+
+/// Why a library is not accepted.
+#[derive(Debug, thiserror::Error)]
+enum Refusal {
+    #[error(transparent)]
+    Unreadable(#[from] std::io::Error),
+    #[error("it is not a shared library")]
+    NotALibrary,
+    #[error("the file is cut short or damaged")]
+    Damaged,
+    #[error("it is built for {0}, and this passmill for {arch}", arch = std::env::consts::ARCH)]
+    Architecture(String),
+    #[error("it is no passmill plugin: it exports no `passmill_plugin_*` or `passmill_c_plugin_*`")]
+    NoEntry,
+    #[error("its SHA-256 is {found}, not {expected}")]
+    Digest { found: String, expected: String },
+    #[error("{0}")]
+    Linker(String),
+    #[error("its layout of {0} is incompatible with this passmill's (-v shows how)")]
+    Layout(String),
+    #[error("it needs the table `{0}`, which only a newer passmill has")]
+    MissingTable(String),
+    #[error("it does not offer the table `{0}`")]
+    TableNotOffered(&'static str),
+    #[error("it failed to start{0}")]
+    Start(fault::PanicNote),
+    #[error("{0}")]
+    Description(String),
+    #[error("its {what} `{name}` has the same name as one from {other}")]
+    Clash {
+        what: &'static str,
+        name: String,
+        other: String,
+    },
+}
+
+/// A plugin's text, which ought to be UTF-8.
+///
+/// # Safety
+///
+/// `bytes` must describe readable memory.
+unsafe fn text(bytes: passmill_abi::Bytes) -> String {
+    // SAFETY: the caller vouches for the memory, and it is copied at once.
+    String::from_utf8_lossy(unsafe { bytes.as_slice() }).into_owned()
+}
