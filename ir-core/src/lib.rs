@@ -1,1 +1,10 @@
 //! LLVM IR: storage, text reader and writer, verifier and analyses.
+//!
+//! A [`Module`] is shared [`Tables`] plus one [`Body`] for each defined function. Entries are
+//! added to the tables through `&self`, so many threads can each edit one body at once. Ids
+//! therefore depend on thread timing: nothing that is printed may depend on their order.
+
+#[allow(dead_code)] // Some of it is there for the text reader and writer.
+mod ir;
+
+pub use ir::*;

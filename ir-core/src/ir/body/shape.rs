@@ -1,0 +1,100 @@
+//! Operands by their role: successors, a call's parts, a phi's entries.
+
+use super::Body;
+use crate::{Block, Inst, Opcode, Symbol, Tables, Value};
+
+impl Body {
+    /// The last instruction of a block, if it is a terminator.
+    #[inline]
+    pub fn terminator(&self, block: Block) -> Option<Inst> {
+        self.last_inst(block)
+            .filter(|&inst| self.opcode(inst).is_terminator())
+    }
+
+    /// Where a block's terminator can go, once for each edge, in operand order.
+    #[inline]
+    pub fn successors(&self, block: Block) -> impl DoubleEndedIterator<Item = Block> + Clone + '_ {
+        let operands = self
+            .terminator(block)
+            .map_or(&[][..], |inst| match self.opcode(inst) {
+                // An argument can be a label without being a successor.
+                Opcode::Invoke | Opcode::CallBr => {
+                    let operands = self.operands(inst);
+                    let end = operands.len().saturating_sub(1);
+                    &operands[end - self.call_destination_count(inst)..end]
+                }
+                _ => self.operands(inst),
+            });
+        operands.iter().filter_map(|operand| operand.as_block())
+    }
+
+    /// The blocks that can go to `block`, once for each edge. This builds the use lists.
+    pub fn predecessors(&self, block: Block) -> impl Iterator<Item = Block> + '_ {
+        let edges = self
+            .uses(block)
+            .filter(|used| self.opcode(used.user).is_terminator());
+        edges.filter_map(|used| self.inst_block(used.user))
+    }
+
+    /// A phi's values, each with the block that it comes from.
+    #[inline]
+    pub fn phi_entries(&self, phi: Inst) -> impl Iterator<Item = (Value, Block)> + Clone + '_ {
+        self.operands(phi)
+            .chunks_exact(2)
+            .filter_map(|entry| Some((entry[0], entry[1].as_block()?)))
+    }
+
+    /// What a `call`, `invoke` or `callbr` calls.
+    #[inline]
+    pub fn callee(&self, inst: Inst) -> Option<Value> {
+        self.operands(inst)
+            .last()
+            .copied()
+            .filter(|_| self.opcode(inst).is_call())
+    }
+
+    /// The symbol that a call names as its callee, with no cast around it.
+    #[inline]
+    pub fn called_symbol(&self, tables: &Tables, inst: Inst) -> Option<Symbol> {
+        tables.const_as_symbol(self.callee(inst)?.as_const()?)
+    }
+
+    /// A call's arguments, without bundle operands, destinations and callee.
+    #[inline]
+    pub fn call_args(&self, tables: &Tables, call: Inst) -> &[Value] {
+        let bundles = &tables.details(self.inst(call).details).bundles;
+        let bundled: usize = bundles.iter().map(|bundle| bundle.len as usize).sum();
+        let operands = self.operands(call);
+        &operands[..operands
+            .len()
+            .saturating_sub(bundled + self.call_destination_count(call) + 1)]
+    }
+
+    /// How many of a call's operands, in front of the callee, are successors.
+    #[inline]
+    pub fn call_destination_count(&self, call: Inst) -> usize {
+        let before_callee = self.operands(call).iter().rev().skip(1);
+        match self.opcode(call) {
+            Opcode::Invoke => before_callee.len().min(2),
+            Opcode::CallBr => before_callee
+                .take_while(|operand| operand.as_block().is_some())
+                .count(),
+            _ => 0,
+        }
+    }
+
+    /// Whether it is a debug record or a call of an `llvm.dbg.*` intrinsic.
+    pub fn is_debug_marker(&self, tables: &Tables, inst: Inst) -> bool {
+        let is_intrinsic = |symbol| tables.symbol_name_bytes(symbol).starts_with(b"llvm.dbg.");
+        self.opcode(inst).is_debug_record()
+            || self.called_symbol(tables, inst).is_some_and(is_intrinsic)
+    }
+
+    /// The wrapper of function-local metadata that an operand is, if it is one.
+    #[inline]
+    pub fn as_metadata_wrapper(&self, operand: Value) -> Option<Inst> {
+        operand
+            .as_inst()
+            .filter(|&inst| self.opcode(inst).is_metadata_wrapper())
+    }
+}

@@ -1,0 +1,133 @@
+//! An append-only table of unique values that many threads can add to.
+
+use std::borrow::Borrow;
+use std::hash::{BuildHasher, Hash};
+
+use hashbrown::HashTable;
+use parking_lot::Mutex;
+use rustc_hash::FxBuildHasher;
+
+const SHARDS: usize = 16;
+
+/// Reading an entry takes no lock; adding one locks one shard of the index.
+pub(crate) struct Interner<T> {
+    values: boxcar::Vec<T>,
+    shards: Box<[Shard; SHARDS]>,
+}
+
+/// Each shard has its own cache line, so that threads do not slow each other down.
+#[derive(Default)]
+#[repr(align(64))]
+struct Shard(Mutex<HashTable<Entry>>);
+
+/// The hash is kept so that growing a table does not visit the values.
+#[derive(Clone, Copy)]
+struct Entry {
+    hash: u32,
+    index: u32,
+}
+
+fn short_hash(key: &(impl Hash + ?Sized)) -> u32 {
+    let hash = FxBuildHasher.hash_one(key);
+    (hash ^ (hash >> 32)) as u32
+}
+
+/// Spreads a hash over both ends of a word, which are the bits that `HashTable` uses.
+fn widen(hash: u32) -> u64 {
+    u64::from(hash)
+        .wrapping_mul(0x9E37_79B9_7F4A_7C15)
+        .rotate_left(26)
+}
+
+impl<T: Hash + Eq> Interner<T> {
+    pub(crate) fn new() -> Self {
+        Self {
+            values: boxcar::Vec::new(),
+            shards: Box::default(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, index: usize) -> &T {
+        &self.values[index]
+    }
+
+    pub(crate) fn contains(&self, index: usize) -> bool {
+        self.values.get(index).is_some()
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.values.count()
+    }
+
+    pub(crate) fn intern(&self, value: T) -> usize {
+        let hash = short_hash(&value);
+        let mut shard = self.shard(hash).lock();
+        match self.find_in(&shard, hash, &value) {
+            Some(index) => index,
+            None => Self::record(&mut shard, hash, self.values.push(value)),
+        }
+    }
+
+    /// Like `intern`, but allocates only for a new value.
+    pub(crate) fn intern_ref<K>(&self, key: &K) -> usize
+    where
+        K: Hash + Eq + ?Sized,
+        T: Borrow<K> + for<'k> From<&'k K>,
+    {
+        let hash = short_hash(key);
+        let mut shard = self.shard(hash).lock();
+        match self.find_in(&shard, hash, key) {
+            Some(index) => index,
+            None => Self::record(&mut shard, hash, self.values.push(key.into())),
+        }
+    }
+
+    pub(crate) fn find<K: Hash + Eq + ?Sized>(&self, key: &K) -> Option<usize>
+    where
+        T: Borrow<K>,
+    {
+        let hash = short_hash(key);
+        self.find_in(&self.shard(hash).lock(), hash, key)
+    }
+
+    /// Gives an entry a new value, which no other entry may have.
+    pub(crate) fn replace(&mut self, index: usize, value: T) {
+        let old_hash = short_hash(self.get(index));
+        let is_entry = |entry: &Entry| entry.index as usize == index;
+        if let Ok(entry) = self
+            .shard(old_hash)
+            .lock()
+            .find_entry(widen(old_hash), is_entry)
+        {
+            entry.remove();
+        }
+        let hash = short_hash(&value);
+        Self::record(&mut self.shard(hash).lock(), hash, index);
+        *self.values.get_mut(index).expect("the entry was just read") = value;
+    }
+
+    fn shard(&self, hash: u32) -> &Mutex<HashTable<Entry>> {
+        &self.shards[hash as usize % SHARDS].0
+    }
+
+    fn find_in<K: Eq + ?Sized>(&self, shard: &HashTable<Entry>, hash: u32, key: &K) -> Option<usize>
+    where
+        T: Borrow<K>,
+    {
+        let matches =
+            |entry: &Entry| entry.hash == hash && self.get(entry.index as usize).borrow() == key;
+        shard
+            .find(widen(hash), matches)
+            .map(|entry| entry.index as usize)
+    }
+
+    fn record(shard: &mut HashTable<Entry>, hash: u32, index: usize) -> usize {
+        let entry = Entry {
+            hash,
+            index: index as u32,
+        };
+        shard.insert_unique(widen(hash), entry, |entry| widen(entry.hash));
+        index
+    }
+}

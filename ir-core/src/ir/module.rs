@@ -1,0 +1,121 @@
+//! A module: shared tables, and the bodies beside them.
+
+use super::{Body, Dialect, Symbol, Tables, Term, Value};
+
+/// An LLVM module. Its two fields can be borrowed apart, so that many threads each edit one
+/// body while all of them read, and add to, the tables.
+pub struct Module {
+    /// Everything but the bodies.
+    pub tables: Tables,
+    /// The body of each defined function.
+    pub bodies: Bodies,
+    /// The `^N = ...` entries.
+    pub(crate) summary: Vec<(u32, Term)>,
+    pub(crate) use_list_orders: Vec<UseListOrder>,
+}
+
+/// A `uselistorder` directive.
+#[derive(Clone, Debug)]
+pub(crate) struct UseListOrder {
+    pub(crate) value: Value,
+    /// The function whose block `value` is, for `uselistorder_bb`.
+    pub(crate) function: Option<Symbol>,
+    pub(crate) indexes: Box<[u32]>,
+}
+
+/// What [`Module::drop_stale_records`] dropped.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Dropped {
+    /// The module had a summary.
+    pub summary: bool,
+    /// The module had use-list orders.
+    pub use_list_orders: bool,
+}
+
+/// The function bodies of a module, by symbol.
+#[derive(Default)]
+pub struct Bodies(Vec<Option<Box<Body>>>);
+
+impl Bodies {
+    /// The body of a function, if it is defined.
+    #[inline]
+    pub fn get(&self, function: Symbol) -> Option<&Body> {
+        self.0.get(function.index())?.as_deref()
+    }
+
+    /// The body of a function, to edit.
+    #[inline]
+    pub fn get_mut(&mut self, function: Symbol) -> Option<&mut Body> {
+        self.0.get_mut(function.index())?.as_deref_mut()
+    }
+
+    /// The bodies of the listed functions, in module order.
+    pub fn in_order(&self, tables: &Tables) -> Vec<&Body> {
+        tables
+            .symbols()
+            .filter_map(|symbol| self.get(symbol))
+            .collect()
+    }
+
+    /// The bodies of the listed functions, in module order, to edit at the same time.
+    pub fn in_order_mut(&mut self, tables: &Tables) -> Vec<&mut Body> {
+        let mut bodies: Vec<_> = self.0.iter_mut().map(Option::as_deref_mut).collect();
+        tables
+            .symbols()
+            .filter_map(|symbol| bodies.get_mut(symbol.index())?.take())
+            .collect()
+    }
+}
+
+impl Module {
+    /// An empty module.
+    pub fn new(dialect: Dialect) -> Self {
+        Self {
+            tables: Tables::new(dialect),
+            bodies: Bodies::default(),
+            summary: Vec::new(),
+            use_list_orders: Vec::new(),
+        }
+    }
+
+    /// Makes `body` the body of `function`, in place of any that it had.
+    pub fn set_body(&mut self, function: Symbol, body: impl Into<Box<Body>>) {
+        let mut body = body.into();
+        body.function = function;
+        if self.bodies.0.len() <= function.index() {
+            self.bodies.0.resize_with(function.index() + 1, || None);
+        }
+        self.bodies.0[function.index()] = Some(body);
+        self.tables.set_has_body(function, true);
+    }
+
+    /// Takes a function's body, which leaves a declaration.
+    pub fn take_body(&mut self, function: Symbol) -> Option<Body> {
+        self.tables.set_has_body(function, false);
+        self.bodies
+            .0
+            .get_mut(function.index())?
+            .take()
+            .map(|body| *body)
+    }
+
+    /// Erases a symbol and its body. Metadata that names it is printed as `null`; any other use
+    /// that is left makes the module invalid.
+    pub fn erase_symbol(&mut self, symbol: Symbol) {
+        self.take_body(symbol);
+        self.tables.mark_erased(symbol);
+    }
+
+    /// Drops the summary and the use-list orders, which any change to the module makes stale.
+    pub fn drop_stale_records(&mut self) -> Dropped {
+        let mut dropped = Dropped {
+            summary: !std::mem::take(&mut self.summary).is_empty(),
+            use_list_orders: !std::mem::take(&mut self.use_list_orders).is_empty(),
+        };
+        for body in self.bodies.0.iter_mut().flatten() {
+            dropped.use_list_orders |= !std::mem::take(&mut body.use_list_orders).is_empty();
+        }
+        dropped
+    }
+}

@@ -1,0 +1,83 @@
+//! What all functions of a module share. Each topic's methods are in that topic's file.
+
+use super::attributes::AttrTables;
+use super::constants::{self, ConstData};
+use super::interner::Interner;
+use super::metadata::MdTable;
+use super::symbols::SymbolTable;
+use super::types::TypeTable;
+use super::{DetailsData, Dialect, NamedMetadata, strings};
+
+/// Everything in a module but the function bodies.
+///
+/// Methods that add an entry take `&self` and may be called from many threads. Methods that
+/// change one take `&mut self`.
+pub struct Tables {
+    /// The spellings that the module uses.
+    pub dialect: Dialect,
+    /// The lines at the top of the module.
+    pub header: Header,
+    /// The named metadata, in module order.
+    pub named_metadata: Vec<NamedMetadata>,
+    pub(super) strings: Interner<Box<[u8]>>,
+    pub(super) types: TypeTable,
+    pub(super) constants: Interner<ConstData>,
+    pub(super) attributes: AttrTables,
+    pub(super) details: Interner<DetailsData>,
+    pub(super) metadata: MdTable,
+    pub(super) symbols: SymbolTable,
+}
+
+/// The lines at the top of a module.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Header {
+    /// `source_filename`
+    pub source_filename: Option<Vec<u8>>,
+    /// `target datalayout`, as the module states it.
+    pub data_layout: Option<Vec<u8>>,
+    /// `target triple`
+    pub triple: Option<Vec<u8>>,
+    /// The `module asm` lines.
+    pub asm: Vec<Vec<u8>>,
+}
+
+impl Header {
+    /// The address space that the data layout gives to programs (`P`), globals (`G`) or
+    /// allocas (`A`).
+    pub(crate) fn address_space(&self, letter: u8) -> u32 {
+        let specifications = self
+            .data_layout
+            .as_deref()
+            .unwrap_or_default()
+            .rsplit(|&byte| byte == b'-');
+        specifications
+            .filter_map(|specification| specification.strip_prefix(&[letter]))
+            .find_map(|digits| std::str::from_utf8(digits).ok()?.parse().ok())
+            .unwrap_or(0)
+    }
+
+    /// The address space of functions that state none.
+    pub fn program_address_space(&self) -> u32 {
+        self.address_space(b'P')
+    }
+}
+
+impl Tables {
+    pub(super) fn new(dialect: Dialect) -> Self {
+        let details = Interner::new();
+        details.intern(DetailsData::default());
+        Self {
+            dialect,
+            header: Header::default(),
+            named_metadata: Vec::new(),
+            strings: strings::new_table(),
+            types: TypeTable::new(),
+            constants: constants::new_table(),
+            attributes: AttrTables::new(),
+            details,
+            metadata: MdTable::default(),
+            symbols: SymbolTable::default(),
+        }
+    }
+}
