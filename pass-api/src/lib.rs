@@ -1,1 +1,96 @@
-//! Write LLVM IR passes that load into every passmill.
+//! Write an LLVM IR pass once, and run that binary on the IR of LLVM 13 to 22.
+//!
+//! A pass is a `serde` struct that holds its options. It implements [`Pass`] and either
+//! [`FunctionPass`] or [`ModulePass`], and a `cdylib` exports it with [`export_plugin!`].
+//!
+//! ```
+//! use passmill_api::prelude::*;
+//!
+//! /// Turns `x + x` into `x << 1`.
+//! #[derive(serde::Deserialize)]
+//! struct Doubling {}
+//!
+//! impl Pass for Doubling {
+//!     const NAME: &str = "doubling";
+//!     const SUMMARY: &str = "Turns x + x into a shift";
+//! }
+//!
+//! impl FunctionPass for Doubling {
+//!     fn run(&self, function: Function) -> Result {
+//!         for add in function.instructions() {
+//!             let wide = add.ty().bit_width() > Some(1);
+//!             if add.opcode() == Opcode::ADD && wide && add.operand(0) == add.operand(1) {
+//!                 let one = Constant::int(add.ty(), 1);
+//!                 let shift = Builder::before(add).shl(add.operand(0), one);
+//!                 add.replace_with(shift);
+//!                 report::applied(shift, "made a shift");
+//!             }
+//!         }
+//!         Ok(())
+//!     }
+//! }
+//!
+//! export_plugin!(function Doubling);
+//! ```
+//!
+//! # Handles
+//!
+//! [`Value`], [`Type`], [`Node`] and the like are small copyable handles into the host's IR. They
+//! work on the thread that runs the pass, until [`run`](FunctionPass::run) returns. A narrower
+//! handle dereferences to the wider one: an [`Instruction`] has the methods of [`Operator`] and
+//! [`Value`], and a [`Function`] those of [`Symbol`], [`Constant`] and [`Value`].
+//!
+//! The host checks every call. One that is wrong, such as reading an erased instruction, does not
+//! return: the pass ends with an error that names the call. Lists are copies, so it is safe to
+//! edit while going through one.
+//!
+//! Handles hash differently in every run. For the same output every time, never let the order of
+//! a hash map decide anything.
+//!
+//! # Dialects
+//!
+//! The same code serves every LLVM. [`Builder`] adds the casts that typed pointers need and none
+//! under opaque pointers. Instruction lists and uses leave out debug records and `llvm.dbg.*`
+//! calls, so `-g` does not change what a pass does. A pass will meet opcodes and flags that are
+//! newer than itself: it should decide by [`Instruction::guarantees`], not by a list of opcodes.
+
+#[allow(unsafe_code, reason = "the ABI boundary")]
+mod boundary;
+mod builder;
+mod error;
+mod ir;
+mod options;
+mod pass;
+pub mod report;
+mod text;
+pub mod transform;
+
+pub use builder::Builder;
+pub use error::{Error, Result};
+pub use ir::*;
+pub use pass::{FunctionPass, ModulePass, OptionHelp, Pass};
+pub use passmill_abi::{
+    AssemblyFlags, Assumptions, ConstantKind, Flags, Guarantees, Kind, Opcode, Predicate,
+    TypeFlags, TypeKind,
+};
+pub use text::Text;
+/// The `tracing` whose events reach the host's log.
+pub use tracing;
+
+/// All that most passes need.
+pub mod prelude {
+    pub use crate::ir::*;
+    pub use crate::{
+        Assumptions, Builder, ConstantKind, Error, Flags, FunctionPass, Guarantees, Kind,
+        ModulePass, Opcode, OptionHelp, Pass, Predicate, Result, Text, TypeKind, export_plugin,
+        report,
+    };
+}
+
+/// What [`export_plugin!`] expands to. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use abi_stable::library::LibHeader;
+
+    pub use crate::boundary::export::{ExportedPass, Plugin, header};
+}

@@ -7,6 +7,8 @@ use abi_stable::StableAbi;
 #[derive(StableAbi, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct ConstantKind(pub u32);
 super::choices!(ConstantKind {
+    /// A symbol's address. It is not made as a constant.
+    SYMBOL = 0,
     /// An integer: `WORDS`.
     INTEGER = 1,
     /// A float: its bits in `WORDS`, as a `bitcast` to an integer gives them.

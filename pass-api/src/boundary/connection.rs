@@ -1,0 +1,124 @@
+//! The host's tables, and the context of the pass that this thread is running.
+
+use std::cell::Cell;
+use std::ptr::{self, NonNull};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicPtr, Ordering};
+
+use passmill_abi::{
+    AttributesTable, BuildTable, Bytes, Context, EditTable, Host, Level, MeaningTable,
+    MetadataTable, Need, ReadTable, ReportTable, SetupTable, Table, TransformTable,
+};
+
+/// The tables that every host has. Later ones are asked for only by plugins that use them.
+pub(super) struct Tables {
+    pub(super) setup: SetupTable,
+    pub(super) read: ReadTable,
+    pub(super) edit: EditTable,
+    pub(super) build: BuildTable,
+    pub(super) attributes: AttributesTable,
+    pub(super) metadata: MetadataTable,
+    pub(super) meaning: MeaningTable,
+    pub(super) transform: TransformTable,
+    pub(super) report: ReportTable,
+}
+
+/// A pass in progress.
+#[derive(Clone, Copy)]
+pub(super) struct Run {
+    pub(super) context: NonNull<Context>,
+    pub(super) tables: &'static Tables,
+}
+
+static HOST: AtomicPtr<Host> = AtomicPtr::new(ptr::null_mut());
+static TABLES: OnceLock<Tables> = OnceLock::new();
+
+thread_local! {
+    static RUN: Cell<Option<Run>> = const { Cell::new(None) };
+}
+
+/// Asks the host for its tables. `None` means that it has refused the plugin.
+///
+/// # Safety
+///
+/// `host` must be what the host passed to `init`.
+pub(super) unsafe fn connect(host: *const Host) -> Option<()> {
+    HOST.store(host.cast_mut(), Ordering::Release);
+    let tables = Tables {
+        setup: require()?,
+        read: require()?,
+        edit: require()?,
+        build: require()?,
+        attributes: require()?,
+        metadata: require()?,
+        meaning: require()?,
+        transform: require()?,
+        report: require()?,
+    };
+    // Built-in plugins share this crate, and get the same tables.
+    TABLES.get_or_init(|| tables);
+    Some(())
+}
+
+fn require<T: Table>() -> Option<T> {
+    let host = host()?.as_ptr();
+    let layout = ptr::from_ref(T::LAYOUT).cast();
+    // SAFETY: a host lives for ever, and answers with null or with a table of this layout.
+    unsafe {
+        let table = ((*host).query)(host, Bytes::new(T::NAME.as_bytes()), Need::REQUIRED, layout);
+        table.cast::<T>().as_ref().copied()
+    }
+}
+
+/// The host. It stays a pointer because its private state follows the fields that we know.
+pub(super) fn host() -> Option<NonNull<Host>> {
+    NonNull::new(HOST.load(Ordering::Acquire))
+}
+
+pub(super) fn tables() -> &'static Tables {
+    TABLES.get().expect("the host calls `init` first")
+}
+
+/// Passes a log event or a panic's message to the host.
+pub(super) fn report(level: Level, target: &str, message: &str) {
+    let Some(host) = host() else { return };
+    let (target, message) = (
+        Bytes::new(target.as_bytes()),
+        Bytes::new(message.as_bytes()),
+    );
+    // SAFETY: a host lives for ever, and both texts outlive the call.
+    unsafe { (host.as_ref().report)(host.as_ptr(), level, target, message) }
+}
+
+/// Lets handles on this thread use `context` while `pass` runs.
+///
+/// # Safety
+///
+/// `context` must be the host's, and valid until this returns.
+pub(super) unsafe fn with_context<T>(context: *mut Context, pass: impl FnOnce() -> T) -> T {
+    /// Runs nest when the host, waiting inside a call, lends its thread to another module.
+    struct Restore(Option<Run>);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            RUN.set(self.0);
+        }
+    }
+    let run = NonNull::new(context).map(|context| Run {
+        context,
+        tables: tables(),
+    });
+    let _restore = Restore(RUN.replace(run));
+    pass()
+}
+
+/// The pass that this thread is running. Its context is valid until the caller returns.
+#[inline]
+pub(super) fn current() -> Run {
+    RUN.get()
+        .expect("the IR can be used only while a pass runs, and only on that thread")
+}
+
+/// Whether this thread is running a pass.
+pub(crate) fn is_running() -> bool {
+    RUN.get().is_some()
+}

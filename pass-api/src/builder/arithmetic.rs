@@ -1,0 +1,199 @@
+//! Arithmetic, comparisons, casts, vectors and aggregates.
+
+use std::cmp::Ordering;
+
+use passmill_abi::{Opcode, Predicate};
+
+use crate::{Builder, Instruction, Operation, Type, Value};
+
+macro_rules! binary {
+    ($($name:ident = $opcode:ident,)+) => {$(
+        #[doc = concat!("`", stringify!($name), "`")]
+        pub fn $name(&self, left: impl Into<Value>, right: impl Into<Value>) -> Instruction {
+            self.binary(Opcode::$opcode, left, right)
+        }
+    )+};
+}
+
+/// Arithmetic and comparisons. Add flags with [`Instruction::with_flags`].
+impl Builder {
+    /// Any operation on two values of one type.
+    pub fn binary(
+        &self,
+        opcode: Opcode,
+        left: impl Into<Value>,
+        right: impl Into<Value>,
+    ) -> Instruction {
+        self.insert(Operation::new(opcode, [left.into(), right.into()]))
+    }
+
+    binary! {
+        add = ADD,
+        sub = SUB,
+        mul = MUL,
+        udiv = UDIV,
+        sdiv = SDIV,
+        urem = UREM,
+        srem = SREM,
+        shl = SHL,
+        lshr = LSHR,
+        ashr = ASHR,
+        and = AND,
+        or = OR,
+        xor = XOR,
+        fadd = FADD,
+        fsub = FSUB,
+        fmul = FMUL,
+        fdiv = FDIV,
+    }
+
+    /// `icmp`, on integers or pointers.
+    pub fn icmp(
+        &self,
+        predicate: Predicate,
+        left: impl Into<Value>,
+        right: impl Into<Value>,
+    ) -> Instruction {
+        let left = left.into();
+        let right = self.fit(right.into(), left.ty());
+        self.insert(Operation::new(Opcode::ICMP, [left, right]).predicate(predicate))
+    }
+
+    /// `fcmp`
+    pub fn fcmp(
+        &self,
+        predicate: Predicate,
+        left: impl Into<Value>,
+        right: impl Into<Value>,
+    ) -> Instruction {
+        self.insert(Operation::new(Opcode::FCMP, [left.into(), right.into()]).predicate(predicate))
+    }
+
+    /// `select`
+    pub fn select(
+        &self,
+        condition: impl Into<Value>,
+        then: impl Into<Value>,
+        otherwise: impl Into<Value>,
+    ) -> Instruction {
+        let then = then.into();
+        let otherwise = self.fit(otherwise.into(), then.ty());
+        self.insert(Operation::new(
+            Opcode::SELECT,
+            [condition.into(), then, otherwise],
+        ))
+    }
+
+    /// `freeze`
+    pub fn freeze(&self, value: impl Into<Value>) -> Instruction {
+        self.insert(Operation::new(Opcode::FREEZE, [value]))
+    }
+}
+
+/// Casts.
+impl Builder {
+    /// Any cast.
+    pub fn cast(&self, opcode: Opcode, value: impl Into<Value>, to: Type) -> Instruction {
+        self.insert(Operation::new(opcode, [value]).result_type(to))
+    }
+
+    /// An integer zero-extended or truncated to `to`, or itself if it has that width.
+    pub fn zext_or_trunc(&self, value: impl Into<Value>, to: Type) -> Value {
+        self.resize(Opcode::ZEXT, value.into(), to)
+    }
+
+    /// An integer sign-extended or truncated to `to`, or itself if it has that width.
+    pub fn sext_or_trunc(&self, value: impl Into<Value>, to: Type) -> Value {
+        self.resize(Opcode::SEXT, value.into(), to)
+    }
+
+    fn resize(&self, extension: Opcode, value: Value, to: Type) -> Value {
+        match value
+            .ty()
+            .scalar()
+            .bit_width()
+            .cmp(&to.scalar().bit_width())
+        {
+            Ordering::Less => self.cast(extension, value, to).into(),
+            Ordering::Equal => value,
+            Ordering::Greater => self.cast(Opcode::TRUNC, value, to).into(),
+        }
+    }
+
+    /// A pointer as another pointer type: itself, a `bitcast` or an `addrspacecast`. A constant
+    /// stays a constant.
+    pub fn pointer_cast(&self, pointer: impl Into<Value>, to: Type) -> Value {
+        let pointer = pointer.into();
+        let Some(opcode) = pointer.ty().pointer_cast_to(to) else {
+            return pointer;
+        };
+        match pointer.as_constant() {
+            Some(constant) => constant.pointer_cast(to).into(),
+            None => self.cast(opcode, pointer, to).into(),
+        }
+    }
+}
+
+/// Vectors and aggregates.
+impl Builder {
+    /// `extractelement`
+    pub fn extract_element(
+        &self,
+        vector: impl Into<Value>,
+        index: impl Into<Value>,
+    ) -> Instruction {
+        self.insert(Operation::new(
+            Opcode::EXTRACT_ELEMENT,
+            [vector.into(), index.into()],
+        ))
+    }
+
+    /// `insertelement`
+    pub fn insert_element(
+        &self,
+        vector: impl Into<Value>,
+        element: impl Into<Value>,
+        index: impl Into<Value>,
+    ) -> Instruction {
+        let vector = vector.into();
+        let element = self.fit(element.into(), vector.ty().scalar());
+        self.insert(Operation::new(
+            Opcode::INSERT_ELEMENT,
+            [vector, element, index.into()],
+        ))
+    }
+
+    /// `shufflevector`
+    pub fn shuffle_vector(
+        &self,
+        first: impl Into<Value>,
+        second: impl Into<Value>,
+        mask: impl Into<Value>,
+    ) -> Instruction {
+        let first = first.into();
+        let second = self.fit(second.into(), first.ty());
+        self.insert(Operation::new(
+            Opcode::SHUFFLE_VECTOR,
+            [first, second, mask.into()],
+        ))
+    }
+
+    /// `extractvalue`
+    pub fn extract_value(&self, aggregate: impl Into<Value>, indices: &[u64]) -> Instruction {
+        self.insert(Operation::new(Opcode::EXTRACT_VALUE, [aggregate]).indices(indices))
+    }
+
+    /// `insertvalue`
+    pub fn insert_value(
+        &self,
+        aggregate: impl Into<Value>,
+        element: impl Into<Value>,
+        indices: &[u64],
+    ) -> Instruction {
+        let (aggregate, element) = (aggregate.into(), element.into());
+        let descend = |ty: Type, &index: &u64| ty.element().or_else(|| ty.member(index as usize));
+        let wanted = indices.iter().try_fold(aggregate.ty(), descend);
+        let element = wanted.map_or(element, |wanted| self.fit(element, wanted));
+        self.insert(Operation::new(Opcode::INSERT_VALUE, [aggregate, element]).indices(indices))
+    }
+}

@@ -1,0 +1,174 @@
+//! Basic blocks, their edges and their dominators.
+
+use passmill_abi::{Property, Relation, Side};
+
+use super::entity::entity;
+use super::*;
+use crate::Builder;
+use crate::boundary::calls;
+
+entity! {
+    /// A basic block.
+    Block: Value
+}
+
+/// Its contents.
+impl Block {
+    /// Its function.
+    pub fn function(self) -> Function {
+        self.related(Property::PARENT)
+    }
+
+    /// Its instructions in order, without debug markers.
+    pub fn instructions(self) -> Vec<Instruction> {
+        self.list(Property::INSTRUCTIONS)
+    }
+
+    /// Its instructions in order, with debug markers.
+    pub fn all_instructions(self) -> Vec<Instruction> {
+        self.list(Property::ALL_INSTRUCTIONS)
+    }
+
+    /// Its phis.
+    pub fn phis(self) -> Vec<Phi> {
+        self.list(Property::PHIS)
+    }
+
+    /// Its first instruction.
+    pub fn first(self) -> Option<Instruction> {
+        self.optional(Property::FIRST)
+    }
+
+    /// The first instruction before which code can go. A `catchswitch`'s block has none.
+    pub fn first_insertion_point(self) -> Option<Instruction> {
+        self.optional(Property::FIRST_INSERTION)
+    }
+
+    /// Its terminator, which only a block that is being built lacks.
+    pub fn terminator(self) -> Option<Instruction> {
+        self.optional(Property::TERMINATOR)
+    }
+
+    /// Whether exceptions arrive at it, so that no branch may.
+    pub fn is_pad(self) -> bool {
+        let after_phis = match self.phis().last() {
+            Some(phi) => phi.next(),
+            None => self.first(),
+        };
+        after_phis.is_some_and(Instruction::is_pad)
+    }
+
+    /// Moves instructions of its function to its end.
+    pub fn append(self, instructions: &[Instruction]) {
+        calls::move_to(&handles(instructions.iter().copied()), self.end());
+    }
+}
+
+/// Its place in the function.
+impl Block {
+    /// The block that is printed after it.
+    pub fn next(self) -> Option<Block> {
+        self.optional(Property::NEXT)
+    }
+
+    /// The block that is printed before it.
+    pub fn previous(self) -> Option<Block> {
+        self.optional(Property::PREVIOUS)
+    }
+
+    /// Adds an empty block before it.
+    pub fn insert_before(self, name: impl AsRef<[u8]>) -> Block {
+        Block::wrap(calls::block(name.as_ref(), self.side(Side::BEFORE)))
+    }
+
+    /// Adds an empty block after it.
+    pub fn insert_after(self, name: impl AsRef<[u8]>) -> Block {
+        Block::wrap(calls::block(name.as_ref(), self.side(Side::AFTER)))
+    }
+
+    /// Moves it to right before another block.
+    pub fn move_before(self, anchor: Block) {
+        calls::move_to(&[self.handle()], anchor.side(Side::BEFORE));
+    }
+
+    /// Moves it to right after another block.
+    pub fn move_after(self, anchor: Block) {
+        calls::move_to(&[self.handle()], anchor.side(Side::AFTER));
+    }
+
+    /// Erases it with its instructions. Nothing else may use them, and no phi may name it.
+    pub fn erase(self) {
+        calls::erase(&[self.handle()]);
+    }
+
+    /// Moves `first`, which is no phi or pad, and all after it to a new block, and branches there.
+    pub fn split_before(first: Instruction, name: impl AsRef<[u8]>) -> Block {
+        let head = first.block();
+        let tail = head.insert_after(name);
+        let instructions = head.all_instructions();
+        let start = instructions
+            .iter()
+            .rposition(|&found| found == first)
+            .unwrap_or(0);
+        tail.append(&instructions[start..]);
+        for found in head
+            .uses()
+            .into_iter()
+            .filter(|found| found.user.as_phi().is_some())
+        {
+            found.set(tail);
+        }
+        Builder::at_end(head)
+            .br(tail)
+            .set_debug_location(first.debug_location());
+        tail
+    }
+}
+
+/// Its edges, and analyses that the host recomputes after an edge has changed.
+impl Block {
+    /// Where it may go, one item an edge.
+    pub fn successors(self) -> Vec<Block> {
+        self.list(Property::SUCCESSORS)
+    }
+
+    /// The blocks that may go to it, one item an edge.
+    pub fn predecessors(self) -> Vec<Block> {
+        self.list(Property::PREDECESSORS)
+    }
+
+    /// Whether some path leads to it from the entry.
+    pub fn is_reachable(self) -> bool {
+        self.truth(Property::IS_REACHABLE)
+    }
+
+    /// Its immediate dominator. See also [`Value::dominates`].
+    pub fn dominator(self) -> Option<Block> {
+        self.optional(Property::DOMINATOR)
+    }
+
+    /// The blocks whose immediate dominator it is.
+    pub fn dominated(self) -> Vec<Block> {
+        self.list(Property::DOMINATED)
+    }
+
+    /// Its immediate post-dominator.
+    pub fn post_dominator(self) -> Option<Block> {
+        self.optional(Property::POST_DOMINATOR)
+    }
+
+    /// Whether every path from `other` out of the function passes it.
+    pub fn post_dominates(self, other: Block) -> bool {
+        calls::holds(Relation::POST_DOMINATES, self.handle(), other.handle())
+    }
+
+    /// The innermost natural loop that it is in.
+    pub fn innermost_loop(self) -> Option<Loop> {
+        self.optional(Property::LOOP)
+    }
+
+    /// Whether it is on a cycle that can be entered at more than one block.
+    pub fn in_irreducible_cycle(self) -> bool {
+        self.truth(Property::IN_IRREDUCIBLE_CYCLE)
+    }
+}

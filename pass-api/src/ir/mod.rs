@@ -1,0 +1,36 @@
+//! Safe handles for everything in a module.
+
+mod attribute;
+mod block;
+mod call;
+mod constant;
+mod entity;
+mod function;
+mod instruction;
+mod keywords;
+mod loops;
+mod metadata;
+mod module;
+mod operation;
+mod symbol;
+mod types;
+mod value;
+
+pub use attribute::{Attribute, Attributes};
+pub use block::Block;
+pub use call::{Bundle, Call};
+pub use constant::Constant;
+pub(crate) use entity::{Entity, Handles, handles, value_handles};
+pub use function::{Argument, Function};
+pub use instruction::{Instruction, Phi, Switch};
+pub use keywords::{
+    AtomicOperation, AtomicOrdering, CallingConvention, ComdatSelection, DllStorage, Linkage,
+    ThreadLocalMode, UnnamedAddress, Visibility,
+};
+pub use loops::Loop;
+pub use metadata::{Metadata, MetadataValue, NamedMetadata, Node, SourcePlace, UnknownMetadata};
+pub use module::Module;
+pub use operation::{Operation, Operator};
+pub use symbol::{Comdat, Symbol, Variable};
+pub use types::Type;
+pub use value::{Use, Value};

@@ -1,0 +1,130 @@
+//! The value mapper: cloning code, changing types, and importing IR text.
+//!
+//! The host does the work, so flags and fields that are newer than the plugin are kept right.
+
+use passmill_abi::{Handle, Pair};
+use rustc_hash::FxHashMap;
+
+use crate::boundary::calls;
+use crate::ir::{Entity, handles};
+use crate::{Block, Builder, Function, Instruction, Module, Symbol, Type, Value};
+
+/// Values, each with what stands for it in a copy.
+#[derive(Clone, Debug, Default)]
+pub struct ValueMap {
+    /// In the order of insertion, which unlike that of a hash map is the same in every run.
+    pairs: Vec<Pair>,
+    positions: FxHashMap<Handle, usize>,
+}
+
+impl ValueMap {
+    /// An empty map.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Lets `to` stand for `from`.
+    pub fn insert(&mut self, from: impl Into<Value>, to: impl Into<Value>) {
+        self.add(Pair {
+            from: from.into().handle(),
+            to: to.into().handle(),
+        });
+    }
+
+    /// What stands for `from`, if anything does.
+    pub fn get(&self, from: impl Into<Value>) -> Option<Value> {
+        self.find(from.into())
+    }
+
+    /// What stands for `from`, or else `from` itself.
+    pub fn get_or_same(&self, from: impl Into<Value>) -> Value {
+        let from = from.into();
+        self.get(from).unwrap_or(from)
+    }
+
+    fn find<E: Entity>(&self, from: E) -> Option<E> {
+        self.positions
+            .get(&from.handle())
+            .map(|&position| E::wrap(self.pairs[position].to))
+    }
+
+    fn add(&mut self, pair: Pair) {
+        let position = *self.positions.entry(pair.from).or_insert(self.pairs.len());
+        match self.pairs.get_mut(position) {
+            Some(old) => *old = pair,
+            None => self.pairs.push(pair),
+        }
+    }
+
+    /// Records the host's copies, and returns those of `originals`.
+    fn record<E: Entity>(&mut self, copies: Vec<Pair>, originals: &[E]) -> Vec<E> {
+        copies.into_iter().for_each(|pair| self.add(pair));
+        let copy = |&original| self.find(original).expect("the host copies every original");
+        originals.iter().map(copy).collect()
+    }
+}
+
+/// Copies instructions to the builder's position, which may be in another function.
+///
+/// The copies use each other and the replacements in `map`, to which they are added.
+pub fn clone_instructions(
+    originals: &[Instruction],
+    map: &mut ValueMap,
+    builder: &Builder,
+) -> Vec<Instruction> {
+    let pairs = calls::clone_code(
+        &handles(originals.iter().copied()),
+        &map.pairs,
+        builder.place(),
+    );
+    let copies = map.record(pairs, originals);
+    copies
+        .last()
+        .into_iter()
+        .for_each(|&last| builder.advance_past(last));
+    copies
+}
+
+/// Copies blocks to the end of `function`, their own or another.
+///
+/// The copies use each other and the replacements in `map`, to which they and their instructions
+/// are added. Phis outside them are not updated.
+pub fn clone_blocks(originals: &[Block], map: &mut ValueMap, function: Function) -> Vec<Block> {
+    let pairs = calls::clone_code(
+        &handles(originals.iter().copied()),
+        &map.pairs,
+        function.end(),
+    );
+    map.record(pairs, originals)
+}
+
+/// Adds a copy of a function, with debug information of its own. For module passes.
+///
+/// A parameter that `map` replaces is left out of the copy's signature. The copy's arguments,
+/// blocks and instructions are added to `map`.
+pub fn clone_function(original: Function, name: impl AsRef<[u8]>, map: &mut ValueMap) -> Function {
+    let pairs = calls::clone_function(original.handle(), name.as_ref(), &map.pairs);
+    pairs.iter().skip(1).for_each(|&pair| map.add(pair));
+    Function::wrap(pairs.first().expect("the host lists the function first").to)
+}
+
+/// Replaces each first type by the second wherever the module stores one. For module passes.
+///
+/// Intrinsics get their new names, declarations that then coincide are merged, and bitcasts that
+/// become idle are removed. If the result is ill-typed, the pass fails and names the instruction.
+pub fn map_types(_module: Module, map: impl IntoIterator<Item = (Type, Type)>) {
+    let pair = |(from, to): (Type, Type)| Pair {
+        from: from.handle(),
+        to: to.handle(),
+    };
+    calls::map_types(&map.into_iter().map(pair).collect::<Vec<_>>());
+}
+
+/// Adds the contents of a module in text, and returns the symbols that it defines. For module
+/// passes.
+///
+/// Declarations on either side are resolved by name, and the text is converted to this module's
+/// kind of pointers.
+pub fn import_text(_module: Module, text: impl AsRef<[u8]>) -> Vec<Symbol> {
+    calls::import_text(text.as_ref())
+}
