@@ -9,6 +9,7 @@ mod config;
 mod diagnostic;
 mod error;
 mod files;
+mod filetest;
 mod host;
 mod llvm;
 mod plugin;

@@ -21,6 +21,8 @@ pub(crate) struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run .ll test files that have RUN and CHECK lines
+    Test(crate::filetest::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -30,6 +32,7 @@ impl Cli {
     pub(crate) fn execute(self) -> Result<()> {
         logging::start(self.verbose);
         match self.command {
+            Command::Test(args) => args.execute(),
             Command::Completions(args) => args.execute(),
         }
     }
