@@ -6,5 +6,6 @@
 
 #[allow(dead_code)] // Some of it is there for the text reader and writer.
 mod ir;
+pub mod map;
 
 pub use ir::*;
