@@ -1,5 +1,7 @@
 //! Types.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
@@ -176,6 +178,12 @@ pub(super) struct TypeTable {
     /// The structs that were made through `&mut`, whose order is therefore reproducible.
     order: Vec<Type>,
     name_counter: u32,
+    generation: u64,
+}
+
+fn next_generation() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
 impl TypeTable {
@@ -191,6 +199,7 @@ impl TypeTable {
             by_name,
             order: Vec::new(),
             name_counter: 0,
+            generation: next_generation(),
         }
     }
 }
@@ -333,6 +342,12 @@ impl Tables {
     /// Sets the fields of a named struct; `None` makes it opaque.
     pub fn set_struct_body(&mut self, ty: Type, body: Option<StructBody>) {
         self.struct_data_mut(ty).body = body;
+        self.types.generation = next_generation();
+    }
+
+    /// A number that no other module has, and that changes when a struct's fields do.
+    pub(crate) fn type_generation(&self) -> u64 {
+        self.types.generation
     }
 
     /// Frees a named struct's name. Its definition is printed only if something still uses it.
