@@ -1,0 +1,161 @@
+//! The flags, attributes and metadata by which an instruction assumes something of its values.
+
+use crate::{Attachment, AttrData, AttrSet, Body, Flags, Inst, Tables};
+
+const POISON_FLAGS: Flags = Flags::INBOUNDS
+    .union(Flags::NUSW)
+    .union(Flags::NUW)
+    .union(Flags::NSW)
+    .union(Flags::EXACT)
+    .union(Flags::DISJOINT)
+    .union(Flags::NNEG)
+    .union(Flags::SAMESIGN)
+    .union(Flags::NNAN)
+    .union(Flags::NINF);
+
+/// What an attribute of an argument or a result does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum AttrRole {
+    /// The value is poison if the attribute is wrong.
+    Poison,
+    /// Behaviour is undefined if it is wrong.
+    UndefinedBehaviour,
+    /// The call reads what the argument points to.
+    CopiesMemory,
+    /// It is about how the value is passed, or about the callee wherever that is called.
+    Neutral,
+    /// It may assume anything, and cannot be dropped because it may be part of the ABI.
+    Unknown,
+}
+
+pub(super) fn attr_role(tables: &Tables, attr: &AttrData) -> AttrRole {
+    if attr.is_string() {
+        return AttrRole::Neutral;
+    }
+    match tables.bytes(attr.name()) {
+        b"nonnull" | b"align" | b"range" | b"nofpclass" => AttrRole::Poison,
+        b"noundef" | b"dereferenceable" | b"dereferenceable_or_null" => {
+            AttrRole::UndefinedBehaviour
+        }
+        b"byval" | b"inalloca" | b"preallocated" => AttrRole::CopiesMemory,
+        b"zeroext" | b"signext" | b"noext" | b"inreg" | b"sret" | b"byref" | b"nest"
+        | b"alignstack" | b"elementtype" | b"immarg" | b"swiftself" | b"swiftasync"
+        | b"swifterror" | b"returned" | b"allocalign" | b"allocptr" | b"noalias" | b"nocapture"
+        | b"captures" | b"nofree" | b"readnone" | b"readonly" | b"writeonly" | b"writable"
+        | b"initializes" | b"dead_on_unwind" | b"dead_on_return" => AttrRole::Neutral,
+        _ => AttrRole::Unknown,
+    }
+}
+
+/// The attributes of a set with their roles. The alignment of a copied argument is ABI.
+fn roles(tables: &Tables, set: AttrSet) -> impl Fn(&AttrData) -> AttrRole {
+    let is_in_memory = ["byval", "byref", "inalloca", "preallocated"]
+        .iter()
+        .any(|name| tables.find_attr(set, name).is_some());
+    move |attr| match attr_role(tables, attr) {
+        AttrRole::Poison if is_in_memory => AttrRole::Neutral,
+        role => role,
+    }
+}
+
+fn is_poison_metadata(tables: &Tables, attachment: &Attachment) -> bool {
+    matches!(
+        tables.bytes(attachment.kind),
+        b"range" | b"nonnull" | b"align" | b"nofpclass"
+    )
+}
+
+/// Whether it says nothing that depends on where the instruction runs.
+fn is_harmless_metadata(tables: &Tables, attachment: &Attachment) -> bool {
+    match tables.bytes(attachment.kind) {
+        b"annotation" | b"DIAssignID" | b"fpmath" | b"llvm.loop" | b"mmra" | b"nosanitize"
+        | b"pcsections" | b"prof" | b"srcloc" | b"unpredictable" => true,
+        // Before LLVM 17, breaking these was undefined behaviour.
+        _ => is_poison_metadata(tables, attachment) && *tables.dialect.versions().start() >= 17,
+    }
+}
+
+/// Whether an instruction that is otherwise safe has metadata that can make it undefined.
+pub(super) fn has_undefined_metadata(tables: &Tables, body: &Body, inst: Inst) -> bool {
+    body.attachments(inst).iter().any(|attachment| {
+        tables.bytes(attachment.kind) == b"noundef"
+            || (is_poison_metadata(tables, attachment) && !is_harmless_metadata(tables, attachment))
+    })
+}
+
+/// Whether a flag, attribute or attachment of `inst` can make its result poison. What the
+/// operation does by itself, as a shift by too much does, is not counted.
+pub fn may_generate_poison(tables: &Tables, body: &Body, inst: Inst) -> bool {
+    let data = body.inst(inst);
+    let attrs = tables.attr_list(tables.details(data.details).attrs);
+    let has_poison_attr = |&set: &AttrSet| {
+        let role = roles(tables, set);
+        tables.attr_set(set).iter().any(|&attr| {
+            matches!(
+                role(tables.attr(attr)),
+                AttrRole::Poison | AttrRole::Unknown
+            )
+        })
+    };
+    data.flags.intersects(POISON_FLAGS)
+        || body
+            .attachments(inst)
+            .iter()
+            .any(|attachment| is_poison_metadata(tables, attachment))
+        || attrs
+            .params
+            .iter()
+            .chain([&attrs.result])
+            .any(has_poison_attr)
+}
+
+/// Drops the flags, attributes and metadata that make a value poison when they are wrong, such
+/// as `nsw`, `nonnull` and `!range`. An attribute that is not known stays.
+pub fn drop_poison(tables: &Tables, body: &mut Body, inst: Inst) {
+    if body.inst(inst).flags.intersects(POISON_FLAGS) {
+        body.inst_mut(inst).flags -= POISON_FLAGS;
+    }
+    drop_attrs(tables, body, inst, AttrRole::Poison);
+    keep_attachments(body, inst, |attachment| {
+        !is_poison_metadata(tables, attachment)
+    });
+}
+
+/// Drops the attributes and metadata that make behaviour undefined when they are wrong, such as
+/// `noundef`, `!tbaa` and any metadata that is not known. Hoisting an instruction needs this.
+pub fn drop_undefined_behaviour(tables: &Tables, body: &mut Body, inst: Inst) {
+    drop_attrs(tables, body, inst, AttrRole::UndefinedBehaviour);
+    keep_attachments(body, inst, |attachment| {
+        is_harmless_metadata(tables, attachment)
+    });
+}
+
+fn drop_attrs(tables: &Tables, body: &mut Body, inst: Inst, dropped: AttrRole) {
+    let details = body.inst(inst).details;
+    let old = tables.attr_list(tables.details(details).attrs);
+    let mut new = old.clone();
+    for set in new
+        .params
+        .iter_mut()
+        .chain([&mut new.result])
+        .filter(|set| **set != AttrSet::EMPTY)
+    {
+        let role = roles(tables, *set);
+        *set = tables.filter_attrs(*set, |attr| role(attr) != dropped);
+    }
+    if new != *old {
+        body.inst_mut(inst).details = tables.edit_details(details, |details| {
+            details.attrs = tables.intern_attr_list(new)
+        });
+    }
+}
+
+fn keep_attachments(body: &mut Body, inst: Inst, keep: impl Fn(&Attachment) -> bool) {
+    let kept: Vec<_> = body
+        .attachments(inst)
+        .iter()
+        .copied()
+        .filter(keep)
+        .collect();
+    body.set_attachments(inst, &kept);
+}
