@@ -4,6 +4,9 @@
 //! added to the tables through `&self`, so many threads can each edit one body at once. Ids
 //! therefore depend on thread timing: nothing that is printed may depend on their order.
 
+pub mod analysis;
+pub mod data_layout;
+pub mod effects;
 #[allow(dead_code)] // Some of it is there for the text reader and writer.
 mod ir;
 pub mod map;

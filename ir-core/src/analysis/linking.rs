@@ -1,0 +1,33 @@
+//! What the linker may do to a symbol.
+
+use crate::{Linkage, Md, Symbol, Tables, Visibility};
+
+/// Whether the linker or the loader may replace a symbol by one that behaves differently.
+pub fn is_interposable(tables: &Tables, symbol: Symbol) -> bool {
+    let data = tables.symbol(symbol);
+    let is_dso_local =
+        data.dso_local || data.linkage.is_local() || data.visibility != Visibility::Default;
+    matches!(
+        data.linkage,
+        Linkage::Weak | Linkage::LinkOnce | Linkage::Common | Linkage::ExternWeak
+    ) || (!is_dso_local
+        && module_flag(tables, b"SemanticInterposition").is_some_and(|value| value != 0))
+}
+
+/// The value of an integer entry of `!llvm.module.flags`.
+pub(crate) fn module_flag(tables: &Tables, name: &[u8]) -> Option<u64> {
+    tables
+        .find_named_metadata("llvm.module.flags")?
+        .iter()
+        .find_map(|&flag| {
+            let [_, key, value] = tables.md_node(flag).fields() else {
+                return None;
+            };
+            match (key.value(), value.value()) {
+                (Md::String(key), Md::Const(value)) if tables.bytes(key) == name => {
+                    tables.const_as_u64(value)
+                }
+                _ => None,
+            }
+        })
+}
