@@ -24,6 +24,10 @@ pub enum Input {
     SqliteDebug,
     /// SQLite from `clang-14 -O2`, with typed pointers.
     Sqlite14,
+    /// Ten copies of [`Input::Sqlite`] in one module.
+    SqliteTenfold,
+    /// Ten copies of [`Input::Sqlite14`] in one module.
+    Sqlite14Tenfold,
     /// The OpenCL library for amdgcn from the package `libclc-22`.
     Libclc,
 }
@@ -36,6 +40,8 @@ impl Input {
             Self::Sqlite => "sqlite.ll",
             Self::SqliteDebug => "sqlite-g.ll",
             Self::Sqlite14 => "sqlite-14.ll",
+            Self::SqliteTenfold => "sqlite-x10.ll",
+            Self::Sqlite14Tenfold => "sqlite-14-x10.ll",
             Self::Libclc => "libclc.ll",
         }
     }
@@ -65,6 +71,8 @@ impl Input {
             Self::Sqlite => compile_sqlite(22, &[])?,
             Self::SqliteDebug => compile_sqlite(22, &["-g"])?,
             Self::Sqlite14 => compile_sqlite(14, &[])?,
+            Self::SqliteTenfold => return link_copies(22, Self::Sqlite, output),
+            Self::Sqlite14Tenfold => return link_copies(14, Self::Sqlite14, output),
             Self::Libclc if !Path::new(LIBCLC).exists() => {
                 return Err(Missing("the package libclc-22".into()).into());
             }
@@ -84,6 +92,23 @@ fn compile_sqlite(version: u32, flags: &[&str]) -> Result<Command> {
     clang.args(["-O2", "-S", "-emit-llvm"]).args(flags);
     clang.arg(source);
     Ok(clang)
+}
+
+fn link_copies(version: u32, sqlite: Input, output: &Path) -> Result<()> {
+    let mut linker = Llvm::find(version)?.tool("llvm-link")?;
+    let (original, folder) = (sqlite.path()?, tempfile::tempdir()?);
+    for index in 0..10 {
+        // All that SQLite exports has this prefix, and the linker renames the rest. `sed` keeps
+        // the text out of this process, whose peak memory the benchmark's children inherit.
+        let copy = folder.path().join(format!("{index}.ll"));
+        let script = format!("s/@sqlite3/@sqlite{index}/g; w {}", copy.display());
+        Command::new("sed")
+            .args(["-n", &script])
+            .arg(&original)
+            .succeed()?;
+        linker.arg(copy);
+    }
+    linker.args(["-S", "-o"]).arg(output).succeed().map(drop)
 }
 
 /// Has Cargo download the crate for a throwaway project.

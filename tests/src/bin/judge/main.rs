@@ -1,0 +1,32 @@
+//! `cargo judge`: the judgements that take too long for `cargo test`.
+
+mod bench;
+mod conformance;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Judges passmill against the real LLVM. The exit status is 1 if it falls short.
+#[derive(Parser)]
+#[command(name = "cargo judge", bin_name = "cargo judge")]
+enum Command {
+    /// Run passmill on each .ll file in a folder, and have LLVM judge the outputs
+    Conformance(conformance::Args),
+    /// Measure time and peak memory beside opt
+    Bench(bench::Args),
+}
+
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Conformance(args) => args.execute(),
+        Command::Bench(args) => args.execute(),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
