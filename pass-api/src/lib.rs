@@ -64,6 +64,7 @@ mod pass;
 pub mod report;
 mod text;
 pub mod transform;
+pub mod util;
 
 pub use builder::Builder;
 pub use error::{Error, Result};
@@ -83,7 +84,7 @@ pub mod prelude {
     pub use crate::{
         Assumptions, Builder, ConstantKind, Error, Flags, FunctionPass, Guarantees, Kind,
         ModulePass, Opcode, OptionHelp, Pass, Predicate, Result, Text, TypeKind, export_plugin,
-        report,
+        report, util,
     };
 }
 

@@ -57,10 +57,11 @@ impl Builder {
         Builder::at(block.end())
     }
 
-    /// Before a block's terminator, or at its end if it has none yet.
+    /// Before a block's terminator, or at its end if it has none yet. Nothing may come between a
+    /// `musttail` call and its `ret`, so there it is before the call.
     pub fn before_terminator(block: Block) -> Builder {
         block
-            .terminator()
+            .last_insertion_point()
             .map_or_else(|| Builder::at_end(block), Builder::before)
     }
 

@@ -1,6 +1,6 @@
 //! Basic blocks, their edges and their dominators.
 
-use passmill_abi::{Property, Relation, Side};
+use passmill_abi::{Flags, Opcode, Property, Relation, Side};
 
 use super::entity::entity;
 use super::*;
@@ -42,6 +42,26 @@ impl Block {
     /// The first instruction before which code can go. A `catchswitch`'s block has none.
     pub fn first_insertion_point(self) -> Option<Instruction> {
         self.optional(Property::FIRST_INSERTION)
+    }
+
+    /// The last instruction before which code can go: its terminator, or the `musttail` call or
+    /// deoptimisation whose result that returns. A `catchswitch`'s block has none.
+    pub fn last_insertion_point(self) -> Option<Instruction> {
+        let terminator = self.terminator().filter(|last| !last.is_pad())?;
+        if terminator.opcode() != Opcode::RET {
+            return Some(terminator);
+        }
+        let call = match terminator.previous() {
+            Some(cast) if cast.opcode() == Opcode::BITCAST => cast.previous(),
+            other => other,
+        };
+        let must_end_block = |call: &Call| {
+            let callee = call.callee().as_function().map(|callee| callee.name());
+            call.flags().contains(Flags::MUST_TAIL)
+                || callee.is_some_and(|name| name.starts_with("llvm.experimental.deoptimize"))
+        };
+        let call = call.and_then(|call| call.as_call()).filter(must_end_block);
+        Some(call.map_or(terminator, Into::into))
     }
 
     /// Its terminator, which only a block that is being built lacks.
@@ -135,6 +155,11 @@ impl Block {
     /// The blocks that may go to it, one item an edge.
     pub fn predecessors(self) -> Vec<Block> {
         self.list(Property::PREDECESSORS)
+    }
+
+    /// Whether a `blockaddress` may name it, so that it must not be erased.
+    pub fn is_address_taken(self) -> bool {
+        self.truth(Property::ADDRESS_TAKEN)
     }
 
     /// Whether some path leads to it from the entry.

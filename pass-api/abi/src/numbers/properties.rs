@@ -329,6 +329,6 @@ super::choices!(Property {
     /// Truth, for module passes: it calls something that is neither a function nor inline assembly.
     CALLS_INDIRECTLY = 813,
     /// Truth, for module passes: it has a use other than as a callee, in a `blockaddress`, in
-    /// metadata or in `llvm.used`.
+    /// metadata or in `llvm.used`. Of a block, for any pass: a `blockaddress` may name it.
     ADDRESS_TAKEN = 814,
 });

@@ -1,0 +1,80 @@
+//! Code that runs only on a condition, in the middle of a block.
+
+use super::calls_intrinsic;
+use super::stack::is_static_alloca;
+use crate::{Block, Builder, Error, Instruction, Opcode, Result, Value};
+
+/// Intrinsics that are valid only in the entry block or in a loop's header.
+const TIED_TO_THEIR_BLOCK: &[&str] = &[
+    "llvm.localescape",
+    "llvm.experimental.convergence.entry",
+    "llvm.experimental.convergence.loop",
+];
+
+/// Adds a block that runs right before `before` if `condition` holds, and returns it. Fill it
+/// with [`Builder::before_terminator`].
+///
+/// The block of `before` is split, and its second half follows on both paths. Where no code can
+/// go, the split moves to the nearest place: after phis and a pad, or before a `musttail` call.
+/// Fixed stack slots stay in the entry block. A branch on poison is undefined behaviour, so
+/// [`freeze`](Builder::freeze) a condition that may be poison.
+///
+/// # Errors
+///
+/// In the block of a `catchswitch`, which can hold no code.
+pub fn if_then(condition: impl Into<Value>, before: impl Into<Instruction>) -> Result<Block> {
+    let (branch, join) = split(before.into())?;
+    let then = arm("then", branch, join);
+    branch.set_operands(&[condition.into(), then.into(), join.into()]);
+    Ok(then)
+}
+
+/// [`if_then`] with a second block, which runs if `condition` does not hold.
+///
+/// # Errors
+///
+/// In the block of a `catchswitch`, which can hold no code.
+pub fn if_then_else(
+    condition: impl Into<Value>,
+    before: impl Into<Instruction>,
+) -> Result<(Block, Block)> {
+    let (branch, join) = split(before.into())?;
+    let (then, otherwise) = (arm("then", branch, join), arm("else", branch, join));
+    branch.set_operands(&[condition.into(), then.into(), otherwise.into()]);
+    Ok((then, otherwise))
+}
+
+fn arm(name: &str, branch: Instruction, join: Block) -> Block {
+    let arm = join.insert_before(name);
+    let leave = Builder::at_end(arm).br(join);
+    leave.set_debug_location(branch.debug_location());
+    arm
+}
+
+/// Returns the branch that ends the first half, and the second half.
+fn split(before: Instruction) -> Result<(Instruction, Block)> {
+    let head = before.block();
+    let Some(earliest) = head.first_insertion_point() else {
+        return Err(Error::at(before, "no code can go in this block"));
+    };
+    let mut first = match head.last_insertion_point() {
+        _ if before.opcode() == Opcode::PHI || before.is_pad() => earliest,
+        Some(latest) if latest.precedes(before) => latest,
+        _ => before,
+    };
+
+    let is_tied = |&instruction: &Instruction| {
+        is_static_alloca(instruction) || calls_intrinsic(instruction, TIED_TO_THEIR_BLOCK)
+    };
+    while let Some(next) = first.next().filter(|_| is_tied(&first)) {
+        first = next;
+    }
+    let rest = std::iter::successors(first.next(), |instruction| instruction.next());
+    for tied in rest.filter(is_tied).collect::<Vec<_>>() {
+        tied.move_before(first);
+    }
+
+    let join = Block::split_before(first, "join");
+    let branch = head.terminator().expect("splitting adds a branch");
+    Ok((branch, join))
+}

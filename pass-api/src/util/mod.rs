@@ -1,0 +1,48 @@
+//! Helpers that instrumenting and obfuscating passes share.
+//!
+//! All of them work under typed and opaque pointers, leave valid IR around exceptions, `asm goto`
+//! and `musttail` calls, and add no control dependence to existing code, so they are safe near
+//! convergent calls. One that cannot do its job says so and changes nothing.
+
+mod annotations;
+mod branches;
+mod dead_code;
+mod edges;
+mod expressions;
+mod globals;
+mod random;
+mod ssa;
+mod stack;
+
+pub use annotations::{Annotation, annotations, local_annotations};
+pub use branches::{if_then, if_then_else};
+pub use dead_code::{erase_if_dead, remove_dead_code, remove_unreachable_blocks};
+pub use edges::{split_critical_edges, split_edge};
+pub use expressions::{expand_constant_expressions, expand_constant_users};
+pub use globals::{
+    add_constructor, add_destructor, global_string, mark_compiler_used, mark_used, read_string,
+};
+pub use random::Random;
+pub use ssa::SsaUpdater;
+pub use stack::{demote_function, demote_to_stack, stack_slot};
+
+use crate::{Instruction, Text, Value};
+
+/// The name of the intrinsic that an instruction calls.
+fn intrinsic_called(instruction: Instruction) -> Option<Text> {
+    let name = instruction.as_call()?.callee().as_function()?.name();
+    name.starts_with("llvm.").then_some(name)
+}
+
+/// Whether it calls an intrinsic whose name starts with one of `prefixes`.
+fn calls_intrinsic(instruction: Instruction, prefixes: &[&str]) -> bool {
+    intrinsic_called(instruction)
+        .is_some_and(|name| prefixes.iter().any(|prefix| name.starts_with(prefix)))
+}
+
+/// The items without repeats, in the order of their first appearance.
+fn distinct<V: Copy + Into<Value>>(mut items: Vec<V>) -> Vec<V> {
+    let mut seen = rustc_hash::FxHashSet::<Value>::default();
+    items.retain(|&item| seen.insert(item.into()));
+    items
+}
