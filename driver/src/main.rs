@@ -4,6 +4,7 @@
 //! verify, each pass, write.
 #![allow(dead_code, unused_imports)]
 
+mod bridge;
 mod cli;
 mod config;
 mod diagnostic;

@@ -23,6 +23,8 @@ pub(crate) struct Cli {
 enum Command {
     /// Run .ll test files that have RUN and CHECK lines
     Test(crate::filetest::Args),
+    /// Print the path of a plugin that runs a pipeline inside clang and opt
+    Bridge(crate::bridge::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -33,6 +35,7 @@ impl Cli {
         logging::start(self.verbose);
         match self.command {
             Command::Test(args) => args.execute(),
+            Command::Bridge(args) => args.execute(),
             Command::Completions(args) => args.execute(),
         }
     }

@@ -1,0 +1,255 @@
+// The bridge: an LLVM pass plugin that prints the module, runs passmill on the text, and parses
+// the result back into the same module. It is the only code that is built for each LLVM version.
+//
+// `passmill bridge` puts a definition of DriverPath before this text.
+
+#include "llvm/AsmParser/Parser.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/Signals.h"
+#include "llvm/Support/SourceMgr.h"
+#if LLVM_VERSION_MAJOR >= 22
+#include "llvm/Plugins/PassPlugin.h"
+#else
+#include "llvm/Passes/PassPlugin.h"
+#endif
+
+#include <cstdio>
+#include <cstdlib>
+#include <dlfcn.h>
+
+using namespace llvm;
+
+namespace {
+
+Error failure(const Twine &Message) {
+  return make_error<StringError>(Message, inconvertibleErrorCode());
+}
+
+/// A temporary file that is removed with this object.
+struct ScratchFile {
+  SmallString<128> Path;
+  FileRemover Remover;
+
+  Error create(StringRef Text) {
+    int Descriptor;
+    if (std::error_code Cause = sys::fs::createTemporaryFile("passmill", "", Descriptor, Path))
+      return failure("cannot make a temporary file: " + Cause.message());
+    Remover.setFile(Path);
+    raw_fd_ostream Stream(Descriptor, /*shouldClose=*/true);
+    Stream << Text;
+    Stream.close();
+    std::error_code Cause = Stream.error();
+    Stream.clear_error();
+    return Cause ? failure("cannot write " + Path + ": " + Cause.message()) : Error::success();
+  }
+};
+
+/// Runs passmill and returns its standard output. Its messages are passed on.
+Expected<std::string> runDriver(ArrayRef<StringRef> Arguments, StringRef Input) {
+  ScratchFile In, Out, Messages;
+  for (ScratchFile *File : {&In, &Out, &Messages})
+    if (Error Failed = File->create(File == &In ? Input : ""))
+      return Failed;
+
+  std::vector<StringRef> Words = {DriverPath, "run"};
+  Words.insert(Words.end(), Arguments.begin(), Arguments.end());
+  std::string Cause;
+  int Status = sys::ExecuteAndWait(DriverPath, Words, /*Env=*/{},
+                                   {In.Path.str(), Out.Path.str(), Messages.Path.str()},
+                                   /*SecondsToWait=*/0, /*MemoryLimit=*/0, &Cause);
+  if (Status == -1)
+    return failure(Twine("cannot run ") + DriverPath + ": " + Cause +
+                   "; if it has moved, run `passmill bridge` again");
+
+  auto Output = MemoryBuffer::getFile(Out.Path), Said = MemoryBuffer::getFile(Messages.Path);
+  if (!Output || !Said)
+    return failure("cannot read a temporary file");
+  // They go straight out, since clang 14 joins the lines of a diagnostic.
+  errs() << (*Said)->getBuffer();
+  if (Status != 0)
+    return failure(Cause.empty() ? "stopped by the error above" : Cause);
+  return (*Output)->getBuffer().str();
+}
+
+/// Takes the next line that has more than a comment off `Text`, and returns its code.
+StringRef nextCode(StringRef &Text) {
+  while (!Text.empty()) {
+    StringRef Line;
+    std::tie(Line, Text) = Text.split('\n');
+    size_t At = Line.find_first_of("\";");
+    // Skips strings. IR has no escaped quote.
+    while (At != StringRef::npos && Line[At] == '"') {
+      At = Line.find('"', At + 1);
+      At = At == StringRef::npos ? At : Line.find_first_of("\";", At + 1);
+    }
+    StringRef Code = Line.substr(0, At).rtrim();
+    if (!Code.empty())
+      return Code;
+  }
+  return {};
+}
+
+bool isSameCode(StringRef Before, StringRef After) {
+  while (!Before.empty() || !After.empty())
+    if (nextCode(Before) != nextCode(After))
+      return false;
+  return true;
+}
+
+/// Removes all that a parse would add again.
+void empty(Module &M) {
+  // Types outlive the module, and a name that is still taken would come back with a suffix.
+  for (StructType *Type : M.getIdentifiedStructTypes())
+    Type->setName("");
+  M.dropAllReferences();
+  std::vector<GlobalValue *> Globals;
+  for (GlobalValue &Global : M.global_values())
+    Globals.push_back(&Global);
+  for (GlobalValue *Global : Globals) {
+    Global->removeDeadConstantUsers();
+    Global->replaceAllUsesWith(UndefValue::get(Global->getType()));
+    Global->eraseFromParent();
+  }
+  while (!M.named_metadata_empty())
+    M.eraseNamedMetadata(&*M.named_metadata_begin());
+  M.getComdatSymbolTable().clear();
+  M.setModuleInlineAsm("");
+}
+
+/// Makes `Text` the contents of `M`. After a failure `M` is empty, since the compiler goes on.
+Error replace(Module &M, const std::string &Text) {
+  LLVMContext &Context = M.getContext();
+  empty(M);
+  // Forgets the old debug types, which the parser would reuse along with their compile unit.
+  if (Context.isODRUniquingDebugTypes()) {
+    Context.disableDebugTypeODRUniquing();
+    Context.enableDebugTypeODRUniquing();
+  }
+  // The parser refuses to work in a context that discards names, as clang's does.
+  bool DiscardsNames = Context.shouldDiscardValueNames();
+  Context.setDiscardValueNames(false);
+  SMDiagnostic Diagnostic;
+  bool IsMalformed = parseAssemblyInto(MemoryBufferRef(Text, "<output>"), &M, nullptr, Diagnostic);
+  Context.setDiscardValueNames(DiscardsNames);
+
+  if (IsMalformed)
+    Diagnostic.print(nullptr, errs());
+  else if (!verifyModule(M, &errs()))
+    return Error::success();
+  empty(M);
+  return failure("LLVM refuses the pipeline's output, for the reason above");
+}
+
+/// Returns whether the module changed.
+Expected<bool> runPipeline(Module &M, ModuleAnalysisManager &Analyses) {
+  std::string Before;
+  raw_string_ostream Stream(Before);
+  M.print(Stream, nullptr);
+  std::string Version = "--llvm=" + std::to_string(LLVM_VERSION_MAJOR);
+  std::string Name = "--input-name=" + M.getSourceFileName();
+  Expected<std::string> After = runDriver({"--bridge", Version, Name, "-"}, Stream.str());
+  if (!After)
+    return After.takeError();
+  // Parsing would cost time, and reorder use lists, which can change the machine code.
+  if (isSameCode(Before, *After))
+    return false;
+
+  // Cached analyses point into the functions that are about to go.
+  Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager().clear();
+  Analyses.clear(M, M.getName());
+  if (Error Failed = replace(M, *After))
+    return Failed;
+  return true;
+}
+
+/// What the passes of one pass builder share.
+struct Schedule {
+  /// The user's pipeline names `passmill`, so the optimiser's start and end do not run it too.
+  bool IsNamed = false;
+  /// What the configuration says: `start` or `end`. It is empty until we ask.
+  std::string Position;
+};
+
+struct PassmillPass : PassInfoMixin<PassmillPass> {
+  std::shared_ptr<Schedule> Shared;
+  /// `start`, `end`, or empty where the user's pipeline names it.
+  StringRef Position;
+
+  PassmillPass(std::shared_ptr<Schedule> Shared, StringRef Position)
+      : Shared(std::move(Shared)), Position(Position) {}
+
+  static StringRef name() { return "passmill"; }
+  static bool isRequired() { return true; }
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
+    Expected<bool> Changed = isDue();
+    if (Changed && *Changed)
+      Changed = runPipeline(M, Analyses);
+    if (Changed)
+      return *Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+    // Removes the unfinished output file, which opt would leave behind for make to trust.
+    sys::RunInterruptHandlers();
+    M.getContext().emitError("passmill: " + toString(Changed.takeError()));
+    return PreservedAnalyses::none();
+  }
+
+  Expected<bool> isDue() {
+    if (Position.empty() || Shared->IsNamed)
+      return Position.empty();
+    if (Shared->Position.empty()) {
+      // A failure is reported once.
+      Shared->Position = "nowhere";
+      Expected<std::string> Answer = runDriver({"--bridge-position"}, "");
+      if (!Answer)
+        return Answer.takeError();
+      Shared->Position = StringRef(*Answer).trim().str();
+    }
+    return Shared->Position == Position;
+  }
+};
+
+void registerPasses(PassBuilder &Builder) {
+  auto Shared = std::make_shared<Schedule>();
+  auto addAt = [Shared](StringRef Position) {
+    // The other parameters differ between versions.
+    return [=](ModulePassManager &Passes, auto...) { Passes.addPass(PassmillPass(Shared, Position)); };
+  };
+  Builder.registerPipelineStartEPCallback(addAt("start"));
+  Builder.registerOptimizerLastEPCallback(addAt("end"));
+  Builder.registerPipelineParsingCallback(
+      [Shared](StringRef Name, ModulePassManager &Passes, ArrayRef<PassBuilder::PipelineElement>) {
+        if (Name != "passmill")
+          return false;
+        Shared->IsNamed = true;
+        Passes.addPass(PassmillPass(Shared, ""));
+        return true;
+      });
+}
+
+/// Another version would crash in our first call to it. LLVM tells its version since 16.
+void refuseOtherVersions() {
+  using GetVersion = void (*)(unsigned *, unsigned *, unsigned *);
+  unsigned Major = LLVM_VERSION_MAJOR, Minor, Patch;
+  if (auto Get = reinterpret_cast<GetVersion>(dlsym(RTLD_DEFAULT, "LLVMGetVersion")))
+    Get(&Major, &Minor, &Patch);
+  if (Major == LLVM_VERSION_MAJOR)
+    return;
+  std::fprintf(stderr, "error: passmill: this bridge is for LLVM %d; use `passmill bridge --llvm %u`\n",
+               LLVM_VERSION_MAJOR, Major);
+  std::exit(1);
+}
+
+} // namespace
+
+extern "C" LLVM_ATTRIBUTE_WEAK PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  refuseOtherVersions();
+  return {LLVM_PLUGIN_API_VERSION, "passmill", LLVM_VERSION_STRING, registerPasses};
+}
