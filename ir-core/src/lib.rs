@@ -7,8 +7,8 @@
 pub mod analysis;
 pub mod data_layout;
 pub mod effects;
-#[allow(dead_code)] // Some of it is there for the text reader and writer.
 mod ir;
 pub mod map;
+pub mod text;
 
 pub use ir::*;

@@ -96,6 +96,8 @@ pub enum Term {
     Labeled(Str, Box<Term>),
     /// `(0, 4)`
     List(Box<[Term]>),
+    /// `[0, 3]`
+    Bracketed(Box<[Term]>),
     /// Terms with spaces between them: the `i32 0` of `range(i32 0, 8)`, or `nan inf`.
     Sequence(Box<[Term]>),
 }
@@ -106,7 +108,7 @@ impl Term {
         match self {
             Self::Type(ty) => visit(ty),
             Self::Labeled(_, term) => term.for_each_type_mut(visit),
-            Self::List(terms) | Self::Sequence(terms) => {
+            Self::List(terms) | Self::Bracketed(terms) | Self::Sequence(terms) => {
                 terms
                     .iter_mut()
                     .for_each(|term| term.for_each_type_mut(visit));

@@ -77,6 +77,18 @@ impl MdField {
         Self::new(Str::EMPTY, value)
     }
 
+    /// `name: !"text"`, for a field whose name does not tell that it needs the `!`.
+    pub(crate) fn marked_string(name: Str, string: Str) -> Self {
+        Self {
+            name_and_tag: (name.index() as u32) << 4 | 6,
+            payload: string.index() as u32,
+        }
+    }
+
+    pub(crate) fn is_marked_string(self) -> bool {
+        self.name_and_tag & 15 == 6
+    }
+
     /// The name, which is [`Str::EMPTY`] if there is none.
     #[inline]
     pub fn name(self) -> Str {
@@ -89,7 +101,7 @@ impl MdField {
         let index = self.payload as usize;
         match self.name_and_tag & 15 {
             1 => Md::Node(MdNode::new(index)),
-            2 => Md::String(Str::new(index)),
+            2 | 6 => Md::String(Str::new(index)),
             3 => Md::Const(Const::new(index)),
             4 => Md::Int(self.payload),
             5 => Md::Word(Str::new(index)),
@@ -105,7 +117,7 @@ impl std::fmt::Debug for MdField {
 }
 
 /// The contents of a node.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct MdNodeData {
     pub(crate) kind: Option<Str>,
     pub(crate) is_distinct: bool,

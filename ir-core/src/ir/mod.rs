@@ -21,12 +21,14 @@ mod value;
 
 pub use attributes::{Attr, AttrData, AttrList, AttrListData, AttrPlace, AttrSet, Term};
 pub use body::{Body, InsertPoint, Use};
+pub(crate) use constants::sign_extend;
 pub use constants::{AsmFlags, Const, ConstExpr, ConstKind, InRange, InlineAsm};
 pub use dialect::{DebugFormat, Dialect, PointerStyle};
 pub use instruction::{
     Align, AtomicOrdering, Bundle, Details, DetailsData, Flags, InstData, Predicate, RmwOp,
 };
 pub use metadata::{Attachment, Md, MdField, MdNode, MdNodeData, NamedMetadata};
+pub(crate) use module::UseListOrder;
 pub use module::{Bodies, Dropped, Module};
 pub use opcode::Opcode;
 pub use result_type::TypeError;

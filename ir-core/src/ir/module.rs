@@ -18,8 +18,8 @@ pub struct Module {
 #[derive(Clone, Debug)]
 pub(crate) struct UseListOrder {
     pub(crate) value: Value,
-    /// The function whose block `value` is, for `uselistorder_bb`.
-    pub(crate) function: Option<Symbol>,
+    /// It is a `uselistorder_bb`, and `value` is the address of the block.
+    pub(crate) is_for_block: bool,
     pub(crate) indexes: Box<[u32]>,
 }
 

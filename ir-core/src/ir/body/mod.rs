@@ -117,6 +117,24 @@ impl Body {
         }
     }
 
+    /// Empties a body that only the reader has seen, keeping its allocations.
+    pub(crate) fn reset(&mut self, function: Symbol) {
+        self.function = function;
+        self.args.clear();
+        self.insts.clear();
+        self.blocks.clear();
+        self.pool.clear();
+        self.attachments.clear();
+        self.names.clear();
+        self.use_list_orders.clear();
+        (
+            self.first_block,
+            self.last_block,
+            self.edits,
+            self.cfg_edits,
+        ) = (None, None, 0, 0);
+    }
+
     /// The function that this is the body of.
     #[inline]
     pub fn function(&self) -> Symbol {

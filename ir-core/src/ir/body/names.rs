@@ -24,6 +24,10 @@ pub(super) struct Names {
 }
 
 impl Names {
+    pub(super) fn clear(&mut self) {
+        self.bytes.clear();
+    }
+
     #[inline]
     fn get(&self, name: Name) -> &[u8] {
         let entry = self

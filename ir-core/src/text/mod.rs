@@ -1,0 +1,12 @@
+//! The text format: [`read`] and [`write`] for modules, and the same for their parts.
+
+mod float;
+mod read;
+mod vocabulary;
+mod write;
+
+pub use read::{
+    Diagnostic, MAX_NESTING, MAX_SOURCE_LEN, Parsed, ReadOptions, parse_attr, parse_calling_conv,
+    parse_md_scalar, parse_type, read,
+};
+pub use write::{Printer, to_bytes, write};

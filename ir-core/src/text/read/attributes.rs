@@ -1,0 +1,337 @@
+//! Attributes and calling conventions.
+
+use smallvec::SmallVec;
+
+use super::constants::is_constant_keyword;
+use super::error::{Error, Result};
+use super::parser::{Parser, cached};
+use super::split::kind_of_keyword;
+use super::types::is_type_keyword;
+use crate::text::vocabulary::{attribute_since, calling_conv_since};
+use crate::{Align, Attr, AttrData, AttrSet, Str, Term};
+
+type Attrs = SmallVec<[Attr; 6]>;
+
+/// Whether a word that no LLVM up to now knows can only be an attribute of a later one.
+fn can_be_new_attribute(word: &[u8]) -> bool {
+    let ends_attributes = matches!(
+        word,
+        b"addrspace"
+            | b"section"
+            | b"partition"
+            | b"comdat"
+            | b"gc"
+            | b"prefix"
+            | b"prologue"
+            | b"personality"
+            | b"to"
+            | b"tail"
+            | b"musttail"
+            | b"notail"
+    );
+    !(ends_attributes
+        || is_type_keyword(word)
+        || is_constant_keyword(word)
+        || kind_of_keyword(word).is_some())
+}
+
+/// The length of `(...)` at the start of `text`, if it is short and has no string or comment.
+pub(super) fn plain_arguments_len(text: &[u8]) -> Option<usize> {
+    let mut depth = 0;
+    for (position, byte) in text.iter().enumerate().take(256) {
+        match byte {
+            b'(' => depth += 1,
+            b')' if depth == 1 => return Some(position + 1),
+            b')' => depth -= 1,
+            b'"' | b';' | b'/' => return None,
+            _ => {}
+        }
+    }
+    None
+}
+
+impl<'s> Parser<'_, 's> {
+    /// The attributes of a parameter or a result.
+    #[inline]
+    pub(super) fn value_attrs(&mut self) -> Result<AttrSet> {
+        if !matches!(self.text.peek(), b'a'..=b'z' | b'"') {
+            return Ok(AttrSet::EMPTY);
+        }
+        let mut attrs = Attrs::new();
+        while let Some(attr) = self.optional_attr()? {
+            attrs.push(attr);
+        }
+        Ok(self.intern_attrs(attrs))
+    }
+
+    /// The attributes of a function, call or variable, where groups can be named.
+    /// A function's `align` is no attribute, though it can stand among them.
+    pub(super) fn function_attrs(
+        &mut self,
+        mut align: Option<&mut Option<Align>>,
+    ) -> Result<AttrSet> {
+        let mut attrs = Attrs::new();
+        let mut groups = SmallVec::<[AttrSet; 2]>::new();
+        loop {
+            if self.text.peek() == b'#' && self.text.peek_second().is_ascii_digit() {
+                let number = self.text.number_after(b'#')?;
+                groups.extend(self.directory.groups.get(&number).copied());
+            } else if let Some(align) = &mut align
+                && self.text.eat_word("align")
+            {
+                **align = Some(self.alignment()?);
+            } else if let Some(attr) = self.optional_attr()? {
+                attrs.push(attr);
+            } else {
+                break;
+            }
+        }
+        if let ([], &[group]) = (&attrs[..], &groups[..]) {
+            return Ok(group);
+        }
+        // Naming a group again adds nothing, and must not multiply the size of the set.
+        let mut seen = rustc_hash::FxHashSet::default();
+        for group in groups.into_iter().filter(|&group| seen.insert(group)) {
+            attrs.extend_from_slice(self.tables.attr_set(group));
+        }
+        Ok(self.intern_attrs(attrs))
+    }
+
+    /// `attributes #N = { ... }`
+    pub(super) fn attr_group(&mut self) -> Result<(u32, Vec<Attr>)> {
+        self.text.expect_word("attributes")?;
+        let number = self.text.number_after(b'#')?;
+        self.text.expect(b'=')?;
+        self.text.expect(b'{')?;
+        let mut attrs = Vec::new();
+        while !self.text.eat(b'}') {
+            attrs.push(self.attr()?);
+        }
+        Ok((number, attrs))
+    }
+
+    #[inline]
+    fn intern_attrs(&mut self, attrs: Attrs) -> AttrSet {
+        if attrs.is_empty() {
+            return AttrSet::EMPTY;
+        }
+        cached(&mut self.worker.caches.attr_sets, attrs, |attrs| {
+            self.tables.intern_attr_set(attrs)
+        })
+    }
+
+    pub(super) fn attr(&mut self) -> Result<Attr> {
+        self.optional_attr()?
+            .ok_or_else(|| self.text.expected("an attribute"))
+    }
+
+    fn optional_attr(&mut self) -> Result<Option<Attr>> {
+        match self.text.rest() {
+            [b'"', ..] => return self.string_attr().map(Some),
+            [b'i', b'0'..=b'9', ..] | [b'p', b't', b'r', b' ', ..] => return Ok(None),
+            [b'a'..=b'z', ..] => {}
+            _ => return Ok(None),
+        }
+        let word = self.text.word();
+        let spelling = self.attr_spelling(word);
+        if let Some(spelling) = spelling
+            && let Some(&attr) = self.worker.caches.attrs.get(spelling)
+        {
+            self.text.advance(spelling.len());
+            return Ok(Some(attr));
+        }
+        let since = attribute_since(word);
+        if since.is_none() && (word.is_empty() || !can_be_new_attribute(word)) {
+            return Ok(None);
+        }
+        self.note_word(since, "attribute", word, self.text.offset);
+        let attr = self.keyword_attr(word)?;
+        self.worker
+            .caches
+            .attrs
+            .extend(spelling.map(|spelling| (spelling, attr)));
+        Ok(Some(attr))
+    }
+
+    /// The whole text of the attribute that starts with `word`, if that is plain to see and
+    /// alone decides what the attribute is.
+    #[inline]
+    fn attr_spelling(&self, word: &[u8]) -> Option<&'s [u8]> {
+        let rest = self.text.rest();
+        let arguments_len = match (word, &rest[word.len()..]) {
+            (_, arguments @ [b'(', ..]) => plain_arguments_len(arguments)?,
+            (b"align", [b' ', digits @ ..]) => {
+                1 + digits
+                    .iter()
+                    .position(|byte| !byte.is_ascii_digit())
+                    .filter(|&len| len > 0)?
+            }
+            (b"align" | b"sret" | b"byval" | b"inalloca", _) => return None,
+            _ => {
+                let mut after = self.text;
+                after.advance(word.len());
+                (!matches!(after.peek(), b'(' | b'=')).then_some(0)?
+            }
+        };
+        Some(&rest[..word.len() + arguments_len])
+    }
+
+    fn string_attr(&mut self) -> Result<Attr> {
+        let key = self.string()?;
+        let value = if self.text.eat(b'=') {
+            self.string()?
+        } else {
+            Str::EMPTY
+        };
+        Ok(self.tables.intern_attr(AttrData::String { key, value }))
+    }
+
+    fn keyword_attr(&mut self, word: &'s [u8]) -> Result<Attr> {
+        let start = self.text.offset;
+        self.text.advance(word.len());
+        let name = self.intern_word(word);
+        let takes_type = [
+            Str::SRET,
+            Str::BYVAL,
+            Str::INALLOCA,
+            Str::BYREF,
+            Str::PREALLOCATED,
+            Str::ELEMENTTYPE,
+        ]
+        .contains(&name);
+        let args = if name == Str::ALIGN || (name == Str::ALIGNSTACK && self.text.peek() == b'=') {
+            self.text.eat(b'=');
+            vec![Term::Int(self.alignment()?.bytes().into())]
+        } else if takes_type && self.text.peek() == b'(' {
+            let pointee = self.last_pointee;
+            let ty = self.parenthesized(Self::ty)?;
+            self.last_pointee = pointee;
+            vec![Term::Type(ty)]
+        } else if takes_type {
+            let pointee = self
+                .last_pointee
+                .filter(|_| [Str::SRET, Str::BYVAL, Str::INALLOCA].contains(&name));
+            vec![Term::Type(pointee.ok_or_else(|| {
+                Error::new(start, "this attribute needs a type in parentheses")
+            })?)]
+        } else if self.text.eat(b'(') {
+            if word == b"uwtable" {
+                self.needs_llvm(15);
+            }
+            self.list(b')', Self::term)?
+        } else {
+            Vec::new()
+        };
+        Ok(self.tables.intern_attr(AttrData::Keyword {
+            name,
+            args: args.into(),
+        }))
+    }
+
+    /// The number after `align`.
+    #[inline]
+    pub(super) fn alignment(&mut self) -> Result<Align> {
+        let start = self.text.offset;
+        let bytes = match self.text.peek() {
+            b'(' => self.parenthesized(|parser| parser.text.number())?,
+            _ => self.text.number()?,
+        };
+        Align::from_bytes(bytes)
+            .ok_or_else(|| Error::new(start, "an alignment is a power of two, at most 2^32"))
+    }
+
+    /// An attribute's argument, or a part of a summary.
+    pub(super) fn term(&mut self) -> Result<Term> {
+        self.nested(|parser| {
+            let before = parser.text;
+            let mut label = parser.text.eat_field_name();
+            if label.is_none() {
+                let word = parser.text.word();
+                parser.text.advance(word.len());
+                label = Some(word).filter(|word| !word.is_empty() && parser.text.eat(b':'));
+            }
+            if let Some(label) = label {
+                return Ok(Term::Labeled(
+                    parser.intern_word(label),
+                    Box::new(parser.term()?),
+                ));
+            }
+            parser.text = before;
+            let mut terms = vec![parser.simple_term()?];
+            while !matches!(parser.text.peek(), b',' | b')' | b']' | 0)
+                && kind_of_keyword(parser.text.word()).is_none()
+            {
+                terms.push(parser.simple_term()?);
+            }
+            Ok(if terms.len() == 1 {
+                terms.remove(0)
+            } else {
+                Term::Sequence(terms.into())
+            })
+        })
+    }
+
+    fn simple_term(&mut self) -> Result<Term> {
+        let text = match self.text.peek() {
+            b'"' => return self.string().map(Term::String),
+            b'(' | b'[' => {
+                let is_round = self.text.peek() == b'(';
+                self.text.advance(1);
+                let terms: Vec<Term> = self.list(if is_round { b')' } else { b']' }, Self::term)?;
+                return Ok(if is_round {
+                    Term::List(terms.into())
+                } else {
+                    Term::Bracketed(terms.into())
+                });
+            }
+            b'%' | b'<' | b'{' => return self.ty().map(Term::Type),
+            b'^' | b'-' => self.text.token(),
+            _ if is_type_keyword(self.text.word()) => {
+                let pointee = self.last_pointee;
+                let ty = self.ty()?;
+                self.last_pointee = pointee;
+                return Ok(Term::Type(ty));
+            }
+            _ => self.text.word(),
+        };
+        if text.is_empty() || text.contains(&b'"') {
+            return Err(self.text.expected("an argument"));
+        }
+        self.text.advance(text.len());
+        let number = std::str::from_utf8(text)
+            .ok()
+            .and_then(|text| text.parse().ok());
+        Ok(number.map_or_else(|| Term::Word(self.intern_word(text)), Term::Int))
+    }
+
+    /// A calling convention, where `None` is the default.
+    #[inline]
+    pub(super) fn optional_calling_conv(&mut self) -> Result<Option<Str>> {
+        if matches!(
+            self.text.rest(),
+            [b'i', b'0'..=b'9', ..] | [b'v', b'o', ..] | [b'p', b't', b'r', ..] | [b'n', b'o', ..]
+        ) {
+            return Ok(None);
+        }
+        let (start, word) = (self.text.offset, self.text.word());
+        if let [b'c', b'c'] | [b'c', b'c', b'0'..=b'9', ..] = word {
+            self.text.advance(2);
+            let number: u32 = self.text.number()?;
+            return Ok((number != 0).then(|| self.tables.intern(format!("cc{number}"))));
+        }
+        let since = calling_conv_since(word);
+        if since.is_none() && !word.ends_with(b"cc") {
+            return Ok(None);
+        }
+        self.note_word(since, "calling convention", word, start);
+        self.text.advance(word.len());
+        if self.text.peek() == b'(' {
+            let argument: u32 = self.parenthesized(|parser| parser.text.number())?;
+            return Ok(Some(
+                self.tables
+                    .intern([word, format!("({argument})").as_bytes()].concat()),
+            ));
+        }
+        Ok((word != b"ccc").then(|| self.intern_word(word)))
+    }
+}

@@ -1,0 +1,128 @@
+//! What every name of a module stands for. It is complete before any body is read.
+
+use std::borrow::Cow;
+
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+
+use super::cursor::Name;
+use crate::{AttrSet, Const, MdNode, Symbol, Type};
+
+/// How the reader takes pointer types.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum PointerMode {
+    /// `T*` is an error.
+    Opaque,
+    /// `ptr` is an error.
+    Typed,
+    /// `T*` is read as `ptr`.
+    #[default]
+    Erase,
+}
+
+#[derive(Default)]
+pub(super) struct Directory<'s> {
+    pub(super) pointer_mode: PointerMode,
+    pub(super) program_address_space: u32,
+    pub(super) types: NameMap<'s, NamedType>,
+    /// A symbol's index is its position among the symbols in the file.
+    pub(super) symbols: NameMap<'s, Symbol>,
+    pub(super) symbol_count: usize,
+    pub(super) nodes: NodeNumbers,
+    pub(super) groups: FxHashMap<u32, AttrSet>,
+    /// The intrinsics that are called but not declared.
+    pub(super) implicit: Mutex<FxHashMap<Vec<u8>, ImplicitIntrinsic>>,
+    /// Each `blockaddress`, with a stand-in for its block, and where it is first.
+    pub(super) block_addresses: Mutex<FxHashMap<BlockKey<'s>, (Const, usize)>>,
+}
+
+pub(super) type BlockKey<'s> = (Symbol, Name<'s>, Type);
+
+/// What `%name` stands for: a struct, or any other type for which it is only an alias.
+#[derive(Clone, Copy)]
+pub(super) struct NamedType {
+    pub(super) ty: Type,
+    /// How deeply an alias's type is nested.
+    pub(super) height: u32,
+    /// How long an alias's type is when the aliases in it are spelled out.
+    pub(super) expanded_len: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct ImplicitIntrinsic {
+    pub(super) symbol: Symbol,
+    pub(super) first_call: usize,
+    pub(super) function_type: Type,
+}
+
+pub(super) struct NameMap<'s, T> {
+    named: FxHashMap<Cow<'s, [u8]>, T>,
+    numbered: FxHashMap<u32, T>,
+    next_number: u32,
+}
+
+impl<T> Default for NameMap<'_, T> {
+    fn default() -> Self {
+        Self {
+            named: FxHashMap::default(),
+            numbered: FxHashMap::default(),
+            next_number: 0,
+        }
+    }
+}
+
+impl<'s, T: Copy> NameMap<'s, T> {
+    #[inline]
+    pub(super) fn get(&self, name: &Name<'_>) -> Option<T> {
+        match name {
+            Name::Number(number) => self.numbered.get(number).copied(),
+            Name::Text(text) => self.named.get(&**text).copied(),
+        }
+    }
+
+    /// Whether the name was free.
+    pub(super) fn insert(&mut self, name: Name<'s>, value: T) -> bool {
+        let number = match name {
+            Name::Text(text) if !text.is_empty() => {
+                return !self.named.contains_key(&text) && self.named.insert(text, value).is_none();
+            }
+            Name::Text(_) => self.next_number,
+            Name::Number(number) => number,
+        };
+        self.next_number = number.saturating_add(1);
+        self.numbered.insert(number, value).is_none()
+    }
+}
+
+/// The node that each `!N` stands for.
+#[derive(Default)]
+pub(super) struct NodeNumbers {
+    dense: Vec<Option<MdNode>>,
+    /// Holds the numbers that are too high for a table as long as the module has nodes.
+    sparse: FxHashMap<u32, MdNode>,
+}
+
+impl NodeNumbers {
+    pub(super) fn for_count(count: usize) -> Self {
+        Self {
+            dense: vec![None; 2 * count],
+            sparse: FxHashMap::default(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn get(&self, number: u32) -> Option<MdNode> {
+        match self.dense.get(number as usize) {
+            Some(node) => *node,
+            None => self.sparse.get(&number).copied(),
+        }
+    }
+
+    /// Whether the number was free.
+    pub(super) fn insert(&mut self, number: u32, node: MdNode) -> bool {
+        match self.dense.get_mut(number as usize) {
+            Some(slot) => slot.replace(node).is_none(),
+            None => self.sparse.insert(number, node).is_none(),
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! The names of one function's values, which can be used before they are defined.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use super::cursor::Name;
+use super::error::{Error, Result};
+use crate::{Type, Value};
+
+/// What a name stands for.
+#[derive(Clone, Copy)]
+pub(super) struct Local {
+    /// A placeholder, or an unplaced block, while it is not defined.
+    pub(super) value: Value,
+    pub(super) ty: Type,
+    /// Its position in `Locals::forwards` plus one, while it is not defined.
+    forward: Option<std::num::NonZeroU32>,
+}
+
+/// The first use of a name that was not defined at that point.
+struct Forward {
+    offset: usize,
+    definition: Option<Value>,
+}
+
+/// How a definition relates to what went before.
+pub(super) enum Definition {
+    New,
+    /// It was used as this, at this offset.
+    Awaited(Local, usize),
+    Repeated,
+}
+
+#[derive(Default)]
+pub(super) struct Locals<'s> {
+    named: FxHashMap<Cow<'s, [u8]>, Option<Local>>,
+    dense: Vec<Option<Local>>,
+    /// Holds the numbers from `dense_limit` on.
+    sparse: FxHashMap<u32, Option<Local>>,
+    dense_limit: usize,
+    forwards: Vec<Forward>,
+    has_placeholders: bool,
+    pub(super) next_number: u32,
+}
+
+impl<'s> Locals<'s> {
+    /// Gets ready for a function whose text has this length.
+    pub(super) fn reset(&mut self, text_len: usize) {
+        // Clearing takes time in proportion to the capacity that a larger function has left.
+        if self.named.capacity() > text_len {
+            self.named = FxHashMap::default();
+        }
+        self.named.clear();
+        self.dense.clear();
+        self.sparse = FxHashMap::default();
+        self.forwards.clear();
+        (self.dense_limit, self.has_placeholders, self.next_number) = (text_len / 8, false, 0);
+    }
+
+    /// What `name` stands for, if it has been defined or used.
+    #[inline]
+    pub(super) fn get(&self, name: &Name<'_>) -> Option<Local> {
+        match name {
+            &Name::Number(number) => *self
+                .dense
+                .get(number as usize)
+                .or_else(|| self.sparse.get(&number))?,
+            Name::Text(text) => *self.named.get(&**text)?,
+        }
+    }
+
+    #[inline]
+    fn slot(&mut self, name: Name<'s>) -> &mut Option<Local> {
+        match name {
+            Name::Number(number) if (number as usize) < self.dense_limit => {
+                let number = number as usize;
+                if self.dense.len() <= number {
+                    self.dense.resize((number + 64).min(self.dense_limit), None);
+                }
+                &mut self.dense[number]
+            }
+            Name::Number(number) => self.sparse.entry(number).or_default(),
+            Name::Text(text) => self.named.entry(text).or_default(),
+        }
+    }
+
+    /// Notes the first use of a name that is not defined yet. Without `block`, it stands for a
+    /// placeholder until `resolve`.
+    pub(super) fn await_definition(
+        &mut self,
+        name: Name<'s>,
+        ty: Type,
+        offset: usize,
+        block: Option<Value>,
+    ) -> Value {
+        self.has_placeholders |= block.is_none();
+        let value = block.unwrap_or(Value::placeholder(self.forwards.len()));
+        self.forwards.push(Forward {
+            offset,
+            definition: None,
+        });
+        let forward = std::num::NonZeroU32::new(self.forwards.len() as u32);
+        *self.slot(name) = Some(Local { value, ty, forward });
+        value
+    }
+
+    #[inline]
+    pub(super) fn define(&mut self, name: Name<'s>, value: Value, ty: Type) -> Definition {
+        match self.slot(name).replace(Local {
+            value,
+            ty,
+            forward: None,
+        }) {
+            None => Definition::New,
+            Some(
+                used @ Local {
+                    forward: Some(position),
+                    ..
+                },
+            ) => {
+                let forward = &mut self.forwards[position.get() as usize - 1];
+                forward.definition = Some(value);
+                Definition::Awaited(used, forward.offset)
+            }
+            Some(_) => Definition::Repeated,
+        }
+    }
+
+    /// Requires that every name that was used is defined.
+    pub(super) fn check_defined(&self) -> Result<()> {
+        match self
+            .forwards
+            .iter()
+            .find(|forward| forward.definition.is_none())
+        {
+            Some(forward) => Err(Error::new(
+                forward.offset,
+                "this value or label is not defined",
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// Replaces placeholders by their definitions.
+    pub(super) fn resolve(&self, values: &mut [Value]) {
+        for value in values.iter_mut().filter(|_| self.has_placeholders) {
+            if let Some(definition) = value
+                .as_placeholder()
+                .and_then(|position| self.forwards[position].definition)
+            {
+                *value = definition;
+            }
+        }
+    }
+}

@@ -1,0 +1,268 @@
+//! The parser's state. Its methods are in one file for each part of the grammar.
+
+use std::borrow::Cow;
+use std::collections::hash_map::Entry;
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::cursor::Cursor;
+use super::dialect::Evidence;
+use super::directory::Directory;
+use super::error::{Error, Result, excerpt};
+use crate::text::Printer;
+use crate::{
+    Attr, AttrSet, Block, Const, ConstKind, Details, MdField, MdNode, Str, Symbol, Tables, Type,
+    TypeKind,
+};
+
+/// How deeply types, constants, attributes and inline metadata may nest.
+pub const MAX_NESTING: u32 = 256;
+
+/// Reads one top-level entity.
+pub(super) struct Parser<'a, 's> {
+    pub(super) text: Cursor<'s>,
+    pub(super) tables: &'a Tables,
+    pub(super) directory: &'a Directory<'s>,
+    pub(super) worker: &'a mut Worker<'s>,
+    pub(super) depth: u32,
+    /// The greatest depth within the type that is being read.
+    pub(super) deepest: u32,
+    /// What the type aliases that were read add to the length of the text.
+    pub(super) alias_len: usize,
+    /// The pointee of the last pointer type, even where pointees are erased.
+    pub(super) last_pointee: Option<Type>,
+}
+
+/// What one thread keeps from entity to entity. It sees entities in file order, so what it notes
+/// on a cache miss is its first occurrence.
+#[derive(Default)]
+pub(super) struct Worker<'s> {
+    pub(super) caches: Caches<'s>,
+    pub(super) findings: Findings,
+    /// The fields of the nodes that are being read, outermost first.
+    pub(super) fields: Vec<MdField>,
+}
+
+/// These spare the shared tables' locks, and some of the parsing.
+#[derive(Default)]
+pub(super) struct Caches<'s> {
+    pub(super) words: FxHashMap<&'s [u8], Str>,
+    pub(super) types: FxHashMap<TypeKind, Type>,
+    /// By the result type and then the parameter types.
+    pub(super) function_types: FxHashMap<SmallVec<[Type; 8]>, Type>,
+    pub(super) ints: FxHashMap<(Type, u64), Const>,
+    pub(super) literals: FxHashMap<(Type, &'s [u8]), Const>,
+    /// By symbol, the last constant that named it and its type.
+    pub(super) symbols: Vec<Option<(Type, Const)>>,
+    pub(super) attrs: FxHashMap<&'s [u8], Attr>,
+    pub(super) attr_sets: FxHashMap<SmallVec<[Attr; 6]>, AttrSet>,
+    /// By calling convention and the sets of the function, the result and each parameter.
+    pub(super) calls: FxHashMap<(Option<Str>, SmallVec<[AttrSet; 8]>), Details>,
+    pub(super) expressions: FxHashMap<&'s [u8], MdNode>,
+}
+
+/// What can be judged only when the whole module has been read.
+#[derive(Default)]
+pub(super) struct Findings {
+    pub(super) evidence: Evidence,
+    /// Where each warning is first due.
+    pub(super) warnings: FxHashMap<String, usize>,
+    /// Constants that name a symbol with the type that the text states, and where.
+    pub(super) symbol_uses: Vec<(Const, usize)>,
+    /// The numbers that blocks had, for `blockaddress`.
+    pub(super) numbered_blocks: Vec<(Symbol, u32, Block)>,
+}
+
+/// The cached value of `key`, which `make` supplies the first time.
+#[inline]
+pub(super) fn cached<K: Hash + Eq, V: Copy>(
+    cache: &mut FxHashMap<K, V>,
+    key: K,
+    make: impl FnOnce(&K) -> V,
+) -> V {
+    match cache.entry(key) {
+        Entry::Occupied(entry) => *entry.get(),
+        Entry::Vacant(entry) => {
+            let value = make(entry.key());
+            *entry.insert(value)
+        }
+    }
+}
+
+impl<'a, 's> Parser<'a, 's> {
+    #[inline]
+    pub(super) fn new(
+        text: Cursor<'s>,
+        tables: &'a Tables,
+        directory: &'a Directory<'s>,
+        worker: &'a mut Worker<'s>,
+    ) -> Self {
+        Self {
+            text,
+            tables,
+            directory,
+            worker,
+            depth: 0,
+            deepest: 0,
+            alias_len: 0,
+            last_pointee: None,
+        }
+    }
+
+    /// Runs `parse`, which has to use up the text.
+    #[inline]
+    pub(super) fn whole<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let result = parse(self)?;
+        if self.text.is_at_end() {
+            Ok(result)
+        } else {
+            Err(self.text.expected("a top-level entity"))
+        }
+    }
+
+    /// Runs `parse` one level deeper.
+    #[inline]
+    pub(super) fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.check_depth(self.depth + 1)?;
+        self.depth += 1;
+        let result = parse(self);
+        self.depth -= 1;
+        result
+    }
+
+    #[inline]
+    pub(super) fn check_depth(&self, depth: u32) -> Result<()> {
+        if depth > MAX_NESTING {
+            return Err(self.text.error(format!(
+                "this is nested more than {MAX_NESTING} levels deep"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Reads items with commas between them, and the bracket that closes them.
+    #[inline]
+    pub(super) fn list<T, C: Default + Extend<T>>(
+        &mut self,
+        close: u8,
+        mut item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<C> {
+        let (mut items, mut is_first) = (C::default(), true);
+        while self.text.next_item(std::mem::take(&mut is_first), close)? {
+            items.extend([item(self)?]);
+        }
+        Ok(items)
+    }
+
+    /// Reads `(`, something, and `)`.
+    #[inline]
+    pub(super) fn parenthesized<T>(
+        &mut self,
+        parse: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.text.expect(b'(')?;
+        let result = parse(self)?;
+        self.text.expect(b')')?;
+        Ok(result)
+    }
+
+    /// Interns a string that is likely to occur again.
+    #[inline]
+    pub(super) fn intern_word(&mut self, word: impl Into<Cow<'s, [u8]>>) -> Str {
+        match word.into() {
+            Cow::Borrowed(word) => cached(&mut self.worker.caches.words, word, |word| {
+                self.tables.intern(word)
+            }),
+            Cow::Owned(word) => self.tables.intern(word),
+        }
+    }
+
+    pub(super) fn string(&mut self) -> Result<Str> {
+        Ok(self.tables.intern(self.text.string()?))
+    }
+
+    pub(super) fn intern_const(&self, ty: Type, kind: ConstKind) -> Const {
+        self.tables.intern_const(ty, kind)
+    }
+
+    /// Notes that LLVM before `version` cannot read the module.
+    #[inline]
+    pub(super) fn needs_llvm(&mut self, version: u32) {
+        self.worker.findings.evidence.at_least(version);
+    }
+
+    /// Notes that LLVM after `version` cannot read the module.
+    pub(super) fn needs_llvm_up_to(&mut self, version: u32) {
+        self.worker.findings.evidence.at_most(version);
+    }
+
+    /// Notes a word of an open set, which LLVM has known `since` some version or does not know.
+    #[inline]
+    pub(super) fn note_word(&mut self, since: Option<u32>, what: &str, word: &[u8], offset: usize) {
+        match since {
+            Some(version) => self.needs_llvm(version),
+            None => {
+                let message = format!("unknown {what} `{}` is kept as it is", excerpt(word));
+                self.worker
+                    .findings
+                    .warnings
+                    .entry(message)
+                    .or_insert(offset);
+            }
+        }
+    }
+
+    /// Requires that what is at `offset` has the type that its place calls for.
+    #[inline]
+    pub(super) fn check_type(&self, offset: usize, found: Type, expected: Type) -> Result<()> {
+        if found == expected {
+            Ok(())
+        } else {
+            Err(type_mismatch(self.tables, offset, "this", found, expected))
+        }
+    }
+
+    /// Under typed pointers, requires that a pointer points to `accessed`.
+    #[inline]
+    pub(super) fn check_pointee(&self, offset: usize, pointer: Type, accessed: Type) -> Result<()> {
+        if !self.tables.dialect.has_typed_pointers() {
+            return Ok(());
+        }
+        match self.tables.pointee(self.tables.scalar_type(pointer)) {
+            Some(pointee) if pointee != accessed => Err(type_mismatch(
+                self.tables,
+                offset,
+                "what this points to",
+                pointee,
+                accessed,
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    #[cold]
+    pub(super) fn type_name(&self, ty: Type) -> String {
+        type_name(self.tables, ty)
+    }
+}
+
+fn type_name(tables: &Tables, ty: Type) -> String {
+    excerpt(Printer::new(tables).ty(ty).as_bytes())
+}
+
+#[cold]
+pub(super) fn type_mismatch(
+    tables: &Tables,
+    offset: usize,
+    subject: &str,
+    found: Type,
+    expected: Type,
+) -> Error {
+    let (found, expected) = (type_name(tables, found), type_name(tables, expected));
+    Error::new(
+        offset,
+        format!("{subject} has type `{found}`, but `{expected}` is expected"),
+    )
+}

@@ -1,0 +1,250 @@
+//! The serial first phase: reads what other entities depend on, and fills the directory.
+
+use rustc_hash::FxHashMap;
+
+use super::cursor::{Cursor, Name};
+use super::directory::{Directory, NamedType, NodeNumbers};
+use super::error::{Error, FirstError, Result};
+use super::parser::{Parser, Worker};
+use super::split::{PieceKind, Pieces};
+use crate::{Attr, ComdatKind, MdNode, Symbol, Tables, Type};
+
+/// How many tokens a type alias may have when the aliases in it are spelled out, as they are on printing.
+const MAX_ALIAS_LEN: usize = 1 << 16;
+
+pub(super) struct Prelude<'a, 's> {
+    pub(super) pieces: &'a Pieces<'s>,
+    pub(super) tables: &'a mut Tables,
+    pub(super) directory: &'a mut Directory<'s>,
+    pub(super) worker: &'a mut Worker<'s>,
+    pub(super) errors: &'a mut FirstError,
+}
+
+impl<'s> Prelude<'_, 's> {
+    pub(super) fn read(&mut self) {
+        let node_count = self
+            .pieces
+            .list
+            .iter()
+            .filter(|piece| piece.kind == PieceKind::Node)
+            .count();
+        self.tables.reserve_numbered_md_nodes(node_count);
+        self.directory.nodes = NodeNumbers::for_count(node_count);
+        let (mut types, mut groups, mut next_node) = (Vec::new(), Vec::new(), 0);
+        for (position, piece) in self.pieces.list.iter().enumerate() {
+            let text = self.pieces.cursor(position);
+            let result = match piece.kind {
+                PieceKind::Node => {
+                    next_node += 1;
+                    self.declare_node(text, MdNode::new(next_node - 1))
+                }
+                PieceKind::Global | PieceKind::Function => self.declare_symbol(text),
+                PieceKind::Header => self.header(text),
+                PieceKind::Comdat => self.comdat(text),
+                PieceKind::Type => self.declare_type(text).map(|declared| types.push(declared)),
+                PieceKind::AttrGroup => {
+                    groups.push(text);
+                    Ok(())
+                }
+                PieceKind::NamedMetadata | PieceKind::Summary | PieceKind::UseListOrder => Ok(()),
+            };
+            self.errors.note(result);
+        }
+        self.directory.program_address_space = self.tables.header.program_address_space();
+        for declared in types {
+            let result = self.define_type(declared);
+            if self.errors.note(result).is_none() {
+                break;
+            }
+        }
+        self.attr_groups(groups);
+    }
+
+    fn parser(&mut self, text: Cursor<'s>) -> Parser<'_, 's> {
+        Parser::new(text, self.tables, self.directory, self.worker)
+    }
+
+    #[inline]
+    fn declare_node(&mut self, mut text: Cursor<'s>, node: MdNode) -> Result<()> {
+        let start = text.offset;
+        let number = text.number_after(b'!')?;
+        match self.directory.nodes.insert(number, node) {
+            true => Ok(()),
+            false => Err(defined_twice(start, '!', &Name::Number(number))),
+        }
+    }
+
+    fn declare_symbol(&mut self, mut text: Cursor<'s>) -> Result<()> {
+        let symbol = Symbol::new(self.directory.symbol_count);
+        self.directory.symbol_count += 1;
+        while !matches!(text.peek(), b'@' | 0) {
+            text.skip_token();
+        }
+        let start = text.offset;
+        let name = text.name_after(b'@')?;
+        match self.directory.symbols.insert(name.clone(), symbol) {
+            true => Ok(()),
+            false => Err(defined_twice(start, '@', &name)),
+        }
+    }
+
+    fn header(&mut self, mut text: Cursor<'s>) -> Result<()> {
+        let header = &mut self.tables.header;
+        let field = if text.eat_word("source_filename") {
+            Some(&mut header.source_filename)
+        } else if text.eat_word("target") {
+            let is_triple = text.eat_word("triple");
+            if !is_triple && !text.eat_word("datalayout") {
+                return Err(text.expected("`triple` or `datalayout`"));
+            }
+            Some(if is_triple {
+                &mut header.triple
+            } else {
+                &mut header.data_layout
+            })
+        } else if text.eat_word("module") {
+            text.expect_word("asm")?;
+            header.asm.push(text.string()?.into_owned());
+            None
+        } else {
+            None
+        };
+        if let Some(field) = field {
+            text.expect(b'=')?;
+            *field = Some(text.string()?.into_owned());
+        }
+        self.parser(text).whole(|_| Ok(()))
+    }
+
+    fn comdat(&mut self, mut text: Cursor<'s>) -> Result<()> {
+        let start = text.offset;
+        let name = text.name()?;
+        if matches!(name, Name::Number(_)) {
+            return Err(Error::new(start, "a comdat's name cannot be a number"));
+        }
+        text.expect(b'=')?;
+        text.expect_word("comdat")?;
+        let is_old_spelling =
+            |word: &[u8]| (word == b"noduplicates").then_some(ComdatKind::NoDeduplicate);
+        let kind = text.keyword("a selection kind", |word| {
+            ComdatKind::from_keyword(word).or(is_old_spelling(word))
+        })?;
+        if self.tables.find_comdat(name.text()).is_some() {
+            return Err(defined_twice(start, '$', &name));
+        }
+        self.tables
+            .set_comdat(self.tables.intern(name.text()), kind);
+        self.parser(text).whole(|_| Ok(()))
+    }
+
+    /// Makes a struct known by its name, so that any type can refer to it.
+    fn declare_type(&mut self, mut text: Cursor<'s>) -> Result<DeclaredType<'s>> {
+        let start = text.offset;
+        let name = text.name()?;
+        text.expect(b'=')?;
+        text.expect_word("type")?;
+        let mut ahead = text;
+        ahead.eat(b'<');
+        let is_struct = ahead.peek() == b'{' || text.is_at_word("opaque");
+        let ty = is_struct.then(|| self.tables.create_struct(name.text()));
+        if let Some(ty) = ty {
+            self.name_type(
+                start,
+                name.clone(),
+                NamedType {
+                    ty,
+                    height: 0,
+                    expanded_len: 0,
+                },
+            )?;
+        }
+        Ok(DeclaredType {
+            start,
+            name,
+            ty,
+            text,
+        })
+    }
+
+    fn define_type(
+        &mut self,
+        DeclaredType {
+            start,
+            name,
+            ty,
+            text,
+        }: DeclaredType<'s>,
+    ) -> Result<()> {
+        let mut parser = self.parser(text);
+        if let Some(ty) = ty {
+            parser.text.eat_word("opaque");
+            let body = parser.whole(|parser| {
+                if text.is_at_word("opaque") {
+                    Ok(None)
+                } else {
+                    parser.optional_struct_body()
+                }
+            })?;
+            self.tables.set_struct_body(ty, body);
+            return Ok(());
+        }
+        let ty = parser.whole(Parser::ty)?;
+        let alias = NamedType {
+            ty,
+            height: parser.deepest,
+            expanded_len: parser.alias_len + token_count(text),
+        };
+        if alias.expanded_len > MAX_ALIAS_LEN {
+            return Err(Error::new(
+                start,
+                format!("a type alias can stand for at most {MAX_ALIAS_LEN} tokens"),
+            ));
+        }
+        self.name_type(start, name, alias)
+    }
+
+    fn name_type(&mut self, offset: usize, name: Name<'s>, named: NamedType) -> Result<()> {
+        match self.directory.types.insert(name.clone(), named) {
+            true => Ok(()),
+            false => Err(defined_twice(offset, '%', &name)),
+        }
+    }
+
+    /// A group that is defined more than once has the attributes of all its definitions.
+    fn attr_groups(&mut self, texts: Vec<Cursor<'s>>) {
+        let mut order = Vec::new();
+        let mut groups = FxHashMap::<u32, Vec<Attr>>::default();
+        for text in texts {
+            let result = self.parser(text).whole(Parser::attr_group);
+            if let Some((number, attrs)) = self.errors.note(result) {
+                order.extend(Some(number).filter(|number| !groups.contains_key(number)));
+                groups.entry(number).or_default().extend(attrs);
+            }
+        }
+        order.retain(|number| !groups[number].is_empty());
+        let sets: Vec<_> = order
+            .iter()
+            .map(|number| (*number, self.tables.intern_attr_set(&groups[number])))
+            .collect();
+        self.directory.groups = sets.iter().copied().collect();
+        self.tables.set_attr_groups(sets);
+    }
+}
+
+struct DeclaredType<'s> {
+    start: usize,
+    name: Name<'s>,
+    /// The struct, unless it is an alias.
+    ty: Option<Type>,
+    /// What follows `type`.
+    text: Cursor<'s>,
+}
+
+#[cold]
+fn defined_twice(offset: usize, sigil: char, name: &Name<'_>) -> Error {
+    Error::new(offset, format!("`{sigil}{name}` is defined twice"))
+}
+
+fn token_count(mut text: Cursor<'_>) -> usize {
+    std::iter::from_fn(|| (!text.is_at_end()).then(|| text.skip_token())).count()
+}

@@ -1,0 +1,113 @@
+//! Prints single parts of a module, for messages and for plugins.
+
+use super::numbering::Numbering;
+use super::writer::Writer;
+use crate::{Attr, Body, Const, Inst, Md, MdNode, Module, Symbol, Tables, Type, Value};
+
+/// Prints parts of a module, as ASCII.
+///
+/// Nodes and attribute groups that passes added get their numbers only when the whole module is
+/// written, so here their contents are shown in place.
+pub struct Printer<'a> {
+    numbering: Numbering<'a>,
+}
+
+impl<'a> Printer<'a> {
+    /// A printer that cannot name the block of a `blockaddress`.
+    pub fn new(tables: &'a Tables) -> Self {
+        Self {
+            numbering: Numbering::new(tables, None),
+        }
+    }
+
+    /// A printer for any part of `module`.
+    pub fn for_module(module: &'a Module) -> Self {
+        Self {
+            numbering: Numbering::new(&module.tables, Some(&module.bodies)),
+        }
+    }
+
+    /// `[4 x i8]`
+    pub fn ty(&self, ty: Type) -> String {
+        self.print(|writer| writer.ty(ty))
+    }
+
+    /// `i32 7`
+    pub fn constant(&self, constant: Const) -> String {
+        self.print(|writer| writer.typed_constant(constant))
+    }
+
+    /// `i32 %x`
+    pub fn value(&self, body: &Body, value: Value) -> String {
+        self.print(|writer| writer.with_slots(body, &[value]).typed_value(body, value))
+    }
+
+    /// `%y = add i32 %x, 1`, without indentation. If it has a value without a name, this takes
+    /// time linear in the body.
+    pub fn inst(&self, body: &Body, inst: Inst) -> String {
+        self.print(|writer| {
+            writer
+                .with_slots(body, &[inst.into()])
+                .with_slots(body, body.operands(inst))
+                .instruction(body, inst)
+        })
+    }
+
+    /// All lines of a function, or of any other symbol. Without `body`, a function is printed as a
+    /// declaration.
+    pub fn function(&self, symbol: Symbol, body: Option<&Body>) -> String {
+        self.print(|writer| {
+            writer.symbol_definition(symbol, body);
+            writer
+        })
+    }
+
+    /// `@name`
+    pub fn symbol(&self, symbol: Symbol) -> String {
+        self.print(|writer| writer.symbol(symbol))
+    }
+
+    /// Metadata as an operand: `!7`, `!"text"`, `i32 7`, `42`, `DW_TAG_member`.
+    pub fn md(&self, metadata: Md) -> String {
+        self.print(|writer| writer.metadata(metadata))
+    }
+
+    /// What follows the `=` of a node's definition.
+    pub fn md_node(&self, node: MdNode) -> String {
+        self.print(|writer| writer.node_contents(node))
+    }
+
+    /// `align 8`, `memory(read)`, `"key"="value"`
+    pub fn attr(&self, attr: Attr) -> String {
+        self.print(|writer| writer.attr(attr))
+    }
+
+    /// The arguments of a keyword attribute, without parentheses.
+    pub fn attr_args(&self, attr: Attr) -> String {
+        self.print(|writer| writer.attr_args(attr))
+    }
+
+    fn print(
+        &self,
+        print: impl for<'w, 'n> FnOnce(&'w mut Writer<'n>) -> &'w mut Writer<'n>,
+    ) -> String {
+        let mut writer = Writer::new(&self.numbering);
+        String::from_utf8_lossy(&print(&mut writer).out).into_owned()
+    }
+}
+
+impl Writer<'_> {
+    /// Numbers the body's values if any of `values` needs that.
+    fn with_slots(&mut self, body: &Body, values: &[Value]) -> &mut Self {
+        let needs_number = |&value: &Value| {
+            value.is_local()
+                && body.name(value).is_empty()
+                && self.slots.get(value).is_none()
+                && body.value_type(self.tables, value) != Type::VOID
+        };
+        if values.iter().any(needs_number) {
+            self.slots.fill(body);
+        }
+        self
+    }
+}
