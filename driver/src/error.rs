@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::io;
 use std::path::Path;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Place};
 
 /// The result of anything that can end a command.
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -75,6 +75,15 @@ impl Error {
         let last = self.diagnostics.pop().map(|last| last.help(help));
         self.diagnostics.extend(last);
         self
+    }
+
+    /// Names `file` in each message that has no place yet.
+    pub(crate) fn in_file(self, file: &str) -> Self {
+        let located = self
+            .diagnostics
+            .into_iter()
+            .map(|diagnostic| diagnostic.or_at(Place::file(file)));
+        Self::new(self.status, located.collect())
     }
 
     pub(crate) fn status(&self) -> Status {

@@ -13,6 +13,8 @@ mod files;
 mod filetest;
 mod host;
 mod llvm;
+mod observe;
+mod pipeline;
 mod plugin;
 
 use std::process::ExitCode;

@@ -1,11 +1,18 @@
 //! The command line: one module for each subcommand, with its `Args` and their `execute`.
 
 mod completions;
+mod explain;
+mod list;
 mod logging;
+mod run;
+pub(crate) mod setup;
+mod verify;
+
+use std::io::Write;
 
 use clap::{ArgAction, Parser, Subcommand};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// Runs LLVM IR passes from plugins with a stable ABI.
 #[derive(Parser)]
@@ -21,6 +28,14 @@ pub(crate) struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run passes on IR
+    Run(Box<run::Args>),
+    /// Check that IR is valid; loads no plugin
+    Verify(verify::Args),
+    /// List the passes, and where each comes from
+    List(list::Args),
+    /// Say what a pass does, and its options
+    Explain(explain::Args),
     /// Run .ll test files that have RUN and CHECK lines
     Test(crate::filetest::Args),
     /// Print the path of a plugin that runs a pipeline inside clang and opt
@@ -34,6 +49,10 @@ impl Cli {
     pub(crate) fn execute(self) -> Result<()> {
         logging::start(self.verbose);
         match self.command {
+            Command::Run(args) => args.execute(),
+            Command::Verify(args) => args.execute(),
+            Command::List(args) => args.execute(),
+            Command::Explain(args) => args.execute(),
             Command::Test(args) => args.execute(),
             Command::Bridge(args) => args.execute(),
             Command::Completions(args) => args.execute(),
@@ -43,10 +62,9 @@ impl Cli {
 
 /// Writes to standard output, in colour only on a terminal and without `NO_COLOR`.
 pub(crate) fn print_styled(text: &str) -> Result<()> {
-    use std::io::Write;
     let mut stdout = anstream::stdout().lock();
     let written = stdout
         .write_all(text.as_bytes())
         .and_then(|()| stdout.flush());
-    written.map_err(crate::error::Error::stdout)
+    written.map_err(Error::stdout)
 }

@@ -107,7 +107,7 @@ impl Config {
                 .at(place)
                 .into_usage()
         })?;
-        let root = Table::parse(&Span::whole(path.display(), text))?;
+        let root = Table::parse(&Span::whole(Some(path.display().to_string()), text))?;
         let [
             plugin_dirs,
             llvm,

@@ -19,7 +19,7 @@ pub(crate) struct Override {
 impl Override {
     /// The left side is a dotted TOML key. The right side is a TOML value or else a plain string.
     pub(crate) fn parse(argument: &str) -> Result<Self> {
-        let whole = Name::argument(argument).span;
+        let whole = Span::whole(Some("--set".to_owned()), argument.to_owned());
         let malformed = || whole.error("`--set` takes PASS.KEY=VALUE");
         let (path, value) = argument
             .split_once('=')

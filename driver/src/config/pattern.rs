@@ -11,6 +11,8 @@ pub(crate) struct Patterns {
     /// Absent if there are only exclusions, which then subtract from all names.
     included: Option<GlobSet>,
     excluded: GlobSet,
+    /// The patterns as they were written.
+    pub(crate) texts: Vec<String>,
 }
 
 impl Patterns {
@@ -21,9 +23,10 @@ impl Patterns {
             Value::Array(items) => items,
             _ => return Err(node.mismatch("a pattern or an array of patterns")),
         };
-        let (mut included, mut excluded) = (Vec::new(), Vec::new());
+        let (mut included, mut excluded, mut texts) = (Vec::new(), Vec::new(), Vec::new());
         for item in items {
             let Name { text, span } = item.string()?;
+            texts.push(text.clone());
             let (set, pattern) = match text.strip_prefix('!') {
                 Some(pattern) => (&mut excluded, pattern),
                 None => (&mut included, text.as_str()),
@@ -38,6 +41,7 @@ impl Patterns {
         Ok(Self {
             included: (!only_excludes).then(|| compile(included)).transpose()?,
             excluded: compile(excluded)?,
+            texts,
         })
     }
 

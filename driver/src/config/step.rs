@@ -53,11 +53,20 @@ pub(crate) struct Conditions {
 impl Step {
     /// A pass that runs once, on everything.
     pub(crate) fn plain(name: Name) -> Self {
+        Self::once(Action::Pass {
+            name,
+            options: Options::default(),
+        })
+    }
+
+    /// The configuration's pipeline at `index`, run once on everything.
+    pub(crate) fn including(name: Name, index: usize) -> Self {
+        Self::once(Action::Pipeline { name, index })
+    }
+
+    fn once(action: Action) -> Self {
         Self {
-            action: Action::Pass {
-                name,
-                options: Options::default(),
-            },
+            action,
             conditions: Conditions {
                 triple: None,
                 functions: None,

@@ -12,7 +12,8 @@ use crate::error::{Error, Result};
 /// A configuration file, or a command-line argument.
 #[derive(Debug)]
 struct Source {
-    name: String,
+    /// Absent for a bare name on the command line, which a message quotes in any case.
+    name: Option<String>,
     text: String,
 }
 
@@ -25,13 +26,10 @@ pub(crate) struct Span {
 
 impl Span {
     /// All of `text`.
-    pub(super) fn whole(name: impl Display, text: String) -> Self {
+    pub(super) fn whole(name: Option<String>, text: String) -> Self {
         Self {
             range: 0..text.len(),
-            source: Arc::new(Source {
-                name: name.to_string(),
-                text,
-            }),
+            source: Arc::new(Source { name, text }),
         }
     }
 
@@ -52,12 +50,9 @@ impl Span {
         }
     }
 
-    pub(crate) fn place(&self) -> Place {
-        Place::span(
-            &self.source.name,
-            self.source.text.as_bytes(),
-            self.range.clone(),
-        )
+    pub(crate) fn place(&self) -> Option<Place> {
+        let Source { name, text } = &*self.source;
+        Some(Place::span(name.as_ref()?, text.as_bytes(), self.range()))
     }
 
     /// A fault in the configuration at this place.
@@ -78,7 +73,7 @@ impl Name {
     pub(crate) fn argument(text: &str) -> Self {
         Self {
             text: text.to_owned(),
-            span: Span::whole("<command line>", text.to_owned()),
+            span: Span::whole(None, text.to_owned()),
         }
     }
 

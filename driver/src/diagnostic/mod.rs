@@ -1,14 +1,15 @@
 //! Messages to the user, in the form that compilers use and editors recognise:
 //! `file:line:column: error: cause`, then the source line and a caret.
 
+mod console;
 mod place;
 mod spelling;
 
 use std::fmt::{self, Display};
-use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
 
+pub(crate) use console::{Progress, eprint_bytes, eprint_styled};
 pub(crate) use place::Place;
 pub(crate) use spelling::suggest;
 
@@ -68,6 +69,12 @@ impl Diagnostic {
         self
     }
 
+    /// Says where the cause is, unless that is known already.
+    pub(crate) fn or_at(mut self, place: Place) -> Self {
+        self.place.get_or_insert_with(|| Box::new(place));
+        self
+    }
+
     /// Adds a fact.
     pub(crate) fn note(mut self, note: impl Display) -> Self {
         self.footers.push((Severity::Note, note.to_string()));
@@ -110,16 +117,6 @@ impl Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         anstream::adapter::strip_str(&self.styled()).fmt(f)
     }
-}
-
-/// Writes to standard error, in colour only on a terminal and without `NO_COLOR`.
-pub(crate) fn eprint_styled(text: &str) {
-    // One write keeps the message whole among those of parallel jobs.
-    let mut adapted =
-        anstream::AutoStream::new(Vec::new(), anstream::AutoStream::choice(&std::io::stderr()));
-    // There is nowhere left to report that standard error is closed.
-    let _ = adapted.write_all(text.as_bytes());
-    let _ = std::io::stderr().write_all(&adapted.into_inner());
 }
 
 /// Replaces control characters, so that text from an input cannot command the terminal.

@@ -73,7 +73,7 @@ const SOURCE_STARTS: &[&str] = &[
 ];
 
 /// What a file that the reader has refused seems to be, and what to do with it.
-pub(super) fn recognise(path: Option<&Path>, bytes: &[u8]) -> Option<(&'static str, &'static str)> {
+pub(crate) fn recognise(path: Option<&Path>, bytes: &[u8]) -> Option<(&'static str, &'static str)> {
     if let Some(&(_, kind, advice)) = SIGNATURES
         .iter()
         .find(|(magic, ..)| bytes.starts_with(magic))

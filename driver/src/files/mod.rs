@@ -2,7 +2,10 @@
 
 mod depfile;
 mod foreign;
+mod input;
 mod output;
 
 pub(crate) use depfile::write_depfile;
-pub(crate) use output::{Output, write_file};
+pub(crate) use foreign::recognise;
+pub(crate) use input::{Input, find_inputs, relative_paths};
+pub(crate) use output::{Output, create_folder, write_file};

@@ -77,6 +77,11 @@ pub(crate) fn write_file(
     })
 }
 
+/// Creates a folder and those above it, unless they exist.
+pub(crate) fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).map_err(|cause| Error::io("create the folder", path, cause))
+}
+
 enum Target {
     Stream,
     /// A regular file, with its permissions if it exists.

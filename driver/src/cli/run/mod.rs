@@ -1,0 +1,218 @@
+//! `passmill run`.
+
+mod targets;
+
+use std::time::Duration;
+
+use passmill_ir::data_layout::DataLayout;
+
+use super::print_styled;
+use super::setup::PluginArgs;
+use crate::config::{self, Config, Name, Override, Step};
+use crate::error::{Error, Result};
+use crate::host::Settings;
+use crate::llvm;
+use crate::observe::{Journal, ObserveArgs};
+use crate::pipeline::{Mill, Plan, Stop, Threads, batch};
+use targets::TargetArgs;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    targets: TargetArgs,
+
+    #[command(flatten)]
+    threads: Threads,
+
+    #[command(flatten, next_help_heading = "Choosing passes")]
+    plugins: PluginArgs,
+
+    /// Run this pipeline of the configuration [default: default]
+    #[arg(long, value_name = "NAME")]
+    pipeline: Option<String>,
+
+    /// Run these passes in place of a pipeline; '' runs none
+    #[arg(long, value_name = "A,B", conflicts_with = "pipeline")]
+    passes: Option<String>,
+
+    /// Set an option of a pass; may be repeated
+    #[arg(long, value_name = "PASS.KEY=VALUE")]
+    set: Vec<String>,
+
+    /// Write the module as it is after this pass, or after its Nth run
+    #[arg(long, value_name = "PASS[:N]")]
+    stop_after: Option<Stop>,
+
+    /// Fail if one run of a pass takes longer
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    timeout: Option<Duration>,
+
+    /// The major version of the LLVM that reads the output [default: the input's]
+    #[arg(long, value_name = "N", value_parser = llvm::parse_version, help_heading = "Facts about the input")]
+    llvm: Option<u32>,
+
+    /// Whether no other module calls into this one [default: true]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", help_heading = "Facts about the input")]
+    whole_program: Option<bool>,
+
+    /// The layout to assume for a module that states none
+    #[arg(long, value_name = "LAYOUT", help_heading = "Facts about the input")]
+    data_layout: Option<String>,
+
+    #[command(flatten)]
+    observe: ObserveArgs,
+
+    /// Run for the bridge: inside a compiler, on one source file
+    #[arg(long, hide = true)]
+    bridge: bool,
+
+    /// Only print where in the optimiser the bridge is to run
+    #[arg(long, hide = true)]
+    bridge_position: bool,
+}
+
+impl Args {
+    pub(super) fn execute(self) -> Result<()> {
+        let config = self.plugins.read_config()?;
+        if (self.bridge || self.bridge_position) && config.path.is_none() {
+            let help = format!(
+                "set PASSMILL_CONFIG, or put {} in the folder where the compiler runs",
+                config::FILE_NAME
+            );
+            return Err(Error::usage("the passmill bridge has found no configuration").help(help));
+        }
+        if self.bridge_position {
+            return print_styled(&format!("{}\n", config.bridge.position.name()));
+        }
+        let overrides: Vec<_> = self
+            .set
+            .iter()
+            .map(|set| Override::parse(set))
+            .collect::<Result<_>>()?;
+        let plugins = self.plugins.load(&config)?;
+        let plan = Plan::new(
+            &self.steps(&config)?,
+            &config,
+            &overrides,
+            &plugins.registry,
+        )?;
+        self.check_stop(&plan)?;
+
+        let layout = self
+            .data_layout
+            .as_deref()
+            .map(Name::argument)
+            .or(config.data_layout.clone());
+        let mill = Mill {
+            plan: &plan,
+            settings: self.settings(&config, layout.as_ref())?,
+            assumed_layout: layout.as_ref().map(|layout| layout.text.as_str()),
+            stop: self.stop_after.as_ref(),
+            threads: &self.threads,
+            observe: &self.observe,
+        };
+        let mut jobs = self.targets.jobs()?;
+        self.targets
+            .write_depfile(&jobs, config.path.into_iter().chain(plugins.libraries))?;
+        let result = match &jobs[..] {
+            // The process is about to end, which frees the module faster.
+            [job] => mill.process(job).map(std::mem::forget),
+            _ => batch::summarise(
+                &jobs,
+                &batch::run(&jobs, &self.threads, |job| mill.process(job).map(drop)),
+            ),
+        };
+
+        let mut journal = Journal::default();
+        jobs.iter_mut()
+            .filter_map(|job| job.journal.take())
+            .for_each(|one| journal.append(one));
+        // Under the bridge it would be said of every file of a debug build.
+        if !self.bridge || tracing::enabled!(tracing::Level::INFO) {
+            journal.mention_optnone();
+        }
+        match (journal.show(&self.observe), result) {
+            (Err(unshown), Err(failure)) => {
+                unshown.emit();
+                Err(failure)
+            }
+            (shown, result) => result.and(shown),
+        }
+    }
+
+    /// What `--passes`, `--pipeline` or the configuration says to run.
+    fn steps(&self, config: &Config) -> Result<Vec<Step>> {
+        if let Some(passes) = &self.passes {
+            let names = passes
+                .split(',')
+                .map(str::trim)
+                .filter(|name| !name.is_empty());
+            return Ok(names
+                .map(|name| Step::plain(Name::argument(name)))
+                .collect());
+        }
+        let Some(path) = &config.path else {
+            let error = Error::usage(format_args!(
+                "there is no {} here to say which passes to run",
+                config::FILE_NAME
+            ));
+            return Err(error.help(
+                "name them with `--passes A,B` (see `passmill list`), or give `--config FILE`",
+            ));
+        };
+        let named =
+            self.pipeline
+                .as_deref()
+                .or(config.bridge.pipeline.as_deref().filter(|_| self.bridge));
+        let name = named.unwrap_or(config::DEFAULT_PIPELINE);
+        let names = config.pipelines.iter().map(|pipeline| &pipeline.name.text);
+        match (names.clone().position(|known| known == name), named) {
+            (Some(index), _) => Ok(vec![Step::including(Name::argument(name), index)]),
+            (None, Some(_)) => Err(Name::argument(name).unknown("pipeline", names)),
+            (None, None) => Err(Error::usage(format_args!(
+                "{} has no [pipeline.{name}]",
+                path.display()
+            ))
+            .help("add one, or choose with `--pipeline NAME` or `--passes A,B`")),
+        }
+    }
+
+    fn check_stop(&self, plan: &Plan) -> Result<()> {
+        match &self.stop_after {
+            Some(Stop { pass, .. }) if !plan.pass_names().any(|name| name == pass) => {
+                let error = Error::usage(format_args!(
+                    "`--stop-after` names `{pass}`, which is not in the pipeline"
+                ));
+                Err(error.help(crate::diagnostic::suggest(pass, plan.pass_names())))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn settings(&self, config: &Config, layout: Option<&Name>) -> Result<Settings> {
+        let parse = |layout: &Name| {
+            DataLayout::parse(layout.text.as_bytes()).map_err(|cause| layout.span.error(cause))
+        };
+        Ok(Settings {
+            llvm: self.llvm.or(config.llvm),
+            whole_program: self
+                .whole_program
+                .or(config.whole_program)
+                .unwrap_or(!self.bridge),
+            timeout: self.timeout,
+            data_layout: layout.map(parse).transpose()?,
+            remarks_wanted: self.observe.wants_remarks(),
+            parallel: false,
+        })
+    }
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text
+        .parse()
+        .ok()
+        .filter(|seconds: &f64| *seconds > 0.0 && *seconds <= 1e9);
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or("expected a positive number of seconds")
+}

@@ -1,0 +1,94 @@
+//! The arguments that choose a configuration and plugins, and loading what they name.
+
+use std::env::consts::DLL_EXTENSION;
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use crate::config::Config;
+use crate::error::{Error, Result};
+use crate::plugin::Registry;
+
+/// Folders of plugins, separated as in `PATH`.
+const PLUGIN_PATH_VARIABLE: &str = "PASSMILL_PLUGIN_PATH";
+const CONFIG_VARIABLE: &str = "PASSMILL_CONFIG";
+
+#[derive(clap::Args)]
+pub(crate) struct PluginArgs {
+    /// The configuration [default: $PASSMILL_CONFIG, else plugins.toml in the current folder]
+    #[arg(long, value_name = "FILE")]
+    pub(crate) config: Option<PathBuf>,
+
+    /// Load a plugin; may be repeated
+    #[arg(long = "plugin", value_name = "LIBRARY")]
+    pub(crate) plugins: Vec<PathBuf>,
+}
+
+/// The passes at hand, and the libraries that were loaded for them.
+pub(crate) struct Plugins {
+    pub(crate) registry: Registry,
+    pub(crate) libraries: Vec<PathBuf>,
+}
+
+impl PluginArgs {
+    pub(crate) fn read_config(&self) -> Result<Config> {
+        let variable = || {
+            env::var_os(CONFIG_VARIABLE)
+                .filter(|path| !path.is_empty())
+                .map(PathBuf::from)
+        };
+        Config::find(self.config.clone().or_else(variable).as_deref())
+    }
+
+    pub(crate) fn load(&self, config: &Config) -> Result<Plugins> {
+        let mut plugins = Plugins {
+            registry: Registry::new()?,
+            libraries: Vec::new(),
+        };
+        // These come first, so that a digest is checked before any other route loads the file.
+        for entry in &config.plugins {
+            plugins.load(&entry.library.path, entry.sha256.as_deref())?;
+        }
+        let mut paths = self.plugins.clone();
+        let unreadable = |folder: &Path, cause| {
+            format!(
+                "cannot read the plugin folder {}: {cause}",
+                folder.display()
+            )
+        };
+        for folder in &config.plugin_dirs {
+            let found = libraries_in(&folder.path);
+            paths
+                .extend(found.map_err(|cause| folder.span.error(unreadable(&folder.path, cause)))?);
+        }
+        // As in PATH a missing folder is passed over, but an empty entry is not the current one.
+        for folder in env::split_paths(&env::var_os(PLUGIN_PATH_VARIABLE).unwrap_or_default()) {
+            match libraries_in(&folder) {
+                Ok(found) => paths.extend(found),
+                Err(cause) if cause.kind() == io::ErrorKind::NotFound => {}
+                Err(cause) => return Err(Error::usage(unreadable(&folder, cause))),
+            }
+        }
+        paths.iter().try_for_each(|path| plugins.load(path, None))?;
+        Ok(plugins)
+    }
+}
+
+impl Plugins {
+    fn load(&mut self, path: &Path, sha256: Option<&str>) -> Result<()> {
+        self.registry.load(path, sha256).map_err(Error::usage)?;
+        self.libraries.push(path.to_owned());
+        Ok(())
+    }
+}
+
+/// The shared libraries directly in `folder`, in the order of their names.
+fn libraries_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
+    let mut paths = paths.collect::<io::Result<Vec<_>>>()?;
+    paths.retain(|path| {
+        path.extension()
+            .is_some_and(|found| found == "so" || found == DLL_EXTENSION)
+    });
+    paths.sort();
+    Ok(paths)
+}

@@ -1,0 +1,39 @@
+//! `passmill verify`.
+
+use std::path::PathBuf;
+
+use crate::error::Result;
+use crate::files::find_inputs;
+use crate::llvm;
+use crate::observe::Timings;
+use crate::pipeline::{Threads, batch, read_module};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Files of IR or bitcode, folders of them, or `-` for standard input
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+
+    /// The major version of the LLVM that reads bitcode [default: the input's]
+    #[arg(long, value_name = "N", value_parser = llvm::parse_version)]
+    llvm: Option<u32>,
+
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Args {
+    pub(super) fn execute(self) -> Result<()> {
+        let inputs = find_inputs(&self.inputs, None)?;
+        let verify =
+            |input: &_| read_module(input, self.llvm, &self.threads, &mut Timings::default());
+        match &inputs[..] {
+            // The process is about to end, which frees the module faster.
+            [input] => verify(input).map(std::mem::forget),
+            _ => batch::summarise(
+                &inputs,
+                &batch::run(&inputs, &self.threads, |input| verify(input).map(drop)),
+            ),
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! The flags that ask to see what a run does.
+
+use std::path::PathBuf;
+
+use super::remarks::Format;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Seeing what passes do")]
+pub(crate) struct ObserveArgs {
+    /// Print the time of each phase and pass
+    #[arg(long)]
+    pub(super) time_passes: bool,
+
+    /// Print the passes' counters
+    #[arg(long)]
+    pub(super) stats: bool,
+
+    /// Print what passes did and left, and why
+    #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true, default_missing_value = "text")]
+    pub(super) remarks: Option<Format>,
+
+    /// Write the remarks to FILE, as JSON unless --remarks says otherwise
+    #[arg(long, value_name = "FILE")]
+    pub(super) remarks_file: Option<PathBuf>,
+
+    /// Print a diff after each pass that changes the IR
+    #[arg(long)]
+    pub(super) print_changed: bool,
+
+    /// Save the IR after each pass in DIR, and a script that reproduces a failure
+    #[arg(long, value_name = "DIR")]
+    pub(super) dump_dir: Option<PathBuf>,
+
+    /// Write a web page with times, remarks, diffs and control-flow graphs
+    #[arg(long, value_name = "FILE.html")]
+    pub(super) report: Option<PathBuf>,
+}
+
+impl ObserveArgs {
+    /// Whether anyone will see remarks other than warnings.
+    pub(crate) fn wants_remarks(&self) -> bool {
+        self.remarks.is_some() || self.keeps_remarks()
+    }
+
+    pub(super) fn keeps_remarks(&self) -> bool {
+        self.remarks_file.is_some() || self.report.is_some()
+    }
+
+    pub(super) fn wants_changes(&self) -> bool {
+        self.print_changed || self.report.is_some()
+    }
+}

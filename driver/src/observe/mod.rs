@@ -1,0 +1,213 @@
+//! Seeing what passes do: times, counters, remarks, diffs, dumps and the report.
+//!
+//! Nothing here changes the module, and nothing costs time unless a flag asks for it.
+
+mod args;
+mod diff;
+mod dump;
+mod journal;
+mod remarks;
+mod report;
+mod timings;
+
+use std::mem;
+use std::path::Path;
+
+use anstyle::Style;
+use bstr::ByteSlice;
+use passmill_ir::Module;
+use serde_json::{Map, Value as Json};
+
+pub(crate) use args::ObserveArgs;
+pub(crate) use journal::Journal;
+pub(crate) use timings::Timings;
+
+use crate::config::Patterns;
+use crate::diagnostic::{eprint_bytes, eprint_styled, printable};
+use crate::error::{Error, Result};
+use crate::host::{self, Outcome, Settings};
+use crate::plugin::Instance;
+use dump::Dump;
+use remarks::{Format, Kind, Remark};
+
+/// All that decides what one run of a pass does to a module.
+pub(crate) struct PassRun<'a> {
+    pub(crate) instance: &'a Instance,
+    pub(crate) options: &'a Map<String, Json>,
+    /// A function is selected if it matches all of these.
+    pub(crate) filters: &'a [&'a Patterns],
+    pub(crate) settings: &'a Settings,
+    pub(crate) assumed_layout: Option<&'a str>,
+}
+
+/// Watches the pipeline on one input.
+pub(crate) struct Observer<'a> {
+    pub(crate) journal: Journal,
+    args: &'a ObserveArgs,
+    input: &'a str,
+    /// The latest pass to start, and how many have.
+    pass: &'static str,
+    run: usize,
+    /// The printed module, if diffs or dumps need it.
+    text: Vec<u8>,
+    dump: Option<Dump>,
+    /// Where the lines of the input start, if remarks need that.
+    line_starts: Vec<usize>,
+}
+
+impl<'a> Observer<'a> {
+    pub(crate) fn new(args: &'a ObserveArgs, input: &'a str) -> Self {
+        let journal = Journal {
+            inputs: vec![input.to_owned()],
+            ..Journal::default()
+        };
+        Self {
+            journal,
+            args,
+            input,
+            pass: "",
+            run: 0,
+            text: Vec::new(),
+            dump: None,
+            line_starts: Vec::new(),
+        }
+    }
+
+    /// Takes in the module as it was read from `text`, which is freed here. Its dumps go to
+    /// `subfolder` of `--dump-dir`.
+    pub(crate) fn start(
+        &mut self,
+        module: &Module,
+        text: Option<Vec<u8>>,
+        subfolder: Option<&Path>,
+    ) -> Result<()> {
+        if let Some(text) = text.filter(|_| self.args.wants_remarks()) {
+            self.line_starts = [0]
+                .into_iter()
+                .chain(text.find_iter("\n").map(|at| at + 1))
+                .collect();
+        }
+        if let Some(folder) = &self.args.dump_dir {
+            self.dump = Some(Dump::new(
+                folder
+                    .iter()
+                    .chain(subfolder.map(Path::as_os_str))
+                    .collect(),
+            )?);
+        }
+        self.print(module);
+        self.save("input")
+    }
+
+    pub(crate) fn before_pass(&mut self, run: &PassRun<'_>) -> Result<()> {
+        (self.pass, self.run) = (&run.instance.pass().name, self.run + 1);
+        self.dump
+            .as_ref()
+            .map_or(Ok(()), |dump| dump.prepare_for_failure(run))
+    }
+
+    /// Takes what the pass had to say out of its `outcome`.
+    pub(crate) fn hear(&mut self, outcome: &mut Outcome) {
+        eprint_bytes(&outcome.printed);
+        for (name, amount) in mem::take(&mut outcome.counters) {
+            self.journal.count(self.pass, name, amount);
+        }
+        // Each pass skips much the same functions.
+        self.journal.optnone_skipped = self.journal.optnone_skipped.max(outcome.optnone_skipped);
+        outcome
+            .remarks
+            .drain(..)
+            .for_each(|remark| self.remark(remark));
+    }
+
+    /// Shows and keeps a remark on the latest pass, as far as the flags ask.
+    pub(crate) fn remark(&mut self, remark: host::Remark) {
+        let line_of = |offset| {
+            self.line_starts
+                .partition_point(|&start| start <= offset as usize)
+        };
+        let line = remark.offset.map(line_of).filter(|&line| line > 0);
+        let remark = Remark::new(self.input, line, self.pass, self.run, remark);
+        match self
+            .args
+            .remarks
+            .filter(|_| self.args.remarks_file.is_none())
+        {
+            Some(Format::Json) => eprint_bytes(remark.line(Format::Json).as_bytes()),
+            None if remark.kind != Kind::Warning => {}
+            Some(Format::Text) | None => remark.diagnostic().emit(),
+        }
+        if self.args.keeps_remarks() {
+            self.journal.remarks.push(remark);
+        }
+    }
+
+    /// Takes in the module after a pass, valid or not.
+    pub(crate) fn after_pass(&mut self, module: &Module, has_changed: bool) -> Result<()> {
+        if has_changed {
+            let before = self.print(module);
+            if self.args.wants_changes() {
+                self.compare(&before);
+            }
+        }
+        self.save(self.pass)
+    }
+
+    /// Adds to the error of a pass how to get it again.
+    pub(crate) fn explain_failure(&self, error: Error) -> Error {
+        match &self.dump {
+            Some(dump) => error.help(format_args!("to reproduce this: {}", dump.command())),
+            None => error,
+        }
+    }
+
+    /// Ends the work on this input.
+    pub(crate) fn finish(mut self, error: Option<&Error>) -> Journal {
+        match (error, &self.dump) {
+            (Some(error), _) => self.journal.failures.push(error.to_string()),
+            (None, Some(dump)) => dump.succeed(),
+            (None, None) => {}
+        }
+        self.journal
+    }
+
+    /// Brings the printed module up to date, and gives the old one.
+    fn print(&mut self, module: &Module) -> Vec<u8> {
+        let before = mem::take(&mut self.text);
+        if self.args.wants_changes() || self.dump.is_some() {
+            self.text = passmill_ir::text::to_bytes(module);
+        }
+        before
+    }
+
+    fn save(&mut self, name: &str) -> Result<()> {
+        self.dump
+            .as_mut()
+            .map_or(Ok(()), |dump| dump.save(self.run, name, &self.text))
+    }
+
+    fn compare(&mut self, before: &[u8]) {
+        const BOLD: Style = Style::new().bold();
+        let changes = diff::changes(
+            &String::from_utf8_lossy(before),
+            &String::from_utf8_lossy(&self.text),
+        );
+        if self.args.print_changed && !changes.is_empty() {
+            let (input, pass) = (printable(self.input), self.pass);
+            let heading = format!(
+                "{BOLD}--- {input} before {pass}{BOLD:#}\n{BOLD}+++ {input} after {pass}{BOLD:#}\n"
+            );
+            eprint_styled(
+                &changes
+                    .iter()
+                    .fold(heading, |text, change| text + &change.styled()),
+            );
+        }
+        if self.args.report.is_some() {
+            let entries = changes
+                .iter()
+                .map(|change| report::Entry::new(self.input, self.pass, self.run, change));
+            self.journal.changes.extend(entries);
+        }
+    }
+}

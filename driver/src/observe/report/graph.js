@@ -1,0 +1,206 @@
+// The control-flow graph of a function's text, laid out in layers and drawn as SVG.
+"use strict";
+
+/**
+ * @typedef {{name: string, line: number, changed: boolean, next: Block[], previous: Block[]}} Block
+ * @typedef {{block?: Block, rank: number, width: number, x: number, up: Cell[], down: Cell[]}} Cell
+ *   A block's box, or a point that a long edge passes through.
+ * @typedef {{cells: Cell[], isBack: boolean}} Route
+ */
+
+const MAX_BLOCKS = 60;
+const BOX_HEIGHT = 22, LAYER_HEIGHT = 48, GAP = 12, MARGIN = 22, MAX_NAME = 22;
+const LABEL = /^.("[^"]*"|[-\w$.]+):/;
+// Other strings are matched so that what they contain is skipped.
+const TARGET = /\blabel %("[^"]*"|[-\w$.]+)|"[^"]*"/g;
+
+/**
+ * The blocks of one side of a diff.
+ * @param {string[]} lines
+ * @param {string} side "-" or "+"
+ * @returns {Block[]}
+ */
+function readBlocks(lines, side) {
+  /** @type {Block[]} */ const blocks = [];
+  /** @type {[Block, string][]} */ const jumps = [];
+  lines.forEach((text, line) => {
+    const isOurs = text[0] === " " || text[0] === side;
+    if (text.startsWith("define ", 1)) return;
+    const label = LABEL.exec(text);
+    if (isOurs && (label || blocks.length === 0)) {
+      blocks.push({ name: label ? label[1] : "(entry)", line, changed: false, next: [], previous: [] });
+    }
+    const block = blocks.at(-1);
+    if (!block) return;
+    block.changed ||= text[0] !== " ";
+    if (!isOurs || text.includes("#dbg_")) return;
+    for (const [, target] of text.matchAll(TARGET)) if (target) jumps.push([block, target]);
+  });
+  const named = new Map(blocks.map((block) => [block.name, block]));
+  for (const [from, name] of jumps) {
+    const to = named.get(name);
+    if (!to || to.previous.at(-1) === from) continue;
+    from.next.push(to);
+    to.previous.push(from);
+  }
+  return blocks;
+}
+
+/**
+ * The blocks nearest to `focus`, in their own order. Blocks with few edges are crossed first, so
+ * that one large switch does not fill the drawing.
+ * @param {Block[]} blocks
+ * @param {Block} focus
+ * @returns {Block[]}
+ */
+function neighbourhood(blocks, focus) {
+  if (blocks.length <= MAX_BLOCKS) return blocks;
+  const near = new Set([focus]);
+  for (const limit of [8, Infinity]) {
+    for (const block of near) {
+      for (const list of [block.next, block.previous]) {
+        if (list.length > limit) continue;
+        for (const other of list) if (near.size < MAX_BLOCKS) near.add(other);
+      }
+    }
+  }
+  return blocks.filter((block) => near.has(block));
+}
+
+/** @param {Block} block @returns {string} */
+function caption(block) {
+  return block.name.length > MAX_NAME ? block.name.slice(0, MAX_NAME - 1) + "…" : block.name;
+}
+
+/**
+ * Gives each block a layer below all that lead to it, and each edge a cell in the layers between.
+ * @param {Block[]} blocks
+ * @returns {{layers: Cell[][], routes: Route[]}}
+ */
+function assignLayers(blocks) {
+  const unseen = new Set(blocks);
+  /** @type {Block[]} */ const order = [];
+  /** @param {Block} block */
+  const visit = (block) => {
+    if (!unseen.delete(block)) return;
+    [...block.next].reverse().forEach(visit);
+    order.unshift(block);
+  };
+  blocks.forEach(visit);
+
+  /** @type {Cell[][]} */ const layers = [];
+  /** @type {Map<Block, Cell>} */ const cells = new Map();
+  /** @param {number} rank @param {Block} [block] @returns {Cell} */
+  const place = (rank, block) => {
+    const cell = { block, rank, width: block ? 18 + 7 * caption(block).length : 0, x: 0, up: [], down: [] };
+    (layers[rank] ??= []).push(cell);
+    return cell;
+  };
+  for (const block of order) {
+    const above = block.previous.map((other) => cells.get(other)?.rank ?? -1);
+    cells.set(block, place(1 + above.reduce((a, b) => Math.max(a, b), -1), block));
+  }
+
+  /** @type {Route[]} */ const routes = [];
+  for (const [block, from] of cells) {
+    for (const to of block.next.flatMap((other) => cells.get(other) ?? [])) {
+      const isBack = to.rank <= from.rank;
+      const [top, bottom] = isBack ? [to, from] : [from, to];
+      const chain = [top];
+      for (let rank = top.rank + 1; rank <= bottom.rank; rank++) {
+        const cell = rank === bottom.rank ? bottom : place(rank);
+        chain.at(-1).down.push(cell);
+        cell.up.push(chain.at(-1));
+        chain.push(cell);
+      }
+      routes.push({ cells: isBack ? chain.reverse() : chain, isBack });
+    }
+  }
+  return { layers, routes };
+}
+
+/**
+ * Sweeps down and up, moving each cell towards its neighbours and keeping cells apart.
+ * @param {Cell[][]} layers
+ */
+function assignPositions(layers) {
+  for (let sweep = 0; sweep < 9; sweep++) {
+    const isDown = sweep % 2 === 0;
+    for (const layer of isDown ? layers : [...layers].reverse()) {
+      for (const cell of layer) {
+        const near = isDown ? cell.up : cell.down;
+        if (near.length) cell.x = near.reduce((sum, other) => sum + other.x, 0) / near.length;
+      }
+      layer.sort((a, b) => a.x - b.x);
+      // The mean of pushing overlaps to the right and pushing them to the left has none either.
+      const apart = (/** @type {number} */ at) => (layer[at].width + layer[at + 1].width) / 2 + GAP * 1.5;
+      const right = layer.map((cell) => cell.x), left = [...right];
+      for (let at = 1; at < layer.length; at++) right[at] = Math.max(right[at], right[at - 1] + apart(at - 1));
+      for (let at = layer.length - 2; at >= 0; at--) left[at] = Math.min(left[at], left[at + 1] - apart(at));
+      layer.forEach((cell, at) => (cell.x = (left[at] + right[at]) / 2));
+    }
+  }
+}
+
+/** @param {Route} route @returns {string} */
+function pathData({ cells, isBack }) {
+  const half = BOX_HEIGHT / 2;
+  if (cells.length === 1) {
+    return `M${cells[0].x + cells[0].width / 2},${cells[0].rank * LAYER_HEIGHT + 6}c22,12 22,-24 0,-12`;
+  }
+  // A back edge leaves and arrives off centre, clear of the edge that runs the other way.
+  const x = (/** @type {Cell} */ cell) => cell.x + (isBack ? cell.width / 3 : 0);
+  const step = isBack ? -half : half;
+  return cells.slice(1).map((to, at) => {
+    const from = cells[at];
+    const start = from.rank * LAYER_HEIGHT + step, end = to.rank * LAYER_HEIGHT - step, middle = (start + end) / 2;
+    return `${at ? "L" : "M"}${x(from)},${start}C${x(from)},${middle} ${x(to)},${middle} ${x(to)},${end}`;
+  }).join("");
+}
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {...(Node | string)} children
+ * @returns {SVGElement}
+ */
+function shape(tag, attributes, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
+  node.append(...children);
+  return node;
+}
+
+/**
+ * @param {Block[]} blocks
+ * @param {Block} focus
+ * @param {(block: Block) => void} onClick
+ * @returns {SVGElement}
+ */
+function drawGraph(blocks, focus, onClick) {
+  const { layers, routes } = assignLayers(blocks);
+  assignPositions(layers);
+  const left = Math.min(...layers.map(([cell]) => cell.x - cell.width / 2)) - MARGIN;
+  const width = Math.max(...layers.map((layer) => layer.at(-1).x + layer.at(-1).width / 2)) + MARGIN - left;
+  const height = (layers.length - 1) * LAYER_HEIGHT + 2 * MARGIN;
+  const arrow = { id: "arrow", markerWidth: 7, markerHeight: 6, refX: 6, refY: 3, orient: "auto" };
+  const svg = shape("svg", { width, height, viewBox: `${left} ${-MARGIN} ${width} ${height}` },
+    shape("marker", arrow, shape("path", { d: "M0,0L7,3L0,6z" })));
+  for (const route of routes) svg.append(shape("path", { class: route.isBack ? "edge back" : "edge", d: pathData(route) }));
+
+  const shown = new Set(blocks);
+  for (const { block, x, rank, width } of layers.flat()) {
+    if (!block) continue;
+    const y = rank * LAYER_HEIGHT;
+    const box = shape("g", { class: "block" },
+      shape("title", {}, block.name),
+      shape("rect", { x: x - width / 2, y: y - BOX_HEIGHT / 2, width, height: BOX_HEIGHT, rx: 4 }),
+      shape("text", { x, y }, caption(block)));
+    box.classList.toggle("changed", block.changed);
+    box.classList.toggle("focus", block === focus);
+    box.classList.toggle("cut", [...block.next, ...block.previous].some((other) => !shown.has(other)));
+    box.addEventListener("click", () => onClick(block));
+    svg.append(box);
+  }
+  return svg;
+}

@@ -1,0 +1,94 @@
+//! `--report`: one HTML page that needs no other file. Its script builds it from embedded JSON.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::Journal;
+use super::diff::Change;
+use super::remarks::Remark;
+
+const PAGE: &str = include_str!("page.html");
+const STYLE: &str = include_str!("page.css");
+const SCRIPT: &str = concat!(include_str!("graph.js"), include_str!("page.js"));
+
+/// A [`Change`] and the pass that made it.
+#[derive(Debug, Serialize)]
+pub(super) struct Entry {
+    input: String,
+    pass: &'static str,
+    run: usize,
+    function: Option<String>,
+    added: usize,
+    removed: usize,
+    text: String,
+}
+
+impl Entry {
+    pub(super) fn new(input: &str, pass: &'static str, run: usize, change: &Change) -> Self {
+        let count = |sign| {
+            change
+                .lines
+                .iter()
+                .filter(|line| line.starts_with(sign))
+                .count()
+        };
+        let text = match change.function {
+            // The drawing needs all of a function.
+            Some(_) => change.lines.join("\n"),
+            None => change
+                .hunks()
+                .collect::<Vec<_>>()
+                .join(&" \u{22ef}".to_owned())
+                .join("\n"),
+        };
+        let function = change.function.clone();
+        Self {
+            input: input.to_owned(),
+            pass,
+            run,
+            function,
+            added: count('+'),
+            removed: count('-'),
+            text,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Data<'a> {
+    inputs: &'a [String],
+    failures: &'a [String],
+    times: Vec<(&'a str, f64)>,
+    counters: Vec<(&'a str, &'a str, u64)>,
+    changes: &'a [Entry],
+    remarks: &'a [Remark],
+}
+
+pub(super) fn write(journal: &Journal, file: &mut dyn Write) -> io::Result<()> {
+    let data = Data {
+        inputs: &journal.inputs,
+        failures: &journal.failures,
+        times: journal
+            .timings
+            .0
+            .iter()
+            .map(|timing| (timing.name, timing.total.as_secs_f64()))
+            .collect(),
+        counters: journal
+            .counters
+            .iter()
+            .map(|((pass, name), count)| (*pass, name.as_str(), *count))
+            .collect(),
+        changes: &journal.changes,
+        remarks: &journal.remarks,
+    };
+    // Without `<`, no text from the IR can end the element or start a comment in it.
+    let json = serde_json::to_string(&data)?.replace('<', "\\u003c");
+    write!(file, "{PAGE}<style>\n{STYLE}</style>\n")?;
+    writeln!(
+        file,
+        "<script id=\"data\" type=\"application/json\">{json}</script>"
+    )?;
+    write!(file, "<script>\n{SCRIPT}</script>\n</body>\n</html>\n")
+}

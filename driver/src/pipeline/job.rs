@@ -1,0 +1,122 @@
+//! One input's way to its output: read, verify, each pass, write.
+
+use std::fmt::{self, Display};
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use passmill_ir::Module;
+
+use super::runner::{Runner, Stop};
+use super::{Plan, Threads, read_module};
+use crate::error::Result;
+use crate::files::{Input, Output, create_folder};
+use crate::host::{Session, Settings};
+use crate::llvm::bitcode::{self, Wanted};
+use crate::observe::{Journal, ObserveArgs, Observer};
+
+/// The form of an output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Format {
+    /// Text
+    Ll,
+    /// Bitcode, through the installed llvm-as
+    Bc,
+}
+
+/// An input, and where its result goes.
+pub(crate) struct Job {
+    pub(crate) input: Input,
+    pub(crate) output: Output,
+    pub(crate) format: Format,
+    /// Its path below `--out-dir` and `--dump-dir`, if it is part of a batch.
+    pub(crate) relative_path: Option<PathBuf>,
+    /// What was seen, once the job has run.
+    pub(crate) journal: OnceLock<Journal>,
+}
+
+impl Display for Job {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.input.fmt(f)
+    }
+}
+
+/// What all jobs of a run share.
+pub(crate) struct Mill<'a> {
+    pub(crate) plan: &'a Plan,
+    pub(crate) settings: Settings,
+    /// The text of the layout in `settings`.
+    pub(crate) assumed_layout: Option<&'a str>,
+    pub(crate) stop: Option<&'a Stop>,
+    pub(crate) threads: &'a Threads,
+    pub(crate) observe: &'a ObserveArgs,
+}
+
+impl Mill<'_> {
+    /// Does a job. The session is given back because freeing it takes time that the last job of a
+    /// process can save.
+    pub(crate) fn process(&self, job: &Job) -> Result<Session> {
+        let _span = tracing::info_span!("module", input = job.input.name).entered();
+        let mut observer = Observer::new(self.observe, &job.input.name);
+        let result = self.transform(job, &mut observer);
+        job.journal
+            .get_or_init(|| observer.finish(result.as_ref().err()));
+        result
+    }
+
+    fn transform(&self, job: &Job, observer: &mut Observer<'_>) -> Result<Session> {
+        let read = read_module(
+            &job.input,
+            self.settings.llvm,
+            self.threads,
+            &mut observer.journal.timings,
+        )?;
+        observer.start(&read.module, read.text, job.relative_path.as_deref())?;
+
+        let settings = Settings {
+            llvm: self.settings.llvm.or(read.disassembled_by),
+            parallel: read.is_parallel,
+            ..self.settings.clone()
+        };
+        let mut session = Session::new(read.module, settings.clone());
+        let runner = Runner {
+            plan: self.plan,
+            input: &job.input.name,
+            settings,
+            assumed_layout: self.assumed_layout,
+            debug_info: read.debug_info,
+            stop: self.stop,
+            observer,
+            runs_towards_stop: 0,
+        };
+        runner.run(&mut session)?;
+
+        let write = || self.write(job, session.module());
+        observer.journal.timings.time("write", write)?;
+        Ok(session)
+    }
+
+    fn write(&self, job: &Job, module: &Module) -> Result<()> {
+        if let (Some(_), Some(folder)) = (
+            &job.relative_path,
+            job.output.path().and_then(|path| path.parent()),
+        ) {
+            create_folder(folder)?;
+        }
+        let write_text = |to: &mut dyn std::io::Write| passmill_ir::text::write(module, to);
+        if job.format == Format::Ll {
+            return job.output.write(write_text);
+        }
+        let dialect = module.tables.dialect;
+        let wanted = match self.settings.llvm {
+            Some(version) => Wanted::Exactly(version),
+            None => Wanted::AtLeast(*dialect.versions().start()),
+        };
+        let bytes = bitcode::assemble(
+            &job.output.to_string(),
+            wanted,
+            dialect.has_typed_pointers(),
+            write_text,
+        )?;
+        job.output.write(|file| file.write_all(&bytes))
+    }
+}

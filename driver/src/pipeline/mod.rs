@@ -1,0 +1,15 @@
+//! From inputs to outputs: the checked plan, and the jobs that carry it out.
+
+pub(crate) mod batch;
+mod check;
+mod job;
+mod plan;
+mod read;
+mod runner;
+mod threads;
+
+pub(crate) use job::{Format, Job, Mill};
+pub(crate) use plan::{Plan, find_pass};
+pub(crate) use read::read_module;
+pub(crate) use runner::Stop;
+pub(crate) use threads::Threads;

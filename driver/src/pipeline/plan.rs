@@ -1,0 +1,176 @@
+//! The pipeline that will run, checked against the plugins before any IR is read.
+
+use serde_json::{Map, Value as Json};
+
+use crate::config::{Action, Conditions, Config, Name, Options, Override, Step};
+use crate::diagnostic::{Diagnostic, suggest};
+use crate::error::{Error, Result};
+use crate::plugin::{Instance, OptionError, Pass, Registry};
+
+/// Pipelines whose passes exist and have accepted their options.
+pub(crate) struct Plan {
+    pub(super) root: Vec<Stage>,
+    /// The configuration's pipelines, in its order. Those that `root` does not reach are absent.
+    pub(super) pipelines: Vec<Option<Vec<Stage>>>,
+}
+
+/// A [`Step`] that is ready to run.
+pub(super) struct Stage {
+    pub(super) work: Work,
+    pub(super) conditions: Conditions,
+}
+
+pub(super) enum Work {
+    Pass {
+        instance: Instance,
+        options: Map<String, Json>,
+    },
+    Pipeline(usize),
+}
+
+impl Plan {
+    /// Prepares `steps`, and checks the rest of the configuration too, so that a fault in it shows
+    /// now and not on the day that it is first used.
+    pub(crate) fn new(
+        steps: &[Step],
+        config: &Config,
+        overrides: &[Override],
+        registry: &Registry,
+    ) -> Result<Self> {
+        let pipelines = config.pipelines.iter().map(|_| None).collect();
+        let mut planner = Planner {
+            config,
+            overrides,
+            registry,
+            pipelines,
+        };
+        let root = planner.prepare(steps)?;
+
+        let unused = config
+            .pipelines
+            .iter()
+            .zip(&planner.pipelines)
+            .filter(|(_, stages)| stages.is_none());
+        for step in unused.flat_map(|(pipeline, _)| &pipeline.steps) {
+            if let Action::Pass { name, options } = &step.action {
+                planner.check(name, &planner.layered(name, options))?;
+            }
+        }
+        let tables = config.pass_options.iter().map(|(name, _)| name);
+        for name in tables.chain(overrides.iter().map(|set| &set.pass)) {
+            planner.check(name, &planner.layered(name, &Options::default()))?;
+        }
+        Ok(Self {
+            root,
+            pipelines: planner.pipelines,
+        })
+    }
+
+    /// The names of the passes that may run, some perhaps more than once.
+    pub(crate) fn pass_names(&self) -> impl Iterator<Item = &str> {
+        let stages = self
+            .root
+            .iter()
+            .chain(self.pipelines.iter().flatten().flatten());
+        stages.filter_map(|stage| match &stage.work {
+            Work::Pass { instance, .. } => Some(instance.pass().name.as_str()),
+            Work::Pipeline(_) => None,
+        })
+    }
+}
+
+/// The pass of this name, or an error with the nearest one.
+pub(crate) fn find_pass(registry: &Registry, name: &Name) -> Result<&'static Pass> {
+    let unknown = || name.unknown("pass", registry.passes().map(|pass| &pass.name));
+    registry.pass(&name.text).ok_or_else(unknown)
+}
+
+struct Planner<'a> {
+    config: &'a Config,
+    overrides: &'a [Override],
+    registry: &'a Registry,
+    pipelines: Vec<Option<Vec<Stage>>>,
+}
+
+impl Planner<'_> {
+    // The configuration limits the depth, and has no cycle.
+    fn prepare(&mut self, steps: &[Step]) -> Result<Vec<Stage>> {
+        let mut stages = Vec::new();
+        for step in steps {
+            let work = match &step.action {
+                Action::Pass { name, options } => {
+                    let options = self.layered(name, options);
+                    let json = options.to_json();
+                    let instance = find_pass(self.registry, name)?.instantiate(&json);
+                    Work::Pass {
+                        instance: instance.map_err(|error| refusal(name, &options, error))?,
+                        options: json,
+                    }
+                }
+                &Action::Pipeline { index, .. } => {
+                    if self.pipelines[index].is_none() {
+                        self.pipelines[index] =
+                            Some(self.prepare(&self.config.pipelines[index].steps)?);
+                    }
+                    Work::Pipeline(index)
+                }
+            };
+            stages.push(Stage {
+                work,
+                conditions: step.conditions.clone(),
+            });
+        }
+        Ok(stages)
+    }
+
+    /// `[pass.NAME]`, under the options of a step, under each `--set`.
+    fn layered(&self, pass: &Name, of_step: &Options) -> Options {
+        let table = self
+            .config
+            .pass_options
+            .iter()
+            .filter(|(name, _)| name.text == pass.text);
+        let sets = self
+            .overrides
+            .iter()
+            .filter(|set| set.pass.text == pass.text);
+        let layers = table
+            .map(|(_, options)| options)
+            .chain([of_step])
+            .chain(sets.map(|set| &set.options));
+        let mut options = Options::default();
+        layers.for_each(|layer| options.overlay(layer));
+        options
+    }
+
+    /// Checks options that will not run as they are. A refusal that points at none of them, such
+    /// as a missing option, is let pass: a step or `--set` may still mend it.
+    fn check(&self, name: &Name, options: &Options) -> Result<()> {
+        match find_pass(self.registry, name)?.instantiate(&options.to_json()) {
+            Err(error) if !error.path.is_empty() => Err(refusal(name, options, error)),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Points at the option that `pass` refused, or else at the pass.
+fn refusal(pass: &Name, options: &Options, error: OptionError) -> Error {
+    if error.is_fault {
+        return Error::failure(error.message);
+    }
+    let found = error.unknown.as_ref().map(|(found, _)| found);
+    let (span, subject) = match options.locate(&error.path) {
+        Some((key, _)) if found == Some(&key.text) => (&key.span, String::new()),
+        Some((_, value)) => (value, format!("option `{}` of ", error.path.join("."))),
+        None => (&pass.span, String::new()),
+    };
+    let diagnostic = Diagnostic::error(format_args!(
+        "{subject}pass `{}`: {}",
+        pass.text, error.message
+    ))
+    .at(span.place());
+    match &error.unknown {
+        Some((found, valid)) => diagnostic.help(suggest(found, valid)).into_usage(),
+        None => diagnostic.into_usage(),
+    }
+}

@@ -1,0 +1,188 @@
+//! Running a plan on one module.
+
+use std::num::NonZeroUsize;
+use std::str::FromStr;
+
+use passmill_abi::RemarkKind;
+use passmill_ir::Module;
+use serde_json::{Map, Value as Json};
+
+use super::check;
+use super::plan::{Plan, Stage, Work};
+use crate::config::Patterns;
+use crate::error::Result;
+use crate::host::{Remark, Session, Settings};
+use crate::observe::{Observer, PassRun};
+use crate::plugin::Instance;
+
+/// The value of `--stop-after`: `PASS`, or `PASS:N` for its Nth run.
+#[derive(Clone, Debug)]
+pub(crate) struct Stop {
+    pub(crate) pass: String,
+    runs: NonZeroUsize,
+}
+
+impl FromStr for Stop {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (pass, runs) = text.split_once(':').unwrap_or((text, "1"));
+        let runs = runs
+            .parse()
+            .map_err(|_| "expected PASS, or PASS:N with N from 1")?;
+        Ok(Self {
+            pass: pass.to_owned(),
+            runs,
+        })
+    }
+}
+
+/// The state of a plan's run on one module.
+pub(super) struct Runner<'a, 'o> {
+    pub(super) plan: &'a Plan,
+    pub(super) input: &'a str,
+    pub(super) debug_info: check::DebugInfo,
+    pub(super) settings: Settings,
+    pub(super) assumed_layout: Option<&'a str>,
+    pub(super) stop: Option<&'a Stop>,
+    pub(super) observer: &'a mut Observer<'o>,
+    /// How often the pass that `stop` names has run.
+    pub(super) runs_towards_stop: usize,
+}
+
+impl<'a> Runner<'a, '_> {
+    pub(super) fn run(mut self, session: &mut Session) -> Result<()> {
+        let result = self.run_stages(session, &self.plan.root, &mut Vec::new());
+        result
+            .map(drop)
+            .map_err(|error| self.observer.explain_failure(error))
+    }
+
+    /// Says whether any stage changed the module. `filters` are those of the steps around them.
+    fn run_stages(
+        &mut self,
+        session: &mut Session,
+        stages: &'a [Stage],
+        filters: &mut Vec<&'a Patterns>,
+    ) -> Result<bool> {
+        let mut has_changed = false;
+        for Stage { work, conditions } in stages {
+            let triple = session
+                .module()
+                .tables
+                .header
+                .triple
+                .as_deref()
+                .unwrap_or_default();
+            if conditions
+                .triple
+                .as_ref()
+                .is_some_and(|wanted| !wanted.matches(triple))
+            {
+                tracing::info!(
+                    "a step is skipped, as it is not for the triple \"{}\"",
+                    triple.escape_ascii()
+                );
+                continue;
+            }
+            let outer_filters = filters.len();
+            filters.extend(&conditions.functions);
+            for _ in 0..conditions.repeat {
+                if self.has_stopped() || !self.run_work(session, work, filters)? {
+                    break;
+                }
+                has_changed = true;
+            }
+            filters.truncate(outer_filters);
+        }
+        Ok(has_changed)
+    }
+
+    fn has_stopped(&self) -> bool {
+        self.stop
+            .is_some_and(|stop| self.runs_towards_stop >= stop.runs.get())
+    }
+
+    fn run_work(
+        &mut self,
+        session: &mut Session,
+        work: &'a Work,
+        filters: &mut Vec<&'a Patterns>,
+    ) -> Result<bool> {
+        match work {
+            Work::Pass { instance, options } => self.run_pass(session, instance, options, filters),
+            Work::Pipeline(index) => {
+                let stages = self.plan.pipelines[*index]
+                    .as_ref()
+                    .expect("the plan has all that it reaches");
+                self.run_stages(session, stages, filters)
+            }
+        }
+    }
+
+    fn run_pass(
+        &mut self,
+        session: &mut Session,
+        instance: &Instance,
+        options: &Map<String, Json>,
+        filters: &[&Patterns],
+    ) -> Result<bool> {
+        let pass = instance.pass();
+        let (settings, assumed_layout) = (&self.settings, self.assumed_layout);
+        self.observer.before_pass(&PassRun {
+            instance,
+            options,
+            filters,
+            settings,
+            assumed_layout,
+        })?;
+        self.runs_towards_stop += usize::from(self.stop.is_some_and(|stop| stop.pass == pass.name));
+
+        let is_selected = |name: &[u8]| filters.iter().all(|filter| filter.matches(name));
+        let outcome = self
+            .observer
+            .journal
+            .timings
+            .time(&pass.name, || session.run(instance, &is_selected));
+        let mut outcome = outcome.map_err(|error| error.in_file(self.input))?;
+        self.observer.hear(&mut outcome);
+
+        let mut verdict = Ok(());
+        if outcome.changed() {
+            self.drop_stale_parts(session.module_mut());
+            let verify = || {
+                check::after_pass(
+                    session.module(),
+                    &outcome,
+                    self.debug_info,
+                    pass,
+                    self.input,
+                )
+            };
+            verdict = self.observer.journal.timings.time("verify changes", verify);
+        }
+        self.observer
+            .after_pass(session.module(), outcome.changed())?;
+        verdict.map(|()| outcome.changed())
+    }
+
+    /// A summary and use-list orders describe the module as it was, and LLVM would trust the one
+    /// and refuse the others.
+    fn drop_stale_parts(&mut self, module: &mut Module) {
+        let dropped = module.drop_stale_records();
+        let parts = [
+            (dropped.summary, "the module summary"),
+            (dropped.use_list_orders, "the use-list orders"),
+        ];
+        for (_, part) in parts.into_iter().filter(|(was_there, _)| *was_there) {
+            let message = format!("dropped {part}, which this pass has made stale");
+            self.observer.remark(Remark {
+                kind: RemarkKind::NOTE,
+                function: None,
+                place: None,
+                offset: None,
+                message,
+            });
+        }
+    }
+}
