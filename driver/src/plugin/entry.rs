@@ -32,8 +32,8 @@ pub(super) fn open(
     let entry = |symbol: &EntrySymbol| match symbol {
         // SAFETY: a symbol of this name is a `LibHeader` of some version of `abi_stable`.
         EntrySymbol::Rust(name) => unsafe { of_header(address(name)?.cast()) },
-        // SAFETY: a symbol of this name is a `PluginEntry`, and its library stays loaded.
         EntrySymbol::C(name) => {
+            // SAFETY: a symbol of this name is a `PluginEntry`, and its library stays loaded.
             unsafe { address(name)?.cast::<PluginEntry>().as_ref() }.ok_or(Refusal::NoEntry)
         }
     };

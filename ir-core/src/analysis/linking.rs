@@ -1,10 +1,9 @@
 //! What the linker may do to a symbol.
 
-use crate::{Linkage, Md, Symbol, Tables, Visibility};
+use crate::{Linkage, Md, SymbolData, Tables, Visibility};
 
 /// Whether the linker or the loader may replace a symbol by one that behaves differently.
-pub fn is_interposable(tables: &Tables, symbol: Symbol) -> bool {
-    let data = tables.symbol(symbol);
+pub fn is_interposable(tables: &Tables, data: &SymbolData) -> bool {
     let is_dso_local =
         data.dso_local || data.linkage.is_local() || data.visibility != Visibility::Default;
     matches!(

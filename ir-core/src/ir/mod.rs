@@ -32,7 +32,7 @@ pub(crate) use module::UseListOrder;
 pub use module::{Bodies, Dropped, Module};
 pub use opcode::Opcode;
 pub use result_type::TypeError;
-pub use strings::Str;
+pub use strings::{Str, unique_name};
 pub use symbols::{
     Comdat, ComdatData, ComdatKind, DllStorage, FunctionData, Linkage, NameTaken, SanitizerFlags,
     Symbol, SymbolData, SymbolKind, TlsMode, UnnamedAddr, VariableData, Visibility,

@@ -44,6 +44,12 @@ impl Bodies {
         self.0.get(function.index())?.as_deref()
     }
 
+    /// The body of the symbol with this index, if there is such a function.
+    #[inline]
+    pub fn at(&self, index: usize) -> Option<&Body> {
+        self.0.get(index)?.as_deref()
+    }
+
     /// The body of a function, to edit.
     #[inline]
     pub fn get_mut(&mut self, function: Symbol) -> Option<&mut Body> {

@@ -99,11 +99,7 @@ impl Tables {
 }
 
 /// Appends `.N` to `name`, with the first `N` after `counter` that gives a free name.
-pub(super) fn unique_name(
-    name: &[u8],
-    counter: &mut u32,
-    is_taken: impl Fn(&[u8]) -> bool,
-) -> Vec<u8> {
+pub fn unique_name(name: &[u8], counter: &mut u32, is_taken: impl Fn(&[u8]) -> bool) -> Vec<u8> {
     let mut candidate = name.to_vec();
     while is_taken(&candidate) {
         *counter += 1;

@@ -489,6 +489,12 @@ impl Tables {
         }
     }
 
+    /// Reorders the module. `order` must have each listed symbol once.
+    pub fn set_symbol_order(&mut self, order: Vec<Symbol>) {
+        debug_assert_eq!(order.len(), self.symbols().count());
+        self.symbols.order = order;
+    }
+
     pub(super) fn mark_erased(&mut self, symbol: Symbol) {
         self.symbols.release_name(symbol);
         self.symbols.entry_mut(symbol).state = State::Erased;
@@ -502,8 +508,30 @@ impl Tables {
 /// Comdats.
 impl Tables {
     /// The comdats, in module order.
-    pub fn comdats(&self) -> impl ExactSizeIterator<Item = Comdat> + use<> {
-        (0..self.symbols.comdats.len()).map(Comdat::new)
+    pub fn comdats(&self) -> impl Iterator<Item = Comdat> + '_ {
+        let all = (0..self.symbols.comdats.len()).map(Comdat::new);
+        all.filter(|&comdat| !self.is_erased_comdat(comdat))
+    }
+
+    /// Whether a comdat was erased.
+    pub fn is_erased_comdat(&self, comdat: Comdat) -> bool {
+        self.symbols.comdats_by_name.get(&self.comdat(comdat).name) != Some(&comdat)
+    }
+
+    /// Erases a comdat, which no symbol may have any more.
+    pub fn erase_comdat(&mut self, comdat: Comdat) {
+        if !self.is_erased_comdat(comdat) {
+            self.symbols
+                .comdats_by_name
+                .remove(&self.comdat(comdat).name);
+        }
+    }
+
+    /// Renames a comdat. No other may have that name.
+    pub fn set_comdat_name(&mut self, comdat: Comdat, name: Str) {
+        self.erase_comdat(comdat);
+        self.symbols.comdats[comdat.index()].name = name;
+        self.symbols.comdats_by_name.insert(name, comdat);
     }
 
     /// A comdat's name and kind.

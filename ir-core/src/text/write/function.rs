@@ -70,16 +70,22 @@ impl Writer<'_> {
                     .local_name(body, block.into())
                     .put(":\n");
             }
-            for inst in body.block_insts(block) {
-                self.put("  ")
-                    .put_if(body.opcode(inst).is_debug_record(), "  ")
-                    .instruction(body, inst)
-                    .put("\n");
-            }
+            self.block_contents(body, block);
         }
         self.paragraph(&body.use_list_orders, |writer, order| {
             writer.put("  ").use_list_order(Some(body), order)
         });
+        self
+    }
+
+    #[inline]
+    pub(super) fn block_contents(&mut self, body: &Body, block: crate::Block) -> &mut Self {
+        for inst in body.block_insts(block) {
+            self.put("  ")
+                .put_if(body.opcode(inst).is_debug_record(), "  ")
+                .instruction(body, inst)
+                .put("\n");
+        }
         self
     }
 
@@ -101,7 +107,7 @@ impl Writer<'_> {
 
     /// The name or number of a local value, without the `%`.
     #[inline]
-    fn local_name(&mut self, body: &Body, value: Value) -> &mut Self {
+    pub(super) fn local_name(&mut self, body: &Body, value: Value) -> &mut Self {
         match self.slots.get(value) {
             Some(number) => self.number(number),
             None => match body.name(value) {

@@ -2,7 +2,10 @@
 
 use super::numbering::Numbering;
 use super::writer::Writer;
-use crate::{Attr, Body, Const, Inst, Md, MdNode, Module, Symbol, Tables, Type, Value};
+use crate::{
+    Attr, Block, Body, Comdat, Const, Inst, Md, MdNode, Module, NamedMetadata, Symbol, Tables,
+    Type, Value,
+};
 
 /// Prints parts of a module, as ASCII.
 ///
@@ -35,6 +38,40 @@ impl<'a> Printer<'a> {
     /// `i32 7`
     pub fn constant(&self, constant: Const) -> String {
         self.print(|writer| writer.typed_constant(constant))
+    }
+
+    /// `7`
+    pub fn untyped_constant(&self, constant: Const) -> String {
+        self.print(|writer| writer.constant(constant))
+    }
+
+    /// `%x`
+    pub fn operand(&self, body: &Body, value: Value) -> String {
+        self.print(|writer| writer.with_slots(body, &[value]).value(body, value))
+    }
+
+    /// A block's label and instructions, each on a line.
+    pub fn block(&self, body: &Body, block: Block) -> String {
+        self.print(|writer| {
+            writer.slots.fill(body);
+            writer
+                .local_name(body, block.into())
+                .put(":\n")
+                .block_contents(body, block)
+        })
+    }
+
+    /// `$name = comdat any`
+    pub fn comdat(&self, comdat: Comdat) -> String {
+        self.print(|writer| writer.comdat_definition(comdat))
+    }
+
+    /// `!name = !{...}`
+    pub fn named_metadata(&self, named: &NamedMetadata) -> String {
+        self.print(|writer| {
+            writer.named_metadata(named);
+            writer
+        })
     }
 
     /// `i32 %x`

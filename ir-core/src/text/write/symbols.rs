@@ -11,7 +11,14 @@ impl Writer<'_> {
     pub(super) fn has_module_start(&self) -> bool {
         self.tables.header != crate::Header::default()
             || !self.numbering.structs().is_empty()
-            || self.tables.comdats().len() > 0
+            || self.tables.comdats().next().is_some()
+    }
+
+    pub(super) fn comdat_definition(&mut self, comdat: crate::Comdat) -> &mut Self {
+        let data = self.tables.comdat(comdat);
+        self.sigil_name("$", data.name)
+            .put(" = comdat ")
+            .put(data.kind.keyword())
     }
 
     /// The header, the types and the comdats.
@@ -37,12 +44,8 @@ impl Writer<'_> {
                 None => writer.put("opaque\n"),
             };
         });
-        for comdat in tables.comdats().map(|comdat| tables.comdat(comdat)) {
-            self.put("\n")
-                .sigil_name("$", comdat.name)
-                .put(" = comdat ")
-                .put(comdat.kind.keyword())
-                .put("\n");
+        for comdat in tables.comdats() {
+            self.put("\n").comdat_definition(comdat).put("\n");
         }
         if self.out.get(start) == Some(&b'\n') {
             self.out.remove(start);

@@ -1,0 +1,238 @@
+//! `passmill.edit/1`. A call that is refused changes nothing, and neither does setting what is
+//! already so.
+
+mod erase;
+mod instructions;
+mod module;
+mod operands;
+mod placement;
+mod replace;
+mod symbols;
+
+use passmill_abi::{Handle, Property};
+use passmill_ir::{Align, Str, Type};
+
+use super::handle::Entity;
+use super::misuse::{Misuse, OrRefuse, Result};
+use super::run::Run;
+
+/// The new value of a property.
+#[derive(Clone, Copy)]
+pub(super) enum Setting<'a> {
+    Number(u64),
+    Text(Option<&'a [u8]>),
+    Handle(Option<Entity>),
+    List(&'a [Entity]),
+    Numbers(&'a [u64]),
+}
+
+impl<'a> Setting<'a> {
+    fn number(self) -> Result<u64> {
+        match self {
+            Self::Number(number) => Ok(number),
+            _ => refuse!("the property is a number"),
+        }
+    }
+
+    fn truth(self) -> Result<bool> {
+        let number = self.number()?;
+        require!(number <= 1, "a truth is 0 or 1, not {number}");
+        Ok(number == 1)
+    }
+
+    fn small_number(self) -> Result<u32> {
+        u32::try_from(self.number()?)
+            .ok()
+            .or_refuse("the number is too large")
+    }
+
+    fn alignment(self) -> Result<Option<Align>> {
+        let bytes = self.number()?;
+        let align = Align::from_bytes(bytes);
+        require!(
+            align.is_some() || bytes == 0,
+            "an alignment is a power of two up to 2^32, not {bytes}"
+        );
+        Ok(align)
+    }
+
+    fn text(self) -> Result<Option<&'a [u8]>> {
+        match self {
+            Self::Text(text) => Ok(text),
+            _ => refuse!("the property is a text"),
+        }
+    }
+
+    /// A text of which an empty one is as good as none.
+    fn string(self, run: &Run<'_>) -> Result<Option<Str>> {
+        Ok(self
+            .text()?
+            .filter(|text| !text.is_empty())
+            .map(|text| run.tables().intern(text)))
+    }
+
+    fn keyword<K>(self, parse: impl FnOnce(&'a [u8]) -> Option<K>) -> Result<Option<K>> {
+        let parse = |word: &'a [u8]| {
+            parse(word).or_refuse(format_args!(
+                "`{}` is none of its keywords",
+                word.escape_ascii()
+            ))
+        };
+        self.text()?.map(parse).transpose()
+    }
+
+    fn handle(self) -> Result<Option<Entity>> {
+        match self {
+            Self::Handle(entity) => Ok(entity),
+            _ => refuse!("the property is a handle"),
+        }
+    }
+
+    fn list(self) -> Result<&'a [Entity]> {
+        match self {
+            Self::List(entities) => Ok(entities),
+            _ => refuse!("the property is a list"),
+        }
+    }
+
+    fn numbers(self) -> Result<&'a [u64]> {
+        match self {
+            Self::Numbers(numbers) => Ok(numbers),
+            _ => refuse!("the property is numbers"),
+        }
+    }
+}
+
+impl Run<'_> {
+    pub(super) fn set(
+        &mut self,
+        subject: Handle,
+        property: Property,
+        setting: Setting<'_>,
+    ) -> Result<()> {
+        self.set_property(self.decode(subject)?, property, setting)
+    }
+
+    pub(super) fn set_item(
+        &mut self,
+        subject: Handle,
+        property: Property,
+        index: u64,
+        item: Handle,
+    ) -> Result<()> {
+        let (subject, item) = (self.decode(subject)?, self.decode(item)?);
+        let list = self.read(subject, property)?.into_list()?;
+        require!(
+            index < list.len() as u64,
+            "the index is {index}, but the list has {} items",
+            list.len()
+        );
+        match self.operand_slot(subject, property, index as usize) {
+            Some((function, inst, slot)) => self.set_operand(function, inst, slot, item),
+            None => {
+                let mut items = list.to_vec(self);
+                items[index as usize] = item;
+                self.set_property(subject, property, Setting::List(&items))
+            }
+        }
+    }
+
+    pub(super) fn append(
+        &mut self,
+        subject: Handle,
+        property: Property,
+        items: &[Handle],
+    ) -> Result<()> {
+        let (subject, items) = (self.decode(subject)?, self.decode_all(items)?);
+        match (subject, property) {
+            (Entity::Inst(function, inst), Property::OPERANDS) => {
+                self.append_operands(function, inst, &items)
+            }
+            (Entity::Named(position), Property::OPERANDS) if !items.is_empty() => {
+                let nodes = items
+                    .into_iter()
+                    .map(Entity::to_node)
+                    .collect::<Result<Vec<_>>>()?;
+                self.module_mut()?.tables.named_metadata[position as usize]
+                    .operands
+                    .extend(nodes);
+                Ok(())
+            }
+            _ => {
+                let mut all = self.read(subject, property)?.into_list()?.to_vec(self);
+                all.extend(items);
+                self.set_property(subject, property, Setting::List(&all))
+            }
+        }
+    }
+
+    fn set_property(
+        &mut self,
+        subject: Entity,
+        property: Property,
+        setting: Setting<'_>,
+    ) -> Result<()> {
+        match (subject, property) {
+            (_, Property::NAME) => self.rename(subject, setting.text()?.unwrap_or_default()),
+            (Entity::Inst(..) | Entity::Block(..), Property::SUCCESSORS) => {
+                self.set_successors(subject, setting.list()?)
+            }
+            (Entity::Inst(function, inst), _) => {
+                self.set_of_instruction(function, inst, property, setting)
+            }
+            (Entity::Symbol(symbol), _) => self.set_of_symbol(symbol, property, setting),
+            (Entity::Module, _) => self.set_of_module(property, setting),
+            (Entity::Type(ty), _) => self.set_of_struct(ty, property, setting),
+            (Entity::Comdat(comdat), Property::SELECTION) => self.set_selection(comdat, setting),
+            (Entity::Named(position), Property::OPERANDS) => {
+                self.set_named_operands(position, setting.list()?)
+            }
+            _ => Err(not_settable(subject.noun())),
+        }
+    }
+
+    /// An empty name is none.
+    fn rename(&mut self, subject: Entity, name: &[u8]) -> Result<()> {
+        check_name(name)?;
+        let is_same = self.name_of(subject).unwrap_or_default() == name;
+        if let Some((body, value)) = self.as_local(subject) {
+            let has_result = body.value_type(self.tables(), value) != Type::VOID;
+            require!(
+                has_result || is_same,
+                "an instruction without a result cannot have a name"
+            );
+            self.body_mut(body.function())?.1.set_name(value, name);
+            return Ok(());
+        }
+        match subject {
+            Entity::Arg(function, position) => {
+                require!(
+                    self.is_declaration(function),
+                    "a function pass can edit only its own function"
+                );
+                self.parameter_names.remove(&(function, position));
+                self.parameter_names
+                    .extend((!name.is_empty()).then(|| ((function, position), name.to_vec())));
+                Ok(())
+            }
+            Entity::Symbol(_) | Entity::Comdat(_) | Entity::Named(_) if is_same => Ok(()),
+            Entity::Symbol(symbol) => self.rename_symbol(symbol, name),
+            Entity::Comdat(comdat) => self.rename_comdat(comdat, name),
+            Entity::Named(position) => self.rename_named_metadata(position, name),
+            Entity::Type(ty) => self.rename_struct(ty, name),
+            _ => Err(not_settable(subject.noun())),
+        }
+    }
+}
+
+/// LLVM reads no name that has a null byte in it.
+pub(super) fn check_name(name: &[u8]) -> Result<()> {
+    require!(!name.contains(&0), "a name cannot have a null byte");
+    Ok(())
+}
+
+fn not_settable(subject: impl std::fmt::Display) -> Misuse {
+    Misuse::new(format_args!("it cannot be set for {subject}"))
+}
+
+const REQUIRED: &str = "it cannot be removed";
