@@ -10,5 +10,6 @@ pub mod effects;
 mod ir;
 pub mod map;
 pub mod text;
+pub mod verify;
 
 pub use ir::*;

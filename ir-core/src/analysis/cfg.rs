@@ -41,10 +41,7 @@ impl Cfg {
             {
                 Some(terminator) => {
                     has_call_edges |= body.opcode(terminator).is_call();
-                    successors.push(
-                        body.successors(block)
-                            .filter(|&to| body.is_block_placed(to)),
-                    );
+                    successors.push(body.successors(block).filter(|&to| body.has_block(to)));
                 }
                 None => successors.push([]),
             }

@@ -55,6 +55,12 @@ impl DominatorTree {
         self.tree.dominates(dominator.number(), block.number()) || !self.is_reachable(block)
     }
 
+    /// Like [`dominates`](Self::dominates), but false if either block is unreachable.
+    #[inline]
+    pub(crate) fn dominates_reachable(&self, dominator: Block, block: Block) -> bool {
+        self.tree.dominates(dominator.number(), block.number())
+    }
+
     /// The parent in the tree. The entry and unreachable blocks have none.
     pub fn immediate_dominator(&self, block: Block) -> Option<Block> {
         self.tree.parent(block.number()).map(Block::from_number)

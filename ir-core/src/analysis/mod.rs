@@ -15,4 +15,5 @@ pub use call_graph::CallGraph;
 pub use cfg::Cfg;
 pub use dominators::{DominatorTree, PostDominatorTree};
 pub use linking::is_interposable;
+pub(crate) use linking::module_flag;
 pub use loops::{Loop, Loops};

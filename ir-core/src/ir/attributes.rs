@@ -193,6 +193,11 @@ impl Tables {
         self.attributes.sets.get(set.index())
     }
 
+    /// Every set that was interned, whether or not it is in use.
+    pub(crate) fn attr_sets(&self) -> impl Iterator<Item = AttrSet> + use<> {
+        (0..self.attributes.sets.len()).map(AttrSet::new)
+    }
+
     /// The keyword attribute called `name`. If it is there twice, the last counts.
     pub fn find_attr(&self, set: AttrSet, name: impl AsRef<[u8]>) -> Option<&AttrData> {
         let mut attrs = self.attr_set(set).iter().map(|&attr| self.attr(attr));

@@ -58,6 +58,12 @@ impl Body {
         self.blocks[block.index()].state == BlockState::Placed
     }
 
+    /// Whether `block`, which may be another body's, names a placed block of this one.
+    #[inline]
+    pub(crate) fn has_block(&self, block: Block) -> bool {
+        block.index() < self.blocks.len() && self.is_block_placed(block)
+    }
+
     /// The first instruction of a block.
     #[inline]
     pub fn first_inst(&self, block: Block) -> Option<Inst> {

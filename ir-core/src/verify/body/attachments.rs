@@ -1,0 +1,104 @@
+//! Metadata that must agree with its instruction, and that an edit can therefore outdate.
+
+use super::Checker;
+use crate::verify::report::Checked;
+use crate::verify::types::Class;
+use crate::{Attachment, Inst, Md, MdNodeData, Opcode};
+
+impl Checker<'_> {
+    #[inline]
+    pub(super) fn check_attachments(&self, inst: Inst) -> Checked {
+        let is_access = matches!(self.body.opcode(inst), Opcode::Load | Opcode::Store);
+        for &attachment in self.body.attachments(inst) {
+            if !(is_access && Some(attachment.kind) == self.context.tbaa) {
+                self.check_attachment(inst, attachment)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_attachment(&self, inst: Inst, attachment: Attachment) -> Checked {
+        use Opcode::*;
+        let (data, node) = (self.body.inst(inst), self.tables.md_node(attachment.node));
+        let (opcode, facts) = (data.opcode, self.context.facts(data.ty));
+        let kind = self.tables.bytes(attachment.kind);
+        let applies = match kind {
+            b"tbaa" => matches!(opcode, Load | Store | Call | VaArg | AtomicRmw | CmpXchg),
+            b"invariant.group" => matches!(opcode, Load | Store),
+            b"nonnull" | b"align" => opcode == Load && facts.is_scalar(Class::Pointer),
+            b"dereferenceable" | b"dereferenceable_or_null" => {
+                matches!(opcode, Load | IntToPtr) && facts.is_scalar(Class::Pointer)
+            }
+            b"fpmath" => self.context.is_float_like(data.ty),
+            b"range" if matches!(opcode, Load | Call | Invoke) => {
+                return self.check_range(inst, node);
+            }
+            b"range" => false,
+            b"prof" => return self.check_branch_weights(inst, node),
+            _ => true,
+        };
+        ensure!(
+            applies,
+            "!{} does not apply to a '{}' of type {}",
+            kind.escape_ascii(),
+            opcode.keyword(),
+            self.context.show(data.ty)
+        );
+        Ok(())
+    }
+
+    fn check_range(&self, inst: Inst, node: &MdNodeData) -> Checked {
+        let bounds = node.fields().len();
+        ensure!(
+            bounds != 0 && bounds.is_multiple_of(2),
+            "!range must hold pairs of bounds"
+        );
+        let expected = self.context.facts(self.body.inst(inst).ty).scalar;
+        node.operands().try_for_each(|bound| match bound {
+            Md::Const(bound)
+                if self
+                    .tables
+                    .int_width(self.tables.const_type(bound))
+                    .is_some() =>
+            {
+                self.context.expect_type(
+                    "a bound of !range",
+                    self.tables.const_type(bound),
+                    expected,
+                )
+            }
+            _ => Err(invalid!("a bound of !range must be an integer")),
+        })
+    }
+
+    fn check_branch_weights(&self, inst: Inst, node: &MdNodeData) -> Checked {
+        let body = self.body;
+        if !matches!(node.operands().next(), Some(Md::String(name)) if self.tables.bytes(name) == b"branch_weights")
+        {
+            return Ok(());
+        }
+        let weights = node
+            .operands()
+            .filter(|weight| !matches!(weight, Md::String(_)))
+            .count();
+        let expected = match body.opcode(inst) {
+            Opcode::Invoke => weights.clamp(1, 2),
+            Opcode::Call => 1,
+            Opcode::Select => 2,
+            Opcode::Br | Opcode::Switch | Opcode::IndirectBr | Opcode::CallBr => body
+                .inst_block(inst)
+                .map_or(0, |block| self.cfg.successors(block).len()),
+            opcode => {
+                return Err(invalid!(
+                    "'{}' cannot have branch weights",
+                    opcode.keyword()
+                ));
+            }
+        };
+        ensure!(
+            weights == expected,
+            "!prof has {weights} branch weights, but must have {expected}"
+        );
+        Ok(())
+    }
+}

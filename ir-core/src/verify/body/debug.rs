@@ -1,0 +1,166 @@
+//! Debug locations, debug records and debug intrinsics.
+
+use super::Checker;
+use crate::verify::debug_info::local_scope;
+use crate::verify::intrinsics::Intrinsic;
+use crate::verify::operations::Operation;
+use crate::verify::report::Checked;
+use crate::{DebugFormat, Inst, Md, MdNode, Opcode, Str, Symbol, Type, Value};
+
+impl Checker<'_> {
+    #[inline]
+    pub(super) fn check_location(&mut self, inst: Inst) -> Checked {
+        let data = self.body.inst(inst);
+        if let Some(location) = data
+            .debug_loc
+            .filter(|_| data.debug_loc != self.last_location)
+        {
+            self.check_belongs_here(location)?;
+            self.last_location = Some(location);
+        }
+        if self.subprogram.is_some() && data.opcode.is_terminator() {
+            self.check_loop_locations(inst)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn check_belongs_here(&self, location: MdNode) -> Checked {
+        ensure_debug!(
+            self.is_kind(location, Str::DI_LOCATION),
+            "an instruction's !dbg must be a DILocation"
+        );
+        let root = self.context.scopes.root(self.tables, location);
+        ensure_debug!(
+            root.is_some(),
+            "the scopes of the debug location do not lead to a DISubprogram"
+        );
+        ensure_debug!(
+            self.subprogram.is_none() || root == self.subprogram,
+            "the debug location belongs to another function's DISubprogram"
+        );
+        Ok(())
+    }
+
+    fn check_loop_locations(&self, terminator: Inst) -> Checked {
+        let tables = self.tables;
+        let loops = self
+            .body
+            .attachments(terminator)
+            .iter()
+            .filter(|attachment| tables.bytes(attachment.kind) == b"llvm.loop");
+        let nodes = loops.flat_map(|attachment| {
+            tables
+                .md_node(attachment.node)
+                .operands()
+                .filter_map(Md::as_node)
+        });
+        nodes
+            .filter(|&node| self.is_kind(node, Str::DI_LOCATION))
+            .try_for_each(|location| self.check_belongs_here(location))
+    }
+
+    pub(super) fn check_call_debug_info(&mut self, call: Inst, callee: Symbol) -> Checked {
+        let facts = self.context.callees[callee.index()];
+        if let Some(Intrinsic::Debug(opcode)) = facts.intrinsic {
+            self.has_debug_intrinsics = true;
+            self.check_one_format()?;
+            let args = self.body.call_args(self.tables, call);
+            // LLVM upgrades the old forms, which have other counts.
+            return if args.len() == operand_count(opcode) {
+                self.check_marker(call, opcode, args)
+            } else {
+                Ok(())
+            };
+        }
+        ensure_debug!(
+            !facts.needs_location
+                || self.subprogram.is_none()
+                || self.body.inst(call).debug_loc.is_some(),
+            "a call between functions that have debug info needs a debug location, since it may be inlined"
+        );
+        Ok(())
+    }
+
+    pub(super) fn check_debug_record(&mut self, record: Inst, operation: &Operation) -> Checked {
+        let opcode = operation.data.opcode;
+        if operation.types.len() != operand_count(opcode) {
+            return Err(operation.wrong_count());
+        }
+        self.expect_no_result(operation)?;
+        ensure!(
+            operation.types.iter().all(|&ty| ty == Type::METADATA),
+            "the operands of a debug record must be metadata"
+        );
+        ensure!(
+            operation.data.debug_loc.is_some(),
+            "a debug record needs a debug location"
+        );
+        ensure!(
+            self.tables.dialect.debug_format == DebugFormat::Records,
+            "this module uses debug intrinsics, not debug records"
+        );
+        self.has_debug_records = true;
+        self.check_one_format()?;
+        self.check_marker(record, opcode, operation.operands)?;
+        self.check_location(record)
+    }
+
+    fn check_one_format(&self) -> Checked {
+        ensure!(
+            !(self.has_debug_records && self.has_debug_intrinsics),
+            "debug records and debug intrinsics cannot be mixed"
+        );
+        Ok(())
+    }
+
+    /// Checks the operands of a debug record or intrinsic, of which there are as many as it takes.
+    fn check_marker(&self, marker: Inst, opcode: Opcode, operands: &[Value]) -> Checked {
+        let tables = self.tables;
+        let node_of = |position: usize, kind: Str| {
+            let node = operands[position]
+                .as_md_node()
+                .filter(|&node| self.is_kind(node, kind));
+            node.ok_or_else(|| {
+                strippable!(
+                    "operand {position} must be a {}",
+                    tables.bytes(kind).escape_ascii()
+                )
+            })
+        };
+        let described = if opcode == Opcode::DbgLabel {
+            node_of(0, Str::DI_LABEL)?
+        } else {
+            node_of(2, Str::DI_EXPRESSION)?;
+            node_of(1, Str::DI_LOCAL_VARIABLE)?
+        };
+        if opcode == Opcode::DbgAssign {
+            node_of(3, Str::DI_ASSIGN_ID)?;
+            node_of(5, Str::DI_EXPRESSION)?;
+        }
+        let location = self
+            .body
+            .inst(marker)
+            .debug_loc
+            .ok_or_else(|| strippable!("a debug intrinsic needs a debug location"))?;
+        let subprogram = |node| self.context.scopes.root(tables, local_scope(tables, node)?);
+        ensure_debug!(
+            subprogram(described) == subprogram(location),
+            "the variable or label and the debug location are in different subprograms"
+        );
+        Ok(())
+    }
+
+    #[inline]
+    fn is_kind(&self, node: MdNode, kind: Str) -> bool {
+        self.tables.md_node(node).kind() == Some(kind)
+    }
+}
+
+fn operand_count(record: Opcode) -> usize {
+    match record {
+        Opcode::DbgLabel => 1,
+        Opcode::DbgAssign => 6,
+        _ => 3,
+    }
+}

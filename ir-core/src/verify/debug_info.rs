@@ -1,0 +1,198 @@
+//! The rules that tie debug locations and variables to the subprograms of functions.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::Fault;
+use super::context::Context;
+use super::report::Checked;
+use crate::analysis::module_flag;
+use crate::{Md, MdNode, Str, Symbol, Tables};
+
+/// LLVM strips debug info of any other version.
+const DEBUG_INFO_VERSION: u64 = 3;
+
+/// The `!dbg` attachment of a symbol.
+pub(super) fn subprogram_of(tables: &Tables, symbol: Symbol) -> Option<MdNode> {
+    let data = tables.symbol(symbol);
+    data.function()?;
+    data.attachments
+        .iter()
+        .find(|attachment| attachment.kind == Str::DBG)
+        .map(|attachment| attachment.node)
+}
+
+/// Finds the subprogram at the end of a chain of locations and scopes. Every node on the way
+/// remembers the answer, so that all threads together follow each link about once.
+pub(super) struct Scopes {
+    /// By node: `UNKNOWN`, `BROKEN`, or one more than the subprogram's index.
+    roots: Vec<AtomicU32>,
+}
+
+const UNKNOWN: u32 = 0;
+const BROKEN: u32 = u32::MAX;
+
+impl Scopes {
+    pub(super) fn new(tables: &Tables) -> Self {
+        Self {
+            roots: (0..tables.md_node_count())
+                .map(|_| AtomicU32::new(UNKNOWN))
+                .collect(),
+        }
+    }
+
+    /// For a local scope, the subprogram that it lies in. For a location, that of the function
+    /// into which it was last inlined.
+    #[inline]
+    pub(super) fn root(&self, tables: &Tables, node: MdNode) -> Option<MdNode> {
+        let root = match self.roots[node.index()].load(Ordering::Relaxed) {
+            UNKNOWN => self.follow(tables, node),
+            known => known,
+        };
+        (root != BROKEN).then(|| MdNode::new(root as usize - 1))
+    }
+
+    fn follow(&self, tables: &Tables, mut node: MdNode) -> u32 {
+        let mut path = SmallVec::<[MdNode; 8]>::new();
+        let root = loop {
+            let known = self.roots[node.index()].load(Ordering::Relaxed);
+            if known != UNKNOWN {
+                break known;
+            }
+            // On a cycle, the walk sooner or later meets the node at half its length.
+            if path.get(path.len() / 2) == Some(&node) {
+                break BROKEN;
+            }
+            path.push(node);
+            if tables.md_node(node).kind() == Some(Str::DI_SUBPROGRAM) {
+                break node.index() as u32 + 1;
+            }
+            match outer_node(tables, node) {
+                Some(outer) => node = outer,
+                None => break BROKEN,
+            }
+        };
+        path.iter()
+            .for_each(|node| self.roots[node.index()].store(root, Ordering::Relaxed));
+        root
+    }
+}
+
+/// The next link from a location or a lexical block, if that is of the right kind.
+#[inline]
+fn outer_node(tables: &Tables, node: MdNode) -> Option<MdNode> {
+    let data = tables.md_node(node);
+    match data.kind()? {
+        Str::DI_LOCATION => {
+            let scope = local_scope(tables, node)?;
+            match data.field(Str::INLINED_AT) {
+                None | Some(Md::Null) => Some(scope),
+                Some(at) => at
+                    .as_node()
+                    .filter(|&at| tables.md_node(at).kind() == Some(Str::DI_LOCATION)),
+            }
+        }
+        Str::DI_LEXICAL_BLOCK | Str::DI_LEXICAL_BLOCK_FILE => local_scope(tables, node),
+        _ => None,
+    }
+}
+
+/// The `scope` of a node, if that is a subprogram or a block.
+#[inline]
+pub(super) fn local_scope(tables: &Tables, node: MdNode) -> Option<MdNode> {
+    let scope = tables.md_node(node).field(Str::SCOPE)?.as_node()?;
+    matches!(
+        tables.md_node(scope).kind()?,
+        Str::DI_SUBPROGRAM | Str::DI_LEXICAL_BLOCK | Str::DI_LEXICAL_BLOCK_FILE
+    )
+    .then_some(scope)
+}
+
+impl Context<'_> {
+    pub(super) fn check_symbol_debug_info(&self, symbol: Symbol) -> Checked {
+        let (tables, data) = (self.tables, self.tables.symbol(symbol));
+        let attached = data
+            .attachments
+            .iter()
+            .filter(|attachment| attachment.kind == Str::DBG);
+        for (position, node) in attached
+            .map(|attachment| tables.md_node(attachment.node))
+            .enumerate()
+        {
+            if data.function().is_none() {
+                let kind = node.kind().map(|kind| tables.bytes(kind));
+                ensure_debug!(
+                    kind == Some(b"DIGlobalVariableExpression"),
+                    "a variable's !dbg must be a DIGlobalVariableExpression"
+                );
+                continue;
+            }
+            ensure_debug!(position == 0, "a function can have only one !dbg");
+            ensure_debug!(
+                node.kind() == Some(Str::DI_SUBPROGRAM),
+                "a function's !dbg must be a DISubprogram"
+            );
+            ensure_debug!(
+                node.is_distinct() != tables.is_declaration(symbol),
+                "the DISubprogram of a definition must be distinct, and that of a declaration must not"
+            );
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_module_debug_info(&self) -> Vec<Fault> {
+        let tables = self.tables;
+        let mut faults = Vec::new();
+        let listed = tables
+            .find_named_metadata("llvm.dbg.cu")
+            .unwrap_or_default();
+        for &unit in listed
+            .iter()
+            .filter(|&&unit| tables.md_node(unit).kind() != Some(Str::DI_COMPILE_UNIT))
+        {
+            faults.push(
+                strippable!("!llvm.dbg.cu can list only DICompileUnit nodes").at_node(tables, unit),
+            );
+        }
+
+        let units: FxHashSet<MdNode> = listed.iter().copied().collect();
+        let mut owners = FxHashMap::default();
+        let mut check = |function: Symbol| {
+            let Some(subprogram) = subprogram_of(tables, function) else {
+                return Ok(());
+            };
+            if let Some(other) = owners.insert(subprogram, function) {
+                return Err(strippable!(
+                    "the function shares its DISubprogram with {}",
+                    self.show_symbol(other)
+                ));
+            }
+            let unit = tables
+                .md_node(subprogram)
+                .field(Str::UNIT)
+                .and_then(Md::as_node);
+            ensure_debug!(
+                unit.is_none_or(|unit| units.contains(&unit)),
+                "the unit of the function's DISubprogram is not listed in !llvm.dbg.cu"
+            );
+            Ok(())
+        };
+        let definitions = tables
+            .symbols()
+            .filter(|&symbol| !tables.is_declaration(symbol));
+        faults.extend(
+            definitions
+                .filter_map(|function| Some(check(function).err()?.at_symbol(tables, function))),
+        );
+
+        if let Some(&unit) = listed
+            .first()
+            .filter(|_| module_flag(tables, b"Debug Info Version") != Some(DEBUG_INFO_VERSION))
+        {
+            faults.push(strippable!("debug info needs the module flag \"Debug Info Version\" with the value {DEBUG_INFO_VERSION}").at_node(tables, unit));
+        }
+        faults
+    }
+}

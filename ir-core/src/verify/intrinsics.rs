@@ -1,0 +1,147 @@
+//! What calls need to know of their callees, and the signatures of common intrinsics.
+
+use super::context::Context;
+use super::debug_info::subprogram_of;
+use super::report::Checked;
+use super::types::Class;
+use crate::{FunctionType, Opcode, Symbol, Tables, Type};
+
+#[derive(Clone, Copy)]
+pub(super) struct Callee {
+    pub(super) intrinsic: Option<Intrinsic>,
+    /// Inlining it needs a debug location on the call.
+    pub(super) needs_location: bool,
+}
+
+/// The families of intrinsics that have rules here.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Intrinsic {
+    /// It is the other spelling of this debug record.
+    Debug(Opcode),
+    /// This many operands and a result, all of one type of this class.
+    Uniform(Class, u8),
+    ByteSwap,
+    /// An integer, and an `i1` that says whether its edge case is poison.
+    Counting,
+    WithOverflow,
+    Assume,
+    Lifetime,
+    Copy,
+    Fill,
+    /// It may be the callee of an `invoke`.
+    Invocable,
+    Other,
+}
+
+impl Callee {
+    pub(super) fn of(tables: &Tables, symbol: Symbol) -> Self {
+        let name = tables.symbol_name_bytes(symbol).strip_prefix(b"llvm.");
+        let has_debug_info =
+            subprogram_of(tables, symbol).is_some() && !tables.is_declaration(symbol);
+        Self {
+            intrinsic: name
+                .filter(|_| tables.symbol(symbol).function().is_some())
+                .map(Intrinsic::named),
+            needs_location: has_debug_info && !crate::analysis::is_interposable(tables, symbol),
+        }
+    }
+}
+
+impl Intrinsic {
+    fn named(name: &[u8]) -> Self {
+        let mut parts = name.split(|&byte| byte == b'.');
+        match (
+            parts.next().unwrap_or_default(),
+            parts.next().unwrap_or_default(),
+        ) {
+            (b"dbg", b"value") => Self::Debug(Opcode::DbgValue),
+            (b"dbg", b"declare" | b"addr") => Self::Debug(Opcode::DbgDeclare),
+            (b"dbg", b"assign") => Self::Debug(Opcode::DbgAssign),
+            (b"dbg", b"label") => Self::Debug(Opcode::DbgLabel),
+            (b"ctpop" | b"bitreverse", _) => Self::Uniform(Class::Int, 1),
+            (b"smax" | b"smin" | b"umax" | b"umin", _)
+            | (b"sadd" | b"uadd" | b"ssub" | b"usub", b"sat") => Self::Uniform(Class::Int, 2),
+            (b"fshl" | b"fshr", _) => Self::Uniform(Class::Int, 3),
+            (
+                b"fabs" | b"sqrt" | b"floor" | b"ceil" | b"trunc" | b"round" | b"rint" | b"sin"
+                | b"cos" | b"exp" | b"log",
+                _,
+            ) => Self::Uniform(Class::Float, 1),
+            (b"minnum" | b"maxnum" | b"minimum" | b"maximum" | b"copysign" | b"pow", _) => {
+                Self::Uniform(Class::Float, 2)
+            }
+            (b"fma" | b"fmuladd", _) => Self::Uniform(Class::Float, 3),
+            (b"bswap", _) => Self::ByteSwap,
+            (b"abs" | b"ctlz" | b"cttz", _) => Self::Counting,
+            (b"sadd" | b"uadd" | b"ssub" | b"usub" | b"smul" | b"umul", b"with") => {
+                Self::WithOverflow
+            }
+            (b"assume", b"") => Self::Assume,
+            (b"lifetime", b"start" | b"end") => Self::Lifetime,
+            (b"memcpy" | b"memmove", [b'p', ..]) => Self::Copy,
+            (b"memset", [b'p', b'0'..=b'9', ..]) => Self::Fill,
+            (b"donothing" | b"experimental" | b"coro" | b"seh" | b"wasm" | b"objc", _) => {
+                Self::Invocable
+            }
+            _ => Self::Other,
+        }
+    }
+}
+
+impl Context<'_> {
+    /// Whether LLVM accepts the signature, perhaps as an old form that it upgrades.
+    #[inline]
+    pub(super) fn check_intrinsic_signature(
+        &self,
+        callee: Symbol,
+        intrinsic: Intrinsic,
+        signature: &FunctionType,
+    ) -> Checked {
+        let (result, params) = (signature.result, &signature.params[..]);
+        let is = |ty: Type, class| self.facts(ty).class == class;
+        let is_void = result == Type::VOID;
+        let is_valid = match (intrinsic, params) {
+            (Intrinsic::Debug(_) | Intrinsic::Invocable | Intrinsic::Other, _) => true,
+            (Intrinsic::Uniform(class, count), _) => {
+                is(result, class)
+                    && params.len() == count.into()
+                    && params.iter().all(|&param| param == result)
+            }
+            (Intrinsic::ByteSwap, &[value]) => {
+                value == result
+                    && is(value, Class::Int)
+                    && self.facts(value).width.is_multiple_of(16)
+            }
+            (Intrinsic::Counting, &[value] | &[value, Type::I1]) => {
+                value == result && is(value, Class::Int)
+            }
+            (Intrinsic::WithOverflow, &[left, right]) => {
+                let fields = self.tables.struct_body(result).map(|body| &body.fields[..]);
+                left == right
+                    && is(left, Class::Int)
+                    && matches!(fields, Some(&[value, flag]) if value == left && self.facts(flag).scalar == Type::I1)
+            }
+            (Intrinsic::Assume, &[Type::I1]) => is_void,
+            (Intrinsic::Lifetime, &[pointer] | &[Type::I64, pointer]) => {
+                is_void && is(pointer, Class::Pointer)
+            }
+            (
+                Intrinsic::Copy,
+                &[to, from, len, Type::I1] | &[to, from, len, Type::I32, Type::I1],
+            ) => {
+                is_void && is(to, Class::Pointer) && is(from, Class::Pointer) && is(len, Class::Int)
+            }
+            (
+                Intrinsic::Fill,
+                &[to, Type::I8, len, Type::I1] | &[to, Type::I8, len, Type::I32, Type::I1],
+            ) => is_void && is(to, Class::Pointer) && is(len, Class::Int),
+            _ => false,
+        };
+        ensure!(
+            is_valid,
+            "the intrinsic {} does not have this signature",
+            self.show_symbol(callee)
+        );
+        Ok(())
+    }
+}

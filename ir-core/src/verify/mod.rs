@@ -1,0 +1,96 @@
+//! The verifier. `docs/verifier.md` lists what it checks and what it leaves to LLVM.
+//!
+//! It accepts whatever any supported LLVM accepts, and trusts nothing but that the ids of types,
+//! strings, attributes, symbols and metadata are the module's own. What many instructions share
+//! (types, constants, attribute sets, callees) is judged once, into the dense tables of a
+//! `Context`, so that an instruction costs a few array reads.
+
+#[macro_use]
+mod report;
+
+mod attributes;
+mod body;
+mod constants;
+mod context;
+mod debug_info;
+mod intrinsics;
+mod module_flags;
+mod operations;
+mod symbols;
+mod types;
+
+use rayon::prelude::*;
+
+pub use report::{Fault, FaultKind, Report};
+
+use crate::{Module, Symbol};
+use body::Scratch;
+use context::Context;
+
+/// With fewer instructions than this, starting threads costs more than it saves.
+const PARALLEL_INSTRUCTIONS: usize = 20_000;
+
+/// Verifies a whole module.
+pub fn verify_module(module: &Module) -> Report {
+    verify(&Context::new(module), |_| true, true)
+}
+
+/// Verifies what a pass changed in a valid module: the given functions, and if `module_level` is
+/// set, everything outside function bodies.
+///
+/// If a symbol, or a block whose address is taken, was erased or retyped, any function may be at
+/// fault, and all are verified.
+pub fn verify_parts(module: &Module, functions: &[Symbol], module_level: bool) -> Report {
+    let context = Context::new(module);
+    if context.constants.has_faults() {
+        return verify(&context, |_| true, true);
+    }
+    let functions: rustc_hash::FxHashSet<Symbol> = functions.iter().copied().collect();
+    verify(&context, |symbol| functions.contains(&symbol), module_level)
+}
+
+fn verify(context: &Context, is_wanted: impl Fn(Symbol) -> bool, module_level: bool) -> Report {
+    let Module { tables, bodies, .. } = context.module;
+    let work: Vec<_> = tables
+        .symbols()
+        .filter(|&symbol| module_level || is_wanted(symbol))
+        .map(|symbol| (symbol, bodies.get(symbol).filter(|_| is_wanted(symbol))))
+        .collect();
+    let verify_one = |scratch: &mut Scratch, &(symbol, body): &(Symbol, Option<&crate::Body>)| {
+        let mut faults = Vec::new();
+        if let Err(problem) = context
+            .check_symbol(symbol)
+            .and_then(|()| context.check_symbol_debug_info(symbol))
+        {
+            faults.push(problem.at_symbol(tables, symbol));
+        }
+        if let Some(body) = body {
+            body::verify(context, body, scratch, &mut faults);
+        }
+        faults
+    };
+
+    let size: usize = work
+        .iter()
+        .filter_map(|&(_, body)| Some(body?.inst_slots()))
+        .sum();
+    let mut report = Report::default();
+    if size < PARALLEL_INSTRUCTIONS {
+        let mut scratch = Scratch::default();
+        work.iter()
+            .for_each(|item| report.add(verify_one(&mut scratch, item)));
+    } else {
+        let faults: Vec<_> = work
+            .par_iter()
+            .map_init(Scratch::default, verify_one)
+            .collect();
+        faults.into_iter().for_each(|faults| report.add(faults));
+    }
+    if module_level {
+        report.add(context.check_named_structs());
+        report.add(context.check_aliases());
+        report.add(module_flags::check(tables));
+        report.add(context.check_module_debug_info());
+    }
+    report
+}
