@@ -42,7 +42,8 @@ impl Callee {
             intrinsic: name
                 .filter(|_| tables.symbol(symbol).function().is_some())
                 .map(Intrinsic::named),
-            needs_location: has_debug_info && !crate::analysis::is_interposable(tables, symbol),
+            needs_location: has_debug_info
+                && !crate::analysis::is_interposable(tables, tables.symbol(symbol)),
         }
     }
 }

@@ -280,7 +280,7 @@ impl Context<'_> {
             }
             if matches!(tables.symbol(target).kind, SymbolKind::Alias(_)) {
                 ensure!(
-                    !crate::analysis::is_interposable(tables, target),
+                    !crate::analysis::is_interposable(tables, tables.symbol(target)),
                     "an alias cannot point to the interposable alias {}",
                     self.show_symbol(target)
                 );
