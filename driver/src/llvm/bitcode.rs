@@ -106,7 +106,10 @@ impl Tool {
     ) -> Result<Vec<u8>> {
         tracing::info!("running {} for {file}", self.path.display());
         let cannot_run = |cause| Error::io("run", Path::new(&self.path), cause);
-        let mut child = Command::new(&self.path)
+        // For a file of several modules, `llvm-dis` writes `-.0`, `-.1` and so on where it runs.
+        let scratch = tempfile::tempdir().map_err(cannot_run)?;
+        let mut child = Command::new(std::path::absolute(&self.path).map_err(cannot_run)?)
+            .current_dir(&scratch)
             .args(flag)
             .args(["-", "-o", "-"])
             .stdin(Stdio::piped())
@@ -136,6 +139,12 @@ impl Tool {
             .into_failure());
         }
         written.map_err(cannot_run)?;
+        if output.stdout.is_empty() {
+            let error = Diagnostic::error(format_args!("{tool} has not found exactly one module"));
+            return Err(report(error)
+                .help("if the file has several, take one with `llvm-modextract`")
+                .into_failure());
+        }
         if !said.is_empty() {
             report(Diagnostic::warning(format_args!("{tool} has a warning"))).emit();
         }
