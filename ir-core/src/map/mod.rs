@@ -1,7 +1,70 @@
 //! The value mapper: replacing constants, cloning code, changing types and importing modules.
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | replace a constant inside others | [`ConstMap`] |
+//! | copy code | [`clone_within`], [`clone_across`], [`clone_function`] |
+//! | change types everywhere | [`map_types`] |
+//! | link another module in | [`import`] |
 
+mod clone;
 mod constants;
+mod debug;
+mod import;
 mod mangle;
+mod remangle;
+mod substitution;
+#[cfg(test)]
+mod tests;
+mod types;
 
+pub use clone::{Code, ValueMap, clone_across, clone_function, clone_within};
 pub use constants::ConstMap;
+pub use import::import;
 pub use mangle::{intrinsic_name, mangle_type};
+pub use types::{TypeMap, map_types};
+
+use crate::{Body, Inst, Symbol};
+
+/// Why a mapping cannot be done.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct MapError {
+    /// The cause.
+    pub message: String,
+    /// The symbol at fault, or the function of `inst`.
+    pub symbol: Option<Symbol>,
+    /// The instruction at fault.
+    pub inst: Option<Inst>,
+}
+
+impl MapError {
+    fn new(message: impl ToString) -> Self {
+        Self {
+            message: message.to_string(),
+            symbol: None,
+            inst: None,
+        }
+    }
+
+    fn at_symbol(self, symbol: Symbol) -> Self {
+        Self {
+            symbol: Some(symbol),
+            ..self
+        }
+    }
+
+    fn at_inst(self, body: &Body, inst: Inst) -> Self {
+        Self {
+            inst: Some(inst),
+            ..self.at_symbol(body.function())
+        }
+    }
+}
+
+/// The instructions that are not erased, metadata wrappers among them. It borrows nothing.
+fn inst_ids(body: &Body) -> Vec<Inst> {
+    let all = (0..body.inst_slots()).map(Inst::new);
+    all.filter(|&inst| !body.is_erased(inst)).collect()
+}

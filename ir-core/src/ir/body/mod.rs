@@ -339,7 +339,8 @@ impl Body {
         }
     }
 
-    fn discard(&mut self, inst: Inst) {
+    /// Erases an instruction that nothing uses and that has no metadata wrapper, without use lists.
+    pub(crate) fn discard(&mut self, inst: Inst) {
         self.detach_inst(inst);
         self.set_operands(inst, &[]);
         self.set_name(inst, b"");
@@ -359,6 +360,14 @@ impl Body {
     #[inline]
     pub(crate) fn set_inst_offset(&mut self, inst: Inst, offset: u32) {
         self.insts[inst.index()].offset = offset;
+    }
+
+    /// Drops the places in the input, for a body that goes to another module.
+    pub(crate) fn forget_offsets(&mut self) {
+        self.insts.iter_mut().for_each(|inst| inst.offset = ABSENT);
+        self.blocks
+            .iter_mut()
+            .for_each(|block| block.offset = ABSENT);
     }
 
     pub(crate) fn set_block_offset(&mut self, block: Block, offset: u32) {

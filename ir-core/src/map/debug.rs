@@ -1,0 +1,138 @@
+//! The metadata that a copy of code cannot share with its original.
+
+use rustc_hash::FxHashMap;
+
+use crate::{Md, MdField, MdNode, Str, Symbol, Tables};
+
+/// The `DISubprogram` of a function.
+pub(super) fn subprogram_of(tables: &Tables, function: Symbol) -> Option<MdNode> {
+    let attachments = &tables.symbol(function).attachments;
+    attachments
+        .iter()
+        .find(|found| found.kind == Str::DBG)
+        .map(|found| found.node)
+}
+
+/// A location in `subprogram` that belongs to no line.
+pub(super) fn line_zero(tables: &Tables, subprogram: MdNode) -> MdNode {
+    let fields = [
+        MdField::new(Str::LINE, Md::Int(0)),
+        MdField::new(Str::SCOPE, Md::Node(subprogram)),
+    ];
+    tables.intern_md_node(Some(Str::DI_LOCATION), &fields)
+}
+
+/// Another `!llvm.loop` node that says the same, for another loop.
+pub(super) fn fresh_loop_id(tables: &Tables, id: MdNode) -> MdNode {
+    tables.create_distinct_md_node(None, |copy| {
+        let map = |operand| {
+            MdField::unnamed(if operand == Md::Node(id) {
+                Md::Node(copy)
+            } else {
+                operand
+            })
+        };
+        tables.md_node(id).operands().map(map).collect()
+    })
+}
+
+/// How the debug information of code gets from one function to another.
+pub(super) struct Move {
+    /// The subprogram that the code is in.
+    pub(super) from: Option<MdNode>,
+    /// The one that it goes to. Without one, `from` is copied.
+    pub(super) to: Option<MdNode>,
+    /// The nodes that the code mentions.
+    pub(super) roots: Vec<MdNode>,
+    /// Those of them that name loops.
+    pub(super) loop_ids: Vec<MdNode>,
+}
+
+impl Move {
+    /// Copies the nodes that lead to the old subprogram, to a loop's id or to an assignment's id.
+    /// Returns each with its copy.
+    ///
+    /// Types, compile units and the subprograms of inlined functions stay shared.
+    pub(super) fn run(&self, tables: &mut Tables) -> FxHashMap<MdNode, MdNode> {
+        let originals = self.nodes_to_copy(tables);
+        let allocate = |&node: &MdNode| {
+            let data = tables.md_node(node);
+            (
+                node,
+                tables.create_md_node(data.kind(), data.is_distinct(), |_| Vec::new()),
+            )
+        };
+        let mut copies: FxHashMap<MdNode, MdNode> = originals.iter().map(allocate).collect();
+        copies.extend(self.from.zip(self.to));
+        let arg = tables.intern("arg");
+        for node in originals {
+            let data = tables.md_node(node);
+            // The parameters of one function are plain variables in another.
+            let is_displaced =
+                self.to.is_some() && data.field(Str::SCOPE) == self.from.map(Md::Node);
+            let map = |field: &MdField| match field.value().as_node().and_then(|it| copies.get(&it))
+            {
+                Some(&copy) => MdField::new(field.name(), Md::Node(copy)),
+                None => *field,
+            };
+            let kept = data
+                .fields()
+                .iter()
+                .filter(|field| !is_displaced || field.name() != arg);
+            let fields: Vec<MdField> = kept.map(map).collect();
+            tables.set_md_fields(copies[&node], &fields);
+        }
+        copies
+    }
+
+    fn nodes_to_copy(&self, tables: &Tables) -> Vec<MdNode> {
+        let imported_entity = tables.intern("DIImportedEntity");
+        let common_block = tables.intern("DICommonBlock");
+        let may_be_local = |node: MdNode| match tables.md_node(node).kind() {
+            None
+            | Some(
+                Str::DI_LOCATION
+                | Str::DI_LOCAL_VARIABLE
+                | Str::DI_LABEL
+                | Str::DI_LEXICAL_BLOCK
+                | Str::DI_LEXICAL_BLOCK_FILE
+                | Str::DI_ASSIGN_ID,
+            ) => true,
+            Some(kind) => {
+                kind == imported_entity || kind == common_block || Some(node) == self.from
+            }
+        };
+        let is_replaced = |node: MdNode| Some(node) == self.from && self.to.is_some();
+
+        let mut users: FxHashMap<MdNode, Vec<MdNode>> = FxHashMap::default();
+        let mut seeds = self.loop_ids.clone();
+        let roots = self.from.iter().chain(&self.roots);
+        let mut pending: Vec<(MdNode, Option<MdNode>)> = roots.map(|&root| (root, None)).collect();
+        while let Some((node, user)) = pending.pop() {
+            if !may_be_local(node) {
+                continue;
+            }
+            let is_new = !users.contains_key(&node);
+            users.entry(node).or_default().extend(user);
+            let data = tables.md_node(node);
+            if is_new && (Some(node) == self.from || data.kind() == Some(Str::DI_ASSIGN_ID)) {
+                seeds.push(node);
+            }
+            if is_new && !is_replaced(node) {
+                pending.extend(
+                    data.operands()
+                        .filter_map(Md::as_node)
+                        .map(|it| (it, Some(node))),
+                );
+            }
+        }
+        let mut found = Vec::new();
+        while let Some(node) = seeds.pop() {
+            if let Some(users) = users.remove(&node) {
+                found.extend(Some(node).filter(|&node| !is_replaced(node)));
+                seeds.extend(users);
+            }
+        }
+        found
+    }
+}

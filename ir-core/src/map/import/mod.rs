@@ -1,0 +1,57 @@
+//! Adding the contents of one module to another.
+
+mod casts;
+mod link;
+mod structs;
+mod transfer;
+
+use super::MapError;
+use crate::{Body, Module, Opcode, Symbol};
+
+/// The first LLVM that reads `ptr` unasked. Converting pointers says nothing of other syntax.
+const OPAQUE_POINTER_LLVM: u32 = 15;
+
+/// Adds the contents of `source` to `module`, and returns the symbols that it defines.
+///
+/// Symbols are resolved by name, much as a linker does, and those of `module` keep their ids.
+/// Named structs of one name and one body are one type. The source is converted to the module's
+/// kind of pointers: `ptr` becomes `i8*`, with casts where an instruction needs another pointee.
+///
+/// # Errors
+///
+/// If both define a symbol, or the source needs another LLVM than the module is for.
+pub fn import(module: &mut Module, mut source: Module) -> Result<Vec<Symbol>, MapError> {
+    reconcile_dialects(module, &source)?;
+    source.drop_stale_records();
+    link::link(module, source)
+}
+
+fn reconcile_dialects(module: &mut Module, source: &Module) -> Result<(), MapError> {
+    let (ours, theirs) = (module.tables.dialect, source.tables.dialect);
+    let newest = *ours.versions().end();
+    if theirs.min_llvm > newest.max(OPAQUE_POINTER_LLVM) {
+        let needed = theirs.min_llvm;
+        return Err(MapError::new(format_args!(
+            "the imported IR needs LLVM {needed}, and the module is for LLVM {newest}"
+        )));
+    }
+    let has_markers = |module: &Module| {
+        let has_records = |body: &&Body| {
+            body.insts()
+                .map(|inst| body.opcode(inst))
+                .any(Opcode::is_debug_record)
+        };
+        let tables = &module.tables;
+        (tables.symbols()).any(|symbol| tables.symbol_name_bytes(symbol).starts_with(b"llvm.dbg."))
+            || module.bodies.in_order(tables).iter().any(has_records)
+    };
+    if ours.debug_format != theirs.debug_format && has_markers(source) {
+        if has_markers(module) {
+            return Err(MapError::new(
+                "a module cannot have both debug records and debug intrinsics",
+            ));
+        }
+        module.tables.dialect.debug_format = theirs.debug_format;
+    }
+    Ok(())
+}

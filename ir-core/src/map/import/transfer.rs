@@ -1,0 +1,283 @@
+//! Carrying constants, attributes, metadata and bodies from one module's tables to another's.
+
+use super::casts::cast_constant;
+use crate::map::inst_ids;
+use crate::map::substitution::{is_pure_cast, map_attr_sets, stored_type_mut};
+use crate::{
+    Attachment, AttrData, AttrList, AttrSet, Body, Const, ConstKind, Md, MdField, MdNode, Opcode,
+    Str, Symbol, SymbolData, SymbolKind, Tables, Term, Type, Value, ValueKind,
+};
+
+/// The module's id for each id of the source. Each table is by the source's index.
+pub(super) struct Transfer<'a> {
+    source: &'a Tables,
+    strings: Vec<Str>,
+    types: Vec<Type>,
+    symbols: Vec<Option<Symbol>>,
+    constants: Vec<Const>,
+    nodes: Vec<Option<MdNode>>,
+}
+
+impl<'a> Transfer<'a> {
+    /// Takes the strings and attributes across, which is all that symbols need at first.
+    pub(super) fn new(tables: &Tables, source: &'a Tables, types: Vec<Type>) -> Self {
+        let strings = (0..).map_while(|index| source.str_from_index(index));
+        Self {
+            source,
+            strings: strings
+                .map(|string| tables.intern(source.bytes(string)))
+                .collect(),
+            types,
+            symbols: vec![None; source.symbol_count()],
+            constants: Vec::new(),
+            nodes: vec![None; source.md_node_count()],
+        }
+    }
+
+    pub(super) fn resolve(&mut self, theirs: Symbol, ours: Symbol) {
+        self.symbols[theirs.index()] = Some(ours);
+    }
+
+    /// Takes the constants and metadata across, once every symbol is resolved and has its type.
+    pub(super) fn finish(&mut self, tables: &mut Tables) {
+        for constant in (0..self.source.const_count()).map(Const::new) {
+            self.constants.push(self.make_constant(tables, constant));
+        }
+        let mut is_entered = vec![false; self.nodes.len()];
+        for root in (0..self.nodes.len()).map(MdNode::new) {
+            self.make_nodes(tables, root, &mut is_entered);
+        }
+    }
+
+    pub(super) fn string(&self, string: Str) -> Str {
+        self.strings[string.index()]
+    }
+
+    pub(super) fn ty(&self, ty: Type) -> Type {
+        self.types[ty.index()]
+    }
+
+    pub(super) fn constant(&self, constant: Const) -> Const {
+        self.constants[constant.index()]
+    }
+
+    pub(super) fn node(&self, node: MdNode) -> MdNode {
+        self.nodes[node.index()].expect("a node is made before its users")
+    }
+
+    fn strings<'s>(&self, strings: impl IntoIterator<Item = &'s mut Option<Str>>) {
+        for string in strings.into_iter().flatten() {
+            *string = self.string(*string);
+        }
+    }
+
+    /// The constant, cast to the type that its users expect.
+    fn make_constant(&self, tables: &Tables, old: Const) -> Const {
+        let expected = self.ty(self.source.const_type(old));
+        let mut kind = self.source.const_kind(old).clone();
+        (kind.operands_mut().iter_mut()).for_each(|operand| *operand = self.constant(*operand));
+        if let Some(stored) = stored_type_mut(&mut kind) {
+            *stored = self.ty(*stored);
+        }
+        let ty = match &mut kind {
+            ConstKind::Symbol(symbol)
+            | ConstKind::BlockAddress {
+                function: symbol, ..
+            } => {
+                let Some(ours) = self.symbols[symbol.index()] else {
+                    return tables.const_undef(expected);
+                };
+                *symbol = ours;
+                self.source
+                    .const_as_symbol(old)
+                    .map_or(expected, |_| tables.symbol_type(ours))
+            }
+            ConstKind::DsoLocalEquivalent(symbol) | ConstKind::NoCfi(symbol) => {
+                *symbol = super::casts::strip_bitcast(tables, *symbol);
+                tables.const_type(*symbol)
+            }
+            ConstKind::InlineAsm(asm) => {
+                (asm.text, asm.constraints) = (self.string(asm.text), self.string(asm.constraints));
+                // It can only be called, and the call gives it its type.
+                return tables.intern_const(expected, kind);
+            }
+            ConstKind::Expr(expr) if expr.opcode == Opcode::GetElementPtr => {
+                let base = tables.const_type(expr.operands[0]);
+                let wanted = expr
+                    .stored_type
+                    .map_or(base, |ty| super::casts::pointing_to(tables, base, ty));
+                expr.operands[0] = cast_constant(tables, expr.operands[0], wanted);
+                tables.expr_result_type(expr, expected).unwrap_or(expected)
+            }
+            ConstKind::Expr(expr)
+                if is_pure_cast(expr.opcode) && tables.const_type(expr.operands[0]) == expected =>
+            {
+                return expr.operands[0];
+            }
+            _ => expected,
+        };
+        cast_constant(tables, tables.intern_const(ty, kind), expected)
+    }
+
+    /// Makes a node after those that it mentions, so that it can be uniqued. One that is met
+    /// again on a cycle is made empty there, and filled in its turn.
+    fn make_nodes(&mut self, tables: &mut Tables, root: MdNode, is_entered: &mut [bool]) {
+        let source = self.source;
+        let mut stack = Vec::new();
+        let mut next = Some(root);
+        loop {
+            if let Some(node) = next
+                .take()
+                .filter(|node| self.nodes[node.index()].is_none())
+            {
+                let data = source.md_node(node);
+                let is_cycle = std::mem::replace(&mut is_entered[node.index()], true);
+                if is_cycle || data.is_distinct() {
+                    let kind = data.kind().map(|kind| self.string(kind));
+                    self.nodes[node.index()] =
+                        Some(tables.create_md_node(kind, data.is_distinct(), |_| Vec::new()));
+                }
+                if !is_cycle {
+                    stack.push((node, data.operands().filter_map(Md::as_node)));
+                }
+            }
+            let Some((node, operands)) = stack.last_mut() else {
+                return;
+            };
+            next = operands.next();
+            if next.is_none() {
+                let (index, data) = (node.index(), source.md_node(*node));
+                let field = |field: &MdField| {
+                    MdField::new(self.string(field.name()), self.metadata(field.value()))
+                };
+                let fields: Vec<_> = data.fields().iter().map(field).collect();
+                let kind = data.kind().map(|kind| self.string(kind));
+                match self.nodes[index] {
+                    Some(made) => tables.set_md_fields(made, &fields),
+                    None => self.nodes[index] = Some(tables.intern_md_node(kind, &fields)),
+                }
+                stack.pop();
+            }
+        }
+    }
+
+    fn metadata(&self, metadata: Md) -> Md {
+        match metadata {
+            Md::Node(node) => Md::Node(self.node(node)),
+            Md::String(string) => Md::String(self.string(string)),
+            Md::Word(word) => Md::Word(self.string(word)),
+            Md::Const(constant) => Md::Const(self.constant(constant)),
+            Md::Null | Md::Int(_) => metadata,
+        }
+    }
+
+    fn attachments(&self, attachments: &[Attachment]) -> Vec<Attachment> {
+        let transfer = |old: &Attachment| Attachment {
+            kind: self.string(old.kind),
+            node: self.node(old.node),
+        };
+        attachments.iter().map(transfer).collect()
+    }
+
+    /// The reader limits how deeply terms nest.
+    fn term(&self, term: &Term) -> Term {
+        let all = |terms: &[Term]| terms.iter().map(|term| self.term(term)).collect();
+        match term {
+            Term::Int(number) => Term::Int(*number),
+            Term::Word(word) => Term::Word(self.string(*word)),
+            Term::String(string) => Term::String(self.string(*string)),
+            Term::Type(ty) => Term::Type(self.ty(*ty)),
+            Term::Labeled(label, term) => {
+                Term::Labeled(self.string(*label), self.term(term).into())
+            }
+            Term::List(terms) => Term::List(all(terms)),
+            Term::Sequence(terms) => Term::Sequence(all(terms)),
+            Term::Bracketed(terms) => Term::Bracketed(all(terms)),
+        }
+    }
+
+    fn attr_set(&self, tables: &Tables, set: AttrSet) -> AttrSet {
+        let transfer = |&attr| {
+            tables.intern_attr(match self.source.attr(attr) {
+                AttrData::Keyword { name, args } => AttrData::Keyword {
+                    name: self.string(*name),
+                    args: args.iter().map(|arg| self.term(arg)).collect(),
+                },
+                &AttrData::String { key, value } => AttrData::String {
+                    key: self.string(key),
+                    value: self.string(value),
+                },
+            })
+        };
+        tables.intern_attr_set(
+            &self
+                .source
+                .attr_set(set)
+                .iter()
+                .map(transfer)
+                .collect::<Vec<_>>(),
+        )
+    }
+
+    pub(super) fn attr_list(&self, tables: &Tables, list: AttrList) -> AttrList {
+        tables.intern_attr_list(map_attr_sets(self.source.attr_list(list), |set| {
+            self.attr_set(tables, set)
+        }))
+    }
+
+    /// All of a symbol but its name and its type.
+    pub(super) fn symbol_data(&self, tables: &mut Tables, old: &SymbolData) -> SymbolData {
+        let mut data = old.clone();
+        data.offset = None;
+        data.attachments = self.attachments(&old.attachments);
+        data.comdat = old.comdat.map(|comdat| {
+            let theirs = self.source.comdat(comdat);
+            let ours = tables.find_comdat(self.source.bytes(theirs.name));
+            ours.unwrap_or_else(|| tables.set_comdat(self.string(theirs.name), theirs.kind))
+        });
+        self.strings([&mut data.section, &mut data.partition]);
+        (data.constants_mut()).for_each(|constant| *constant = self.constant(*constant));
+        match &mut data.kind {
+            SymbolKind::Function(function) => {
+                self.strings([&mut function.calling_conv, &mut function.gc]);
+                function.attrs = self.attr_list(tables, function.attrs);
+            }
+            SymbolKind::Variable(variable) => {
+                self.strings([&mut variable.code_model]);
+                variable.attrs = self.attr_set(tables, variable.attrs);
+            }
+            SymbolKind::Alias(_) | SymbolKind::IFunc(_) => {}
+        }
+        data
+    }
+
+    pub(super) fn body(&self, tables: &Tables, body: &mut Body) {
+        body.forget_offsets();
+        for arg in body.args() {
+            body.set_arg_type(arg, self.ty(body.arg_type(arg)));
+        }
+        for inst in inst_ids(body) {
+            let data = body.inst_mut(inst);
+            data.ty = self.ty(data.ty);
+            data.stored_type = data.stored_type.map(|ty| self.ty(ty));
+            data.debug_loc = data.debug_loc.map(|node| self.node(node));
+            let mut details = self.source.details(data.details).clone();
+            self.strings([&mut details.calling_conv, &mut details.sync_scope]);
+            details.attrs = self.attr_list(tables, details.attrs);
+            (details.bundles.iter_mut()).for_each(|bundle| bundle.tag = self.string(bundle.tag));
+            data.details = tables.intern_details(details);
+            body.set_attachments(inst, &self.attachments(body.attachments(inst)));
+            for position in 0..body.operands(inst).len() {
+                let old = body.operands(inst)[position];
+                let new = match old.kind() {
+                    ValueKind::Const(constant) => self.constant(constant).into(),
+                    ValueKind::Metadata(metadata) => {
+                        Value::metadata(self.metadata(metadata)).unwrap_or(old)
+                    }
+                    _ => old,
+                };
+                body.set_operand(inst, position, new);
+            }
+        }
+    }
+}
