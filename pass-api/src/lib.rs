@@ -59,6 +59,7 @@ mod boundary;
 mod builder;
 mod error;
 mod ir;
+pub mod opencl;
 mod options;
 mod pass;
 pub mod report;

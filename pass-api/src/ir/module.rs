@@ -281,8 +281,8 @@ impl Module {
         self.truth(Property::TYPED_POINTERS)
     }
 
-    /// Makes new pointer types opaque. The module pass must then map every typed pointer to one,
-    /// with [`map_types`](crate::transform::map_types).
+    /// Makes new pointer types opaque. The module pass must then call
+    /// [`map_types`](crate::transform::map_types), which makes the existing ones opaque too.
     pub fn switch_to_opaque_pointers(self) {
         self.set_number(Property::TYPED_POINTERS, false);
     }

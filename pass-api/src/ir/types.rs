@@ -291,6 +291,11 @@ impl Type {
     pub fn erase(self) {
         calls::erase(&[self.handle()]);
     }
+
+    /// Removes several at once, which is quicker, and lets them use each other.
+    pub fn erase_all(structs: impl IntoIterator<Item = Type>) {
+        calls::erase(&handles(structs));
+    }
 }
 
 /// Sizes. All are `None` when the module has a triple and no data layout, and for scalable types.

@@ -89,8 +89,8 @@ super::choices!(Property {
     OLDEST_LLVM = 110,
     /// Number: the newest one.
     NEWEST_LLVM = 111,
-    /// Truth: pointers have a pointee type. A module pass may clear it; it must then map every
-    /// typed pointer to an opaque one.
+    /// Truth: pointers have a pointee type. A module pass may clear it; it must then call
+    /// `map_types`, which makes opaque every typed pointer that its map does not replace.
     TYPED_POINTERS = 112,
     /// Truth: variables are described by debug records, not by `llvm.dbg.*` calls.
     DEBUG_RECORDS = 113,
