@@ -1,0 +1,46 @@
+//! `opaque-pointers`: every typed pointer becomes `ptr`.
+
+mod element_types;
+mod handles;
+
+use passmill_api::prelude::*;
+use passmill_api::transform;
+
+#[derive(Default, serde::Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub(crate) struct OpaquePointers {
+    target_types: bool,
+}
+
+impl Pass for OpaquePointers {
+    const NAME: &str = "opaque-pointers";
+    const SUMMARY: &str = "Turns every typed pointer into ptr";
+    const DESCRIPTION: &str = "\
+Every typed pointer becomes ptr in its address space, for LLVM 15 and later. Idle bitcasts go, \
+intrinsics get their new names, and declarations that then coincide are merged. Where LLVM needs a \
+pointee, on indirect assembly operands and some intrinsics, it is first recorded as elementtype. \
+OpenCL and SPIR-V handles, which become bare pointers, get a remark.";
+    const OPTIONS: &[OptionHelp] = &[OptionHelp::new(
+        "target-types",
+        "false",
+        "Turn OpenCL and SPIR-V handles into target extension types, which need LLVM 16",
+    )];
+    // A module has one kind of pointers.
+    const REQUIRED: bool = true;
+}
+
+impl ModulePass for OpaquePointers {
+    fn run(&self, module: Module) -> Result {
+        if !module.has_typed_pointers() {
+            return Ok(());
+        }
+        element_types::record(module);
+        let target_types = handles::plan(module, self.target_types);
+        module.switch_to_opaque_pointers();
+        transform::map_types(module, target_types.iter().copied());
+        if !target_types.is_empty() {
+            handles::drop_pointer_facts(module);
+        }
+        Ok(())
+    }
+}
