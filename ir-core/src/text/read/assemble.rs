@@ -7,7 +7,11 @@ use super::directory::Directory;
 use super::entities::Entity;
 use super::error::{Error, FirstError};
 use super::parser::{Findings, type_mismatch};
-use crate::{Block, ConstKind, FunctionData, Module, Str, Symbol, SymbolData, SymbolKind, Type};
+use crate::data_layout::DataLayout;
+use crate::{
+    Align, Block, ConstKind, FunctionData, Module, Opcode, Str, Symbol, SymbolData, SymbolKind,
+    Type,
+};
 
 pub(super) fn add_entities(module: &mut Module, entities: impl Iterator<Item = Entity>) {
     let mut named_positions = FxHashMap::<Str, usize>::default();
@@ -55,6 +59,47 @@ pub(super) fn add_implicit_intrinsics(module: &mut Module, directory: &mut Direc
     intrinsics.sort_unstable_by_key(|(_, intrinsic)| intrinsic.first_call);
     for (_, intrinsic) in intrinsics {
         module.tables.list_symbol(intrinsic.symbol);
+    }
+}
+
+/// Fills in absent alignments as LLVM does, if the module states a data layout.
+pub(super) fn fill_in_alignments(module: &mut Module, findings: &[Findings]) {
+    let mut functions = findings
+        .iter()
+        .flat_map(|findings| &findings.unaligned)
+        .peekable();
+    let tables = &module.tables;
+    let stated = functions
+        .peek()
+        .and(tables.header.data_layout.as_ref())
+        .filter(|text| !text.is_empty());
+    let Some(Ok(layout)) = stated.map(DataLayout::parse) else {
+        return;
+    };
+    for &function in functions {
+        let Some(body) = module.bodies.get_mut(function) else {
+            continue;
+        };
+        let unaligned: Vec<_> = body
+            .insts()
+            .filter(|&inst| body.inst(inst).align.is_none())
+            .collect();
+        for inst in unaligned {
+            let data = body.inst(inst);
+            let operand_type =
+                |position: usize| body.value_type(tables, body.operands(inst)[position]);
+            body.inst_mut(inst).align = match data.opcode {
+                Opcode::Alloca => data
+                    .stored_type
+                    .and_then(|ty| layout.preferred_align(tables, ty)),
+                Opcode::Load => layout.abi_align(tables, data.ty),
+                Opcode::Store => layout.abi_align(tables, operand_type(0)),
+                Opcode::CmpXchg | Opcode::AtomicRmw => layout
+                    .store_size(tables, operand_type(1))
+                    .and_then(|size| Align::from_bytes(size.fixed()?)),
+                _ => continue,
+            };
+        }
     }
 }
 

@@ -61,7 +61,7 @@ impl<'s> Parser<'_, 's> {
         while let Some(attr) = self.optional_attr()? {
             attrs.push(attr);
         }
-        Ok(self.intern_attrs(attrs))
+        self.intern_attrs(attrs)
     }
 
     /// The attributes of a function, call or variable, where groups can be named.
@@ -89,12 +89,11 @@ impl<'s> Parser<'_, 's> {
         if let ([], &[group]) = (&attrs[..], &groups[..]) {
             return Ok(group);
         }
-        // Naming a group again adds nothing, and must not multiply the size of the set.
-        let mut seen = rustc_hash::FxHashSet::default();
-        for group in groups.into_iter().filter(|&group| seen.insert(group)) {
+        for group in groups {
             attrs.extend_from_slice(self.tables.attr_set(group));
+            self.check_set_len(attrs.len(), "attributes")?;
         }
-        Ok(self.intern_attrs(attrs))
+        self.intern_attrs(attrs)
     }
 
     /// `attributes #N = { ... }`
@@ -111,13 +110,14 @@ impl<'s> Parser<'_, 's> {
     }
 
     #[inline]
-    fn intern_attrs(&mut self, attrs: Attrs) -> AttrSet {
+    fn intern_attrs(&mut self, attrs: Attrs) -> Result<AttrSet> {
         if attrs.is_empty() {
-            return AttrSet::EMPTY;
+            return Ok(AttrSet::EMPTY);
         }
-        cached(&mut self.worker.caches.attr_sets, attrs, |attrs| {
+        self.check_set_len(attrs.len(), "attributes")?;
+        Ok(cached(&mut self.worker.caches.attr_sets, attrs, |attrs| {
             self.tables.intern_attr_set(attrs)
-        })
+        }))
     }
 
     pub(super) fn attr(&mut self) -> Result<Attr> {

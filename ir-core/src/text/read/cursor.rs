@@ -360,9 +360,18 @@ impl<'s> Cursor<'s> {
         let value = value
             .try_into()
             .ok()
-            .filter(|_| !matches!(self.byte(end), b'.' | b'x'))?;
+            .filter(|_| !self.continues_as_float(value, end))?;
         self.move_to(end);
         Some(value)
+    }
+
+    #[inline]
+    fn continues_as_float(&self, value: u64, end: usize) -> bool {
+        match self.byte(end) {
+            b'.' => true,
+            b'x' => value == 0 && self.byte(end + 1).is_ascii_alphanumeric(),
+            _ => false,
+        }
     }
 
     #[inline]

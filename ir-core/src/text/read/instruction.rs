@@ -36,6 +36,8 @@ impl BodyParser<'_, '_, '_> {
             let attachment = self.parser.attachment()?;
             self.body
                 .set_attachment(inst, attachment.kind, Some(attachment.node));
+            self.parser
+                .check_set_len(self.body.attachments(inst).len(), "attachments")?;
         }
         if data.ty != Type::VOID {
             let name = self.name_or_next_number(name, offset)?;
@@ -288,6 +290,7 @@ impl BodyParser<'_, '_, '_> {
                 return Err(self.parser.text.expected("`align` or `addrspace`"));
             }
         }
+        self.note_alignment(data);
         if self.operands.is_empty() {
             self.push(Const::I32_ONE.into(), Type::I32);
         }
@@ -332,8 +335,22 @@ impl BodyParser<'_, '_, '_> {
         if self.parser.text.eat_operand_comma() {
             self.parser.text.expect_word("align")?;
             data.align = Some(self.parser.alignment()?);
+        } else if is_atomic {
+            return Err(Error::new(
+                start,
+                "an atomic load or store must state its alignment",
+            ));
         }
+        self.note_alignment(data);
         Ok(())
+    }
+
+    #[inline]
+    fn note_alignment(&mut self, data: &InstData) {
+        let unaligned = &mut self.parser.worker.findings.unaligned;
+        if data.align.is_none() && unaligned.last() != Some(&self.body.function()) {
+            unaligned.push(self.body.function());
+        }
     }
 
     /// `[syncscope("...")] ordering [ordering]`

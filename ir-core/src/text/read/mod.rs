@@ -167,6 +167,7 @@ fn read_as(pieces: &Pieces<'_>, pointer_mode: PointerMode, llvm: Option<u32>) ->
     assemble::check_symbol_uses(&module, &entities.findings, &mut errors);
     assemble::resolve_block_addresses(&mut module, &mut directory, &entities.findings, &mut errors);
     errors.take()?;
+    assemble::fill_in_alignments(&mut module, &entities.findings);
 
     let mut evidence = dialect::Evidence::default();
     let mut warnings = Vec::new();

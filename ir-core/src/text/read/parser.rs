@@ -20,6 +20,9 @@ use crate::{
 /// How deeply types, constants, attributes and inline metadata may nest.
 pub const MAX_NESTING: u32 = 256;
 
+/// How many attributes a set, and how many attachments an instruction, may have.
+pub(super) const MAX_SET_LEN: usize = 4096;
+
 /// Reads one top-level entity.
 pub(super) struct Parser<'a, 's> {
     pub(super) text: Cursor<'s>,
@@ -71,6 +74,8 @@ pub(super) struct Findings {
     pub(super) warnings: FxHashMap<String, usize>,
     /// Constants that name a symbol with the type that the text states, and where.
     pub(super) symbol_uses: Vec<(Const, usize)>,
+    /// The functions in which an alignment is absent.
+    pub(super) unaligned: Vec<Symbol>,
     /// The numbers that blocks had, for `blockaddress`.
     pub(super) numbered_blocks: Vec<(Symbol, u32, Block)>,
 }
@@ -137,6 +142,16 @@ impl<'a, 's> Parser<'a, 's> {
         if depth > MAX_NESTING {
             return Err(self.text.error(format!(
                 "this is nested more than {MAX_NESTING} levels deep"
+            )));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn check_set_len(&self, len: usize, what: &str) -> Result<()> {
+        if len > MAX_SET_LEN {
+            return Err(self.text.error(format!(
+                "there are more than {MAX_SET_LEN} {what} in one place"
             )));
         }
         Ok(())

@@ -7,6 +7,7 @@ use super::directory::{Directory, NamedType, NodeNumbers};
 use super::error::{Error, FirstError, Result};
 use super::parser::{Parser, Worker};
 use super::split::{PieceKind, Pieces};
+use crate::data_layout::DataLayout;
 use crate::{Attr, ComdatKind, MdNode, Symbol, Tables, Type};
 
 /// How many tokens a type alias may have when the aliases in it are spelled out, as they are on printing.
@@ -90,11 +91,13 @@ impl<'s> Prelude<'_, 's> {
 
     fn header(&mut self, mut text: Cursor<'s>) -> Result<()> {
         let header = &mut self.tables.header;
+        let mut is_layout = false;
         let field = if text.eat_word("source_filename") {
             Some(&mut header.source_filename)
         } else if text.eat_word("target") {
             let is_triple = text.eat_word("triple");
-            if !is_triple && !text.eat_word("datalayout") {
+            is_layout = !is_triple && text.eat_word("datalayout");
+            if !is_triple && !is_layout {
                 return Err(text.expected("`triple` or `datalayout`"));
             }
             Some(if is_triple {
@@ -111,7 +114,11 @@ impl<'s> Prelude<'_, 's> {
         };
         if let Some(field) = field {
             text.expect(b'=')?;
-            *field = Some(text.string()?.into_owned());
+            let start = text.offset;
+            let value = field.insert(text.string()?.into_owned());
+            if is_layout {
+                DataLayout::parse(value).map_err(|error| Error::new(start, error.to_string()))?;
+            }
         }
         self.parser(text).whole(|_| Ok(()))
     }
@@ -218,7 +225,10 @@ impl<'s> Prelude<'_, 's> {
             let result = self.parser(text).whole(Parser::attr_group);
             if let Some((number, attrs)) = self.errors.note(result) {
                 order.extend(Some(number).filter(|number| !groups.contains_key(number)));
-                groups.entry(number).or_default().extend(attrs);
+                let group = groups.entry(number).or_default();
+                group.extend(attrs);
+                let result = self.parser(text).check_set_len(group.len(), "attributes");
+                self.errors.note(result);
             }
         }
         order.retain(|number| !groups[number].is_empty());
