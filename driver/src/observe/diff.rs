@@ -24,6 +24,8 @@ pub(crate) struct Change {
     pub(crate) function: Option<String>,
     /// Every line of both versions, each starting with a space, `-` or `+`.
     pub(crate) lines: Vec<String>,
+    /// The old text of labels and branches that were only renumbered, by their index in `lines`.
+    pub(crate) renumbered: Vec<(usize, String)>,
 }
 
 /// The changes from the module text `old` to `new`.
@@ -178,19 +180,26 @@ impl Change {
         if old == new {
             return None;
         }
-        let (mut lines, mut old_at, mut new_at) = (Vec::new(), 0, 0);
+        let (mut lines, mut renumbered, mut old_at, mut new_at) = (Vec::new(), Vec::new(), 0, 0);
         for (from, to) in same_lines(old, new)
             .into_iter()
             .chain([(old.len(), new.len())])
         {
             lines.extend(old[old_at..from].iter().map(|line| format!("-{line}")));
             lines.extend(new[new_at..to].iter().map(|line| format!("+{line}")));
+            if let Some(&was) = old.get(from)
+                && was != new[to]
+                && (!was.starts_with(' ') || was.contains("label %"))
+            {
+                renumbered.push((lines.len(), format!(" {was}")));
+            }
             lines.extend(new.get(to).map(|line| format!(" {line}")));
             (old_at, new_at) = (from + 1, to + 1);
         }
         let change = Self {
             function: function.map(str::to_owned),
             lines,
+            renumbered,
         };
         change
             .lines
@@ -255,6 +264,16 @@ mod tests {
             "  %2 = freeze i32 %0|  %3 = add i32 %0, 1|  br label %4|4: ; preds = %1|  use(%3, %1)";
         let new = "  %2 = add i32 %0, 1|  br label %3|3: ; preds = %1|  use(%2, %1)";
         assert_eq!(changed_lines(old, new), ["-  %2 = freeze i32 %0"]);
+    }
+
+    #[test]
+    fn the_old_control_flow_is_kept() {
+        let old = "define void @f() {\n  %1 = freeze i1 0\n  br label %2\n2:\n  ret void\n}";
+        let new = "define void @f() {\n  br label %1\n1:\n  ret void\n}";
+        assert_eq!(
+            changes(old, new)[0].renumbered,
+            [(2, "   br label %2".into()), (3, " 2:".into())]
+        );
     }
 
     #[test]

@@ -78,7 +78,7 @@ fn the_page_works_and_names_stay_text() -> Result<()> {
         "timed": true,
         "counter": "thaw removed302",
         "listed": [200, 302, 1],
-        "long": { "blocks": 60, "focus": "b2000", "isFolded": true, "moved": "b1971" },
+        "long": { "blocks": 24, "focus": "b2000", "isFolded": true, "moved": "b1989" },
     });
     assert_eq!(seen, expected);
     Ok(())

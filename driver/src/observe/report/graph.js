@@ -8,8 +8,9 @@
  * @typedef {{cells: Cell[], isBack: boolean}} Route
  */
 
-const MAX_BLOCKS = 60;
-const BOX_HEIGHT = 22, LAYER_HEIGHT = 48, GAP = 12, MARGIN = 22, MAX_NAME = 22;
+// A function of up to WHOLE blocks is drawn whole; of a larger one, PART are.
+const WHOLE = 60, PART = 24;
+const BOX_HEIGHT = 22, LAYER_HEIGHT = 48, GAP = 14, MARGIN = 22, MAX_NAME = 22;
 const LABEL = /^.("[^"]*"|[-\w$.]+):/;
 // Other strings are matched so that what they contain is skipped.
 const TARGET = /\blabel %("[^"]*"|[-\w$.]+)|"[^"]*"/g;
@@ -54,13 +55,13 @@ function readBlocks(lines, side) {
  * @returns {Block[]}
  */
 function neighbourhood(blocks, focus) {
-  if (blocks.length <= MAX_BLOCKS) return blocks;
+  if (blocks.length <= WHOLE) return blocks;
   const near = new Set([focus]);
   for (const limit of [8, Infinity]) {
     for (const block of near) {
       for (const list of [block.next, block.previous]) {
         if (list.length > limit) continue;
-        for (const other of list) if (near.size < MAX_BLOCKS) near.add(other);
+        for (const other of list) if (near.size < PART) near.add(other);
       }
     }
   }
@@ -133,7 +134,7 @@ function assignPositions(layers) {
       }
       layer.sort((a, b) => a.x - b.x);
       // The mean of pushing overlaps to the right and pushing them to the left has none either.
-      const apart = (/** @type {number} */ at) => (layer[at].width + layer[at + 1].width) / 2 + GAP * 1.5;
+      const apart = (/** @type {number} */ at) => (layer[at].width + layer[at + 1].width) / 2 + GAP;
       const right = layer.map((cell) => cell.x), left = [...right];
       for (let at = 1; at < layer.length; at++) right[at] = Math.max(right[at], right[at - 1] + apart(at - 1));
       for (let at = layer.length - 2; at >= 0; at--) left[at] = Math.min(left[at], left[at + 1] - apart(at));
@@ -186,6 +187,8 @@ function drawGraph(blocks, focus, onClick) {
   const arrow = { id: "arrow", markerWidth: 7, markerHeight: 6, refX: 6, refY: 3, orient: "auto" };
   const svg = shape("svg", { width, height, viewBox: `${left} ${-MARGIN} ${width} ${height}` },
     shape("marker", arrow, shape("path", { d: "M0,0L7,3L0,6z" })));
+  // It may shrink a little to fit, but stays legible.
+  svg.style.minWidth = `${0.7 * width}px`;
   for (const route of routes) svg.append(shape("path", { class: route.isBack ? "edge back" : "edge", d: pathData(route) }));
 
   const shown = new Set(blocks);

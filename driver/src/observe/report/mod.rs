@@ -22,6 +22,7 @@ pub(super) struct Entry {
     added: usize,
     removed: usize,
     text: String,
+    renumbered: Vec<(usize, String)>,
 }
 
 impl Entry {
@@ -51,6 +52,7 @@ impl Entry {
             added: count('+'),
             removed: count('-'),
             text,
+            renumbered: change.renumbered.clone(),
         }
     }
 }

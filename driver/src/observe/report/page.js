@@ -3,7 +3,7 @@
 "use strict";
 
 /**
- * @typedef {{input: string, pass: string, run: number, function: ?string, added: number, removed: number, text: string}} Change
+ * @typedef {{input: string, pass: string, run: number, function: ?string, added: number, removed: number, text: string, renumbered: [number, string][]}} Change
  * @typedef {{input: string, pass: string, run: number, kind: string, function: ?string, file: ?string, line: ?number, column: ?number, message: string}} Remark
  * @type {{inputs: string[], failures: string[], times: [string, number][], counters: [string, string, number][], changes: Change[], remarks: Remark[]}}
  */
@@ -168,7 +168,9 @@ function showDiff(focus = -Infinity) {
 /** @param {number} [line] A line of the block to centre on; by default the first that changed. */
 function showGraph(line) {
   const side = document.querySelector("[name=side]:checked").value;
-  const blocks = current.change?.function ? readBlocks(current.lines, side) : [];
+  const lines = [...current.lines];
+  if (side === "-") for (const [at, text] of current.change?.renumbered ?? []) lines[at] = text;
+  const blocks = current.change?.function ? readBlocks(lines, side) : [];
   byId("graph").replaceChildren();
   byId("graph-note").textContent = "No function body on this side.";
   if (blocks.length === 0) return;
