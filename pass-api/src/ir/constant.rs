@@ -221,6 +221,12 @@ impl Constant {
         self.optional(Property::SPLAT_VALUE)
     }
 
+    /// The function type of inline assembly.
+    pub fn assembly_type(self) -> Option<Type> {
+        let is_assembly = self.constant_kind() == ConstantKind::ASSEMBLY;
+        is_assembly.then(|| self.related(Property::STORED_TYPE))
+    }
+
     /// The code of inline assembly.
     pub fn assembly_code(self) -> Option<Text> {
         self.text(Property::ASSEMBLY)

@@ -31,7 +31,8 @@ pub fn demote_to_stack(instruction: impl Into<Instruction>) -> Option<Instructio
 }
 
 /// Demotes every phi, and every value that is used outside its block, except fixed stack slots.
-/// Blocks then depend on each other only through memory.
+/// Blocks then depend on each other only through memory. The one exception is the result of an
+/// `invoke`, which is used in a block that nothing but that `invoke` leads to.
 ///
 /// Returns `false`, with nothing changed, if [`demote_to_stack`] would refuse one of them.
 #[must_use]
@@ -71,9 +72,15 @@ fn crosses_blocks(instruction: Instruction) -> bool {
         || !is_static_alloca(instruction) && !distant_uses(instruction).is_empty()
 }
 
+/// The block at whose start an `invoke` has its result, if no other edge leads there.
+fn own_successor(instruction: Instruction) -> Option<Block> {
+    let normal = (instruction.opcode() == Opcode::INVOKE).then(|| instruction.successors()[0]);
+    normal.filter(|normal| normal.predecessors().len() == 1)
+}
+
 /// The uses by phis and in other blocks, each with its user.
 fn distant_uses(instruction: Instruction) -> Vec<(Use, Instruction)> {
-    let home = instruction.block();
+    let home = own_successor(instruction).unwrap_or_else(|| instruction.block());
     let with_user = |place: Use| Some((place, place.user.as_instruction()?));
     let uses = instruction.uses().into_iter().filter_map(with_user);
     uses.filter(|(_, user)| user.block() != home || user.opcode() == Opcode::PHI)
@@ -117,8 +124,10 @@ fn slot_for(instruction: Instruction) -> Instruction {
 }
 
 /// A block of its own on the edge where an `invoke` has its result.
-fn split_normal_edge(invoke: Instruction) -> Block {
-    split_edge(invoke.block(), invoke.successors()[0]).expect("a normal edge can be split")
+fn normal_edge_block(invoke: Instruction) -> Block {
+    let own = own_successor(invoke).filter(|block| block.phis().is_empty());
+    own.or_else(|| split_edge(invoke.block(), invoke.successors()[0]))
+        .expect("a normal edge can be split")
 }
 
 fn demote_phi(phi: Phi) -> Instruction {
@@ -128,7 +137,7 @@ fn demote_phi(phi: Phi) -> Instruction {
     for (value, from) in phi.incoming() {
         if stored.insert(from) {
             let block = match from.terminator() {
-                Some(invoke) if Value::from(invoke) == value => split_normal_edge(invoke),
+                Some(invoke) if Value::from(invoke) == value => normal_edge_block(invoke),
                 _ => from,
             };
             Builder::before_terminator(block).store(value, slot);
@@ -150,7 +159,7 @@ fn demote_result(instruction: Instruction) -> Instruction {
     }
     let slot = slot_for(instruction);
     let builder = match instruction.is_terminator() {
-        true => Builder::at_start(split_normal_edge(instruction)),
+        true => Builder::at_start(normal_edge_block(instruction)),
         false => Builder::after(instruction),
     };
     let uses = distant_uses(instruction);

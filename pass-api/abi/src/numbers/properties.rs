@@ -30,9 +30,9 @@ super::choices!(Property {
     OPERAND_TEXT = 5,
     /// Handle: a value's type.
     TYPE = 6,
-    /// Handle: a GEP's source element type, an alloca's allocated type, a call's or function's
-    /// function type, what another symbol holds, or an attribute's type. Settable for a GEP, alloca
-    /// or call, whose `TYPE` follows.
+    /// Handle: a GEP's source element type, an alloca's allocated type, the function type of a call,
+    /// a function or inline assembly, what another symbol holds, or an attribute's type. Settable
+    /// for a GEP, alloca or call, whose `TYPE` follows.
     STORED_TYPE = 7,
     /// Handle: an instruction's block, or a block's or argument's function.
     PARENT = 8,
