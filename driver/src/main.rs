@@ -16,6 +16,7 @@ mod llvm;
 mod observe;
 mod pipeline;
 mod plugin;
+mod scaffold;
 
 use std::process::ExitCode;
 

@@ -36,6 +36,8 @@ enum Command {
     List(list::Args),
     /// Say what a pass does, and its options
     Explain(explain::Args),
+    /// Start a plugin project with a working pass and a test
+    New(crate::scaffold::Args),
     /// Run .ll test files that have RUN and CHECK lines
     Test(crate::filetest::Args),
     /// Print the path of a plugin that runs a pipeline inside clang and opt
@@ -53,6 +55,7 @@ impl Cli {
             Command::Verify(args) => args.execute(),
             Command::List(args) => args.execute(),
             Command::Explain(args) => args.execute(),
+            Command::New(args) => args.execute(),
             Command::Test(args) => args.execute(),
             Command::Bridge(args) => args.execute(),
             Command::Completions(args) => args.execute(),
