@@ -1,0 +1,53 @@
+//! What a vendor starts from: the SDK's helpers, the C header, `passmill new` and the examples.
+
+mod examples;
+mod header;
+mod helpers;
+mod programs;
+mod rebuild;
+mod scaffold;
+
+use passmill_tests::{Result, Suite};
+
+/// A version of clang, a file in `programs`, and the flags to compile it with.
+type Build = (u32, &'static str, &'static [&'static str]);
+
+const BUILDS: [Build; 9] = [
+    (13, "control.c", &["-O0"]),
+    (13, "control.c", &["-O2", "-g"]),
+    (16, "control.c", &["-O0", "-g"]),
+    (16, "control.c", &["-O2"]),
+    (22, "control.c", &["-O0"]),
+    (22, "control.c", &["-O2", "-g"]),
+    (14, "exceptions.cpp", &["-O2", "-g"]),
+    (22, "exceptions.cpp", &["-O0", "-g"]),
+    (22, "exceptions.cpp", &["-O2"]),
+];
+
+fn for_each_build(suite: Suite, name: &str, test: fn(u32, &str, &[&str]) -> Result<()>) -> Suite {
+    BUILDS
+        .into_iter()
+        .fold(suite, |suite, (version, file, flags)| {
+            let name = format!("{name}::{file}::clang-{version}{}", flags.concat());
+            suite.named(name, move || test(version, file, flags))
+        })
+}
+
+fn main() {
+    let suite = Suite::default()
+        .test(examples::rust_files)
+        .test(examples::c_files)
+        .test(examples::coverage_counts_edges)
+        .test(header::serves_c_and_cpp)
+        .test(helpers::files)
+        .test(helpers::llvm_accepts_all_on_the_files)
+        .test(helpers::constructors_and_destructors_run)
+        .test(helpers::annotations_are_found)
+        .test(scaffold::rust_project_works)
+        .test(scaffold::c_project_works)
+        .test(scaffold::sdk_can_be_named)
+        .test(scaffold::mistakes_leave_nothing);
+    let suite = for_each_build(suite, "examples::keep_behaviour", examples::keep_behaviour);
+    let suite = for_each_build(suite, "helpers::keep_behaviour", helpers::keep_behaviour);
+    for_each_build(suite, "rebuild::round_trip", rebuild::round_trip).run()
+}
