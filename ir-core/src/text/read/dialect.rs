@@ -76,14 +76,14 @@ impl Evidence {
     }
 }
 
-/// The newest LLVM that `!llvm.ident` names.
+/// The newest LLVM that `!llvm.ident` names. One older than any supported counts as the oldest.
 fn producer_version(tables: &Tables) -> Option<u32> {
     let idents = tables.find_named_metadata("llvm.ident")?.iter();
     let versions = idents.filter_map(|&node| match tables.md_node(node).operands().next()? {
         Md::String(ident) => llvm_of_producer(tables.bytes(ident)),
         _ => None,
     });
-    versions.max()
+    Some(versions.max()?.max(Dialect::OLDEST_LLVM))
 }
 
 fn llvm_of_producer(ident: &[u8]) -> Option<u32> {
