@@ -5,7 +5,8 @@ use abi_stable::library::LibHeader;
 /// The header of each bundled plugin.
 #[cfg(feature = "bundled")]
 pub(super) static HEADERS: &[&LibHeader] = &[
-    // One line a plugin: `&passmill_name::PASSMILL_PLUGIN,`
+    &passmill_generic_cast_to_ptr::PASSMILL_PLUGIN,
+    &passmill_foreach_expand::PASSMILL_PLUGIN,
 ];
 
 #[cfg(not(feature = "bundled"))]

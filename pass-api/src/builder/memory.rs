@@ -101,6 +101,11 @@ impl Builder {
         let types = arguments.map(Value::ty);
         let signature = Type::function(Type::void(), &types);
         let memcpy = Module::current().declare_intrinsic("llvm.memcpy", &types[..3], signature);
+        let mut arguments = arguments.to_vec();
+        // IR from before LLVM 7 declares it with an alignment as the fourth of five parameters.
+        if memcpy.arguments().len() == 5 {
+            arguments.insert(3, Constant::int(Type::int(32), to.1.min(from.1)).into());
+        }
         let call = self.call(memcpy, &arguments);
         for (index, alignment) in [to.1, from.1].into_iter().enumerate() {
             call.argument_attributes(index)

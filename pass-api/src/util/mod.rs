@@ -6,6 +6,7 @@
 
 mod annotations;
 mod branches;
+mod counted_loop;
 mod dead_code;
 mod edges;
 mod expressions;
@@ -16,6 +17,7 @@ mod stack;
 
 pub use annotations::{Annotation, annotations, local_annotations};
 pub use branches::{if_then, if_then_else};
+pub use counted_loop::counted_loop;
 pub use dead_code::{erase_if_dead, remove_dead_code, remove_unreachable_blocks};
 pub use edges::{split_critical_edges, split_edge};
 pub use expressions::{expand_constant_expressions, expand_constant_users};

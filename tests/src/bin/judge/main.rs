@@ -2,6 +2,7 @@
 
 mod bench;
 mod conformance;
+mod foreach;
 
 use std::process::ExitCode;
 
@@ -15,12 +16,15 @@ enum Command {
     Conformance(conformance::Args),
     /// Measure time and peak memory beside opt
     Bench(bench::Args),
+    /// Time expanded kernels against loops written by hand
+    Foreach(foreach::Args),
 }
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Conformance(args) => args.execute(),
         Command::Bench(args) => args.execute(),
+        Command::Foreach(args) => args.execute(),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
