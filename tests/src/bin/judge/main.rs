@@ -1,6 +1,7 @@
 //! `cargo judge`: the judgements that take too long for `cargo test`.
 
 mod bench;
+mod compilers;
 mod conformance;
 mod foreach;
 
@@ -14,6 +15,8 @@ use clap::Parser;
 enum Command {
     /// Run passmill on each .ll file in a folder, and have LLVM judge the outputs
     Conformance(conformance::Args),
+    /// Check that what real compilers write comes back line for line
+    Compilers(compilers::Args),
     /// Measure time and peak memory beside opt
     Bench(bench::Args),
     /// Time expanded kernels against loops written by hand
@@ -23,6 +26,7 @@ enum Command {
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Conformance(args) => args.execute(),
+        Command::Compilers(args) => args.execute(),
         Command::Bench(args) => args.execute(),
         Command::Foreach(args) => args.execute(),
     };

@@ -1,6 +1,7 @@
 //! Time and peak memory of whole processes, beside `opt` in the same run.
 
 mod measure;
+mod shapes;
 mod table;
 
 use std::fs::File;
@@ -58,6 +59,8 @@ enum Group {
     Small,
     /// Each bundled pass on a module of ten times the size
     Scaling,
+    /// Read, verify and write modules that are huge in one direction, and a tenth of each
+    Shapes,
     /// The cost of visiting an instruction through the ABI
     Abi,
 }
@@ -82,6 +85,7 @@ impl Args {
             Group::Types => bench.type_passes(),
             Group::Small => bench.small_module(),
             Group::Scaling => bench.scaling(),
+            Group::Shapes => bench.shapes(),
             Group::Abi => bench.abi_calls(),
         })?;
         bench.table.finish()
@@ -197,6 +201,21 @@ impl Bench {
             self.table
                 .row(&work, [time(large), time(small)], figure, AtMost(12.0));
             self.memory(&format!("{work}, peak memory"), large, small, 12.0);
+        }
+        Ok(())
+    }
+
+    fn shapes(&mut self) -> Result<()> {
+        for shape in shapes::SHAPES {
+            let paths = ["large.ll", "small.ll"].map(|name| self.outputs.path().join(name));
+            shape.write(&paths[0], shape.size)?;
+            shape.write(&paths[1], shape.size / 10)?;
+            let commands = paths.map(|path| self.passmill(&path, "", &[]));
+            let [large, small] = medians(commands, self.runs)?;
+            let work = format!("{}, against a tenth", shape.name);
+            let figure = (large.wall / small.wall, "times the time");
+            self.table
+                .row(&work, [time(large), time(small)], figure, AtMost(12.0));
         }
         Ok(())
     }

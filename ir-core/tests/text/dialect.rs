@@ -1,0 +1,111 @@
+//! Which LLVM a module is taken to be for.
+
+use passmill_ir::text::{self, ReadOptions};
+use passmill_ir::{DebugFormat, PointerStyle};
+
+use crate::{assert_prints, read, try_read};
+
+fn made_by(producer: &str, rest: &str) -> String {
+    format!("{rest}\n!llvm.ident = !{{!0}}\n!0 = !{{!\"{producer}\"}}")
+}
+
+#[test]
+fn versions_follow_from_syntax_and_producer() {
+    for (source, versions) in [
+        ("".to_owned(), 13..=22),
+        ("@g = global i8* null".to_owned(), 13..=16),
+        ("@g = global ptr null".to_owned(), 15..=22),
+        (
+            "@g = global i8 mul (i8 1, i8 2)\ndeclare void @f() memory(none)".to_owned(),
+            16..=20,
+        ),
+        ("declare void @f(ptr captures(none))".to_owned(), 21..=22),
+        (
+            "define void @f() { or disjoint i8 1, 2  ret void }".to_owned(),
+            18..=22,
+        ),
+        (
+            made_by("Debian clang version 16.0.6", "@g = global ptr null"),
+            16..=16,
+        ),
+        (
+            made_by("clang version 14.0.6", "@g = global ptr null"),
+            15..=22,
+        ),
+        (made_by("Apple clang version 15.0.0", ""), 13..=22),
+        (
+            made_by("rustc version 1.85.0 (4d91de4e4 2025-02-17)", ""),
+            19..=19,
+        ),
+    ] {
+        assert_eq!(
+            read(&source).tables.dialect.versions(),
+            versions,
+            "{source}"
+        );
+    }
+}
+
+#[test]
+fn a_module_without_pointer_types_has_those_of_its_llvm() {
+    let pointers = |source: &str| read(source).tables.dialect.pointers;
+    assert_eq!(pointers("@g = global i8 0"), PointerStyle::Opaque);
+    assert_eq!(
+        pointers(&made_by("clang version 14.0.6", "")),
+        PointerStyle::Typed
+    );
+    let mut options = ReadOptions::default();
+    options.llvm = Some(13);
+    let dialect = text::read(b"@g = global i8 0", &options)
+        .unwrap()
+        .module
+        .tables
+        .dialect;
+    assert_eq!(
+        (dialect.pointers, dialect.versions()),
+        (PointerStyle::Typed, 13..=13)
+    );
+}
+
+#[test]
+fn the_debug_format_is_the_one_in_use() {
+    let format = |source: &str| read(source).tables.dialect.debug_format;
+    let declaration = "declare void @llvm.dbg.value(metadata, metadata, metadata)";
+    assert_eq!(
+        format(&made_by("clang version 19.1.7", "")),
+        DebugFormat::Records
+    );
+    assert_eq!(
+        format(&made_by("clang version 19.1.7", declaration)),
+        DebugFormat::Intrinsics
+    );
+    assert_eq!(
+        format(&made_by("clang version 16.0.6", "")),
+        DebugFormat::Intrinsics
+    );
+    assert_eq!(
+        format("define void @f() { #dbg_label(!{}, !{}) ret void }"),
+        DebugFormat::Records
+    );
+}
+
+#[test]
+fn mixed_or_ill_typed_pointers_are_read_as_opaque_with_a_warning() {
+    let function = |pointer: &str, line: &str| {
+        format!("define void @f({pointer} %p) {{\n{line}\nret void\n}}")
+    };
+    for line in [
+        "store i8 0, ptr %p",
+        "store i32 0, i8* %p",
+        "store i32 0, i32* %p",
+        "call void @f(i8* @f)",
+    ] {
+        let parsed = try_read(function("i8*", line)).unwrap();
+        assert_prints(
+            &parsed.module,
+            &function("ptr", &line.replace("i8*", "ptr").replace("i32*", "ptr")),
+        );
+        assert_eq!(parsed.warnings.len(), 1);
+        assert!(parsed.warnings[0].message.ends_with("read as opaque"));
+    }
+}

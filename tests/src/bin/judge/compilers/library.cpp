@@ -1,0 +1,30 @@
+// Draws in much of the C++ library: regular expressions, threads and exceptions.
+#include <atomic>
+#include <iostream>
+#include <map>
+#include <mutex>
+#include <regex>
+#include <stdexcept>
+#include <thread>
+
+thread_local std::string last_word;
+std::atomic<long> matches;
+
+int main(int count, char **words) try {
+  std::map<std::string, long double> seen;
+  std::mutex lock;
+  std::thread worker([&] {
+    const std::regex pattern("([a-z]+)-[0-9]*");
+    for (int i = 1; i < count; i++)
+      if (std::regex_match(last_word = words[i], pattern)) {
+        std::lock_guard<std::mutex> guard(lock);
+        seen[last_word] += 0.7L * matches.fetch_add(1, std::memory_order_relaxed);
+      }
+  });
+  worker.join();
+  if (seen.empty())
+    throw std::runtime_error("no match");
+} catch (const std::exception &error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}
