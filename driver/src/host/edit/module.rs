@@ -52,6 +52,9 @@ impl Run<'_> {
             dialect.pointers = PointerStyle::Opaque;
             dialect.min_llvm = dialect.min_llvm.max(OPAQUE_POINTERS_SINCE);
             dialect.max_llvm = dialect.max_llvm.max(OPAQUE_POINTERS_SINCE);
+            dialect.stated_llvm = dialect
+                .stated_llvm
+                .map(|stated| stated.max(OPAQUE_POINTERS_SINCE));
             self.note_sweeping_change();
         }
         Ok(())
