@@ -2,7 +2,7 @@
 
 use passmill_abi::{Bytes, Field, FieldKind, Handle};
 use passmill_ir::text::parse_md_scalar;
-use passmill_ir::{Attachment, Md, MdField, MdNode, Str};
+use passmill_ir::{Attachment, Md, MdField, MdNode, Str, SymbolKind};
 
 use super::edit::check_name;
 use super::handle::Entity;
@@ -140,6 +140,11 @@ impl Run<'_> {
                 Ok(())
             }
             Entity::Symbol(symbol) => self.edit_symbol(symbol, |_, data| {
+                let is_alias = matches!(data.kind, SymbolKind::Alias(_));
+                require!(
+                    !is_alias || attachments.is_empty(),
+                    "an alias has no attachments"
+                );
                 data.attachments = attachments;
                 Ok(())
             }),

@@ -45,7 +45,7 @@ pub(crate) struct Remark {
 #[derive(Clone, Debug)]
 pub(crate) struct SourcePlace {
     pub(crate) file: String,
-    /// From 1, or 0 if it is unknown; likewise the column.
     pub(crate) line: u32,
+    /// From 1, or 0 if it is unknown.
     pub(crate) column: u32,
 }

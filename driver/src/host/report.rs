@@ -58,15 +58,15 @@ impl Run<'_> {
 
     fn remark_on(&self, kind: RemarkKind, subject: Option<Entity>, message: &str) -> Remark {
         let symbol = subject.and_then(Entity::as_symbol);
-        let function = (subject.and_then(Entity::owner))
-            .or(symbol.filter(|&symbol| self.symbol(symbol).function().is_some()))
-            .or(self.own_function());
+        let function = (self.own_function())
+            .or(subject.and_then(Entity::owner))
+            .or(symbol.filter(|&symbol| self.symbol(symbol).function().is_some()));
         let mut nearest = subject.into_iter().chain(function.map(Entity::Symbol));
         let lossy = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         let place = nearest.clone().find_map(|entity| {
             let source = self.source_of(entity);
             Some(SourcePlace {
-                file: lossy(source.file?),
+                file: lossy(source.file.filter(|_| source.line != 0)?),
                 line: source.line,
                 column: source.column,
             })

@@ -34,6 +34,8 @@ pub(super) struct UserIndex {
     edges: FxHashSet<(Const, User)>,
     /// The constants that are entered as users of all their operands.
     expanded: FxHashSet<Const>,
+    /// Constants that were found unused, whose other operands may still list them.
+    retired: Vec<Const>,
     /// Nodes are many, and are entered only when a constant is replaced or erased.
     has_nodes: bool,
 }
@@ -81,8 +83,27 @@ impl UserIndex {
         };
         let user = users.remove(position);
         self.edges.remove(&(constant, user));
-        if let User::Const(parent) = user {
-            self.expanded.remove(&parent);
+        if let User::Const(parent) = user
+            && self.expanded.remove(&parent)
+        {
+            self.retired.push(parent);
+        }
+    }
+
+    /// Without this, replacing each member of a table would keep the entries of every version.
+    fn sweep(&mut self, tables: &Tables) {
+        while let Some(parent) = self.retired.pop() {
+            if self.expanded.contains(&parent) {
+                continue;
+            }
+            for part in parts_of(tables, parent) {
+                let is_entered = self.edges.contains(&(part, User::Const(parent)));
+                let users = if is_entered { self.of(part) } else { &[] };
+                if let Some(position) = users.iter().rposition(|&user| user == User::Const(parent))
+                {
+                    self.remove(part, position);
+                }
+            }
         }
     }
 }
@@ -203,7 +224,9 @@ impl Run<'_> {
             }
             RefCell::new(index)
         };
-        self.users.get_or_init(build).borrow_mut()
+        let mut index = self.users.get_or_init(build).borrow_mut();
+        index.sweep(self.tables());
+        index
     }
 }
 

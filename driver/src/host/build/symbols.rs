@@ -33,7 +33,7 @@ impl Run<'_> {
             Kind::FUNCTION if is_function => SymbolKind::Function(Default::default()),
             Kind::VARIABLE if is_data => SymbolKind::Variable(Default::default()),
             Kind::ALIAS if is_function || is_data => SymbolKind::Alias(no_target()?),
-            Kind::IFUNC if is_function || is_data => SymbolKind::IFunc(no_target()?),
+            Kind::IFUNC if is_function => SymbolKind::IFunc(no_target()?),
             _ => refuse!("there is no symbol of the kind {kind:?} that holds this type"),
         };
         let mut data = SymbolData::new(kind, ty);

@@ -1,0 +1,9 @@
+//! The plugin ABI from the outside: loading, versions, faults and the host's tables.
+
+mod faults;
+mod fixtures;
+mod loader;
+mod random;
+mod snapshot;
+mod tables;
+mod versions;
