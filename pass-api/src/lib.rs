@@ -63,6 +63,7 @@ pub mod opencl;
 mod options;
 mod pass;
 pub mod report;
+pub mod scev;
 mod text;
 pub mod transform;
 pub mod util;

@@ -7,6 +7,7 @@ use abi_stable::library::LibHeader;
 pub(super) static HEADERS: &[&LibHeader] = &[
     &passmill_generic_cast_to_ptr::PASSMILL_PLUGIN,
     &passmill_foreach_expand::PASSMILL_PLUGIN,
+    &passmill_scev_i8_gep::PASSMILL_PLUGIN,
     &passmill_types::PASSMILL_PLUGIN,
 ];
 

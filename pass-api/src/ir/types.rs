@@ -337,7 +337,11 @@ impl Type {
 
     /// The offset of a struct's field in bytes.
     pub fn field_offset(self, index: usize) -> Option<u64> {
-        self.numbers(Property::FIELD_OFFSETS).get(index).copied()
+        self.field_offsets().get(index).copied()
+    }
+
+    pub(crate) fn field_offsets(self) -> Vec<u64> {
+        self.numbers(Property::FIELD_OFFSETS)
     }
 
     /// The bits in which a GEP on this pointer type computes.

@@ -1,0 +1,98 @@
+//! Scalar evolution: integers and pointers as closed expressions of loop iterations, and the
+//! [`Expander`] that turns such expressions back into instructions.
+//!
+//! ```no_run
+//! use passmill_api::prelude::*;
+//! use passmill_api::scev::ScalarEvolution;
+//!
+//! fn note_counts(function: Function) {
+//!     let mut evolution = ScalarEvolution::new();
+//!     for lp in function.loops() {
+//!         if let Some(count) = evolution.backedge_count(lp) {
+//!             report::note(lp.header(), evolution.display(count));
+//!         }
+//!     }
+//! }
+//! ```
+//!
+//! # What an expression means
+//!
+//! Arithmetic wraps at the expression's width. The recurrence `{start,+,step}<loop>` is `start`
+//! when the loop is entered, and grows by `step` on each backedge. A pointer is one base value
+//! plus bytes, at the index width of its address space.
+//!
+//! [`ScalarEvolution::of`] promises this: **wherever the value is not poison, the expression is
+//! not poison either, and equals it.** So an expression may always replace its value.
+//!
+//! That promise is one-sided, and it is all that flags are used for. `sext (add nsw a, b)` is
+//! `sext a + sext b`, since it is poison where the two differ. But no flag is ever attached to the
+//! expression `a + b`, which other instructions may compute without `nsw`. An expression is known
+//! not to wrap only where ranges, loop guards or a trip count prove it. The other direction, using
+//! an instruction for its expression, needs a proof of its own, which the expander makes.
+//!
+//! Like LLVM's, the analysis takes a value to be the same at each use. It leaves alone what has
+//! the constant `undef` as an operand.
+//!
+//! # Budgets
+//!
+//! A value whose expression would be too deep or too large stands for itself, as
+//! [`Form::Unknown`], so time is linear in the number of questions.
+
+mod algebra;
+mod casts;
+mod counts;
+mod display;
+mod exit_tests;
+mod expander;
+mod expr;
+mod guards;
+mod loops;
+mod number;
+mod phis;
+mod poison;
+mod ranges;
+mod values;
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+pub use expander::Expander;
+pub use expr::{Expr, Extreme, Form};
+
+use crate::{Loop, Value};
+
+/// The expressions of one function's values, worked out on demand and remembered.
+///
+/// It stays right while instructions are only added. After any other edit, make a new one.
+#[derive(Default)]
+pub struct ScalarEvolution {
+    nodes: Vec<expr::Node>,
+    interned: FxHashMap<expr::Key, Expr>,
+    exprs: FxHashMap<Value, Option<Expr>>,
+    /// The expressions of values that are extended to a width.
+    extended: FxHashMap<(Value, Sign, u32), Expr>,
+    /// The instructions that are known to compute an expression, unless they are poison.
+    computed_by: FxHashMap<Expr, SmallVec<[Value; 2]>>,
+    unknown_bits: FxHashMap<Value, ranges::KnownBits>,
+    shapes: FxHashMap<Loop, Rc<loops::Shape>>,
+    guards: FxHashMap<Loop, Rc<[guards::Guard]>>,
+    counts: FxHashMap<Loop, Rc<counts::Counts>>,
+    /// How deeply questions are nested right now.
+    depth: u32,
+}
+
+impl ScalarEvolution {
+    /// An analysis that knows nothing yet. It costs nothing to make.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+/// How bits are read as a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Sign {
+    Signed,
+    Unsigned,
+}

@@ -1,0 +1,326 @@
+//! Carries out a plan.
+
+use std::fmt;
+
+use passmill_api::prelude::*;
+use passmill_api::scev::{Expander, Expr};
+
+use crate::debug;
+use crate::plan::{Counter, Group, Plan, Source};
+use crate::web::{Role, Site, Web};
+
+/// What was done to a loop.
+#[derive(Default)]
+pub(crate) struct Summary {
+    added: usize,
+    removed: usize,
+    uses: usize,
+    tests: usize,
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
+            added,
+            removed,
+            uses,
+            tests,
+        } = self;
+        write!(
+            f,
+            "loop reduced: recurrences added {added}, removed {removed}; \
+             uses rewritten {uses}; exit tests rewritten {tests}"
+        )
+    }
+}
+
+/// A counter that has its phi.
+#[derive(Clone, Copy)]
+struct Built {
+    phi: Phi,
+    next: Value,
+    /// Its recurrence, whose start may have been frozen.
+    expr: Expr,
+    step: Expr,
+}
+
+struct Rewriter<'a, 'b> {
+    web: &'a Web,
+    expander: &'a mut Expander<'b>,
+    /// The preheader's branch.
+    entry: Instruction,
+    counters: Vec<Option<Built>>,
+    /// Values that may have lost their last use.
+    orphans: Vec<Value>,
+    summary: Summary,
+}
+
+pub(crate) fn apply(web: &Web, plan: &Plan, expander: &mut Expander) -> Result<Summary> {
+    let failure = || Error::at(web.lp.header(), "a planned expression cannot be expanded");
+    let entry = web.lp.preheader().and_then(Block::terminator);
+    let rewriter = Rewriter {
+        web,
+        expander,
+        entry: entry.ok_or_else(failure)?,
+        counters: vec![None; plan.counters.len()],
+        orphans: Vec::new(),
+        summary: Summary::default(),
+    };
+    rewriter.run(plan).ok_or_else(failure)
+}
+
+impl Rewriter<'_, '_> {
+    fn run(mut self, plan: &Plan) -> Option<Summary> {
+        // Tests come last in the plan. Their counters are made first, which is LLVM's order.
+        for (group, source) in plan.groups.iter().rev() {
+            if let Source::Counter { counter, .. } | Source::Comparison { counter, .. } = *source
+                && self.counters[counter].is_none()
+            {
+                self.counters[counter] = Some(self.build_counter(plan, counter, group)?);
+            }
+        }
+        for (group, source) in &plan.groups {
+            match *source {
+                Source::Kept => {}
+                Source::Closed(last) => {
+                    let last = self.expander.expand(last, self.entry)?;
+                    group
+                        .sites
+                        .iter()
+                        .for_each(|&(site, _)| self.replace(site, last));
+                }
+                Source::Comparison { counter, count } => {
+                    self.compare(group.sites[0].0, self.counters[counter]?, count)?;
+                }
+                Source::Counter {
+                    counter,
+                    base,
+                    factor,
+                    displacement,
+                } => {
+                    let (base, factor) = (self.before_loop(base)?, self.before_loop(factor)?);
+                    for &(site, distance) in &group.sites {
+                        let counter = self.counters[counter]?;
+                        let value =
+                            self.derive(site, counter, base, factor, displacement + distance)?;
+                        self.replace(site, value);
+                    }
+                }
+            }
+        }
+        self.erase_dead();
+        Some(self.summary)
+    }
+
+    fn build_counter(&mut self, plan: &Plan, index: usize, user: &Group) -> Option<Built> {
+        let (counter, lp) = (&plan.counters[index], self.web.lp);
+        let mut expr = counter.expr;
+        let mut start = self.expander.expand(counter.start, self.entry)?;
+        if self.needs_freeze(plan, index) {
+            start = Builder::before(self.entry).freeze(start).into();
+            let evolution = self.expander.evolution();
+            let frozen = evolution.unknown(start)?;
+            expr = evolution.recurrence(frozen, counter.step, lp)?;
+        }
+        let (phi, next) = match counter.present {
+            Some((phi, increment)) => {
+                self.adopt(phi, increment, start);
+                (phi, increment.into())
+            }
+            None => {
+                self.summary.added += 1;
+                (self.expander).add_phi(expr, user.leader.instruction.ty().pointee())?
+            }
+        };
+        Some(Built {
+            phi,
+            next,
+            expr,
+            step: counter.step,
+        })
+    }
+
+    /// Whether a new exit test could branch on a poison start that was harmless so far, such as
+    /// the base of an array that is never read.
+    fn needs_freeze(&mut self, plan: &Plan, index: usize) -> bool {
+        let Counter {
+            start, made_from, ..
+        } = plan.counters[index];
+        let evolution = self.expander.evolution();
+        let core = evolution.split_constant(start).0;
+        let mut is_harmless_at = |branch: Instruction, count| {
+            let mut accesses = self.web.sites.iter().filter(|site| {
+                matches!(site.role, Role::Address(_)) && site.user.dominates(branch)
+            });
+            let start_of = |site: &Site| self.web.members[site.member].start;
+            made_from == Some(count)
+                || accesses.any(|site| evolution.split_constant(start_of(site)).0 == core)
+                || evolution.is_defined_in(start, self.web.lp)
+        };
+        plan.groups.iter().any(|(group, source)| match *source {
+            Source::Comparison { counter, count } if counter == index => {
+                !is_harmless_at(group.sites[0].0.before, count)
+            }
+            _ => false,
+        })
+    }
+
+    /// Makes a phi fit for uses that it did not have: those must not meet poison that its flags,
+    /// or those of its start, made without harm so far.
+    fn adopt(&mut self, phi: Phi, increment: Instruction, start: Value) {
+        increment.drop_assumptions(Assumptions::POISON);
+        let mut incoming = phi.incoming();
+        for (value, _) in incoming
+            .iter_mut()
+            .filter(|edge| edge.1 == self.entry.block())
+        {
+            self.orphans.push(*value);
+            *value = cast(start, phi.ty(), self.entry);
+        }
+        phi.set_incoming(&incoming);
+    }
+
+    /// Computes an invariant once, and returns an expression that stands for the result.
+    fn before_loop(&mut self, invariant: Expr) -> Option<Expr> {
+        let value = self.expander.expand(invariant, self.entry)?;
+        self.expander.evolution().unknown(value)
+    }
+
+    fn derive(
+        &mut self,
+        site: Site,
+        counter: Built,
+        base: Expr,
+        factor: Expr,
+        displacement: i64,
+    ) -> Option<Value> {
+        let evolution = self.expander.evolution();
+        let width = evolution.width(base);
+        // Past its increment the phi would have to be kept in a second register.
+        let is_past = site.role != Role::Operand
+            && evolution.as_i64(counter.step).is_some()
+            && evolution.as_i64(factor).is_some()
+            && counter.next.dominates(site.before);
+        let mut current = evolution.unknown(if is_past {
+            counter.next
+        } else {
+            counter.phi.into()
+        })?;
+        if is_past {
+            current = evolution.sub(current, counter.step)?;
+        }
+        if evolution.base(current).is_none() {
+            current = evolution.zext_or_trunc(current, width);
+            current = evolution.mul(current, factor);
+        }
+        let displacement = evolution.constant(width, displacement);
+        let sum = evolution.add(current, base);
+        let sum = evolution.add(sum, displacement);
+        self.expander.expand(sum, site.before)
+    }
+
+    fn replace(&mut self, site: Site, value: Value) {
+        let old = self.web.members[site.member].instruction;
+        self.summary.uses += 1;
+        if site.user.operand(site.operand) != old.into() {
+            return;
+        }
+        let value = cast(value, old.ty(), site.before);
+        let Some(phi) = site.user.as_phi() else {
+            return site.user.set_operand(site.operand, value);
+        };
+        // A phi must have one value for all edges from a block.
+        let mut incoming = phi.incoming();
+        for edge in incoming
+            .iter_mut()
+            .filter(|edge| edge.1 == site.before.block())
+        {
+            edge.0 = value;
+        }
+        phi.set_incoming(&incoming);
+    }
+
+    fn compare(&mut self, test: Site, counter: Built, count: Expr) -> Option<()> {
+        let (old, branch, lp) = (test.user, test.before, self.web.lp);
+        let evolution = self.expander.evolution();
+        let (tested, expr) = match counter.next.dominates(branch) {
+            true => (counter.next, evolution.add(counter.expr, counter.step)),
+            false => (counter.phi.into(), counter.expr),
+        };
+        let end = evolution.value_in_iteration(expr, lp, count)?;
+        let end = cast(
+            self.expander.expand(end, self.entry)?,
+            tested.ty(),
+            self.entry,
+        );
+        let predicate = match lp.contains(branch.operand(1)) {
+            true => Predicate::NE,
+            false => Predicate::EQ,
+        };
+        let builder = Builder::before(branch).with_location(old.debug_location());
+        let new = builder.icmp(predicate, tested, end);
+        let name = old.name();
+        self.orphans.extend(old.operands());
+        old.replace_with(new);
+        new.set_name(name);
+        self.summary.tests += 1;
+        Some(())
+    }
+
+    /// Erases the members that only other members still use.
+    fn erase_dead(&mut self) {
+        let web = self.web;
+        let mut is_dead = vec![true; web.members.len()];
+        let is_needed =
+            |value: &Value| (value.uses().iter()).any(|place| web.position(place.user).is_none());
+        let members = web.members.iter().map(|member| member.instruction.into());
+        let mut needed: Vec<Value> = members.filter(is_needed).collect();
+        while let Some(value) = needed.pop() {
+            if let Some(index) = web.position(value)
+                && std::mem::take(&mut is_dead[index])
+            {
+                needed.extend(web.members[index].instruction.operands());
+            }
+        }
+        let dead = || {
+            web.members
+                .iter()
+                .zip(&is_dead)
+                .filter(|pair| *pair.1)
+                .map(|pair| pair.0)
+        };
+        self.summary.removed = is_dead[..web.phi_count]
+            .iter()
+            .filter(|&&dead| dead)
+            .count();
+
+        let built = self
+            .counters
+            .iter()
+            .flatten()
+            .map(|built| (built.phi, built.step));
+        let kept = web.members[..web.phi_count]
+            .iter()
+            .zip(&is_dead)
+            .filter(|pair| !*pair.1);
+        let kept = kept.filter_map(|(phi, _)| Some((phi.instruction.as_phi()?, phi.step)));
+        let survivors: Vec<_> = built.chain(kept).collect();
+        for member in dead() {
+            debug::salvage(member, &survivors, web.lp, self.expander.evolution());
+            self.orphans.extend(member.instruction.operands());
+        }
+        Value::erase_all(dead().map(|member| member.instruction));
+        let is_unused = |value: &Value| {
+            value.is_live() && value.as_instruction().is_some_and(|found| !found.is_used())
+        };
+        util::erase_if_dead(self.orphans.drain(..).filter(is_unused).collect::<Vec<_>>());
+    }
+}
+
+/// A value as another type, which differs at most in its pointee.
+fn cast(value: Value, ty: Type, before: Instruction) -> Value {
+    match value.ty() == ty {
+        true => value,
+        false => Builder::before(before).pointer_cast(value, ty),
+    }
+}
