@@ -36,9 +36,9 @@ done:
 
 ; CHECK-LABEL: define i32 @result_of_invoke(
 ; CHECK: %v = invoke
-; CHECK-NEXT: to label %[[EDGE:split[.0-9]*]] unwind
+; CHECK-NEXT: to label %[[EDGE:split]] unwind
 ; CHECK: [[EDGE]]:
-; CHECK-NEXT: store i32 %v, ptr %v.slot
+; CHECK-NEXT: store i32 %v, ptr %r.slot
 define i32 @result_of_invoke(i1 %c) personality ptr @personality {
 entry:
   br i1 %c, label %call, label %join

@@ -3,6 +3,7 @@
 mod bench;
 mod compilers;
 mod conformance;
+mod kit;
 mod foreach;
 
 use std::process::ExitCode;
@@ -17,6 +18,8 @@ enum Command {
     Conformance(conformance::Args),
     /// Check that what real compilers write comes back line for line
     Compilers(compilers::Args),
+    /// Run the example plugins and the SDK's helpers on real programs
+    Kit(kit::Args),
     /// Measure time and peak memory beside opt
     Bench(bench::Args),
     /// Time expanded kernels against loops written by hand
@@ -27,6 +30,7 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Conformance(args) => args.execute(),
         Command::Compilers(args) => args.execute(),
+        Command::Kit(args) => args.execute(),
         Command::Bench(args) => args.execute(),
         Command::Foreach(args) => args.execute(),
     };
