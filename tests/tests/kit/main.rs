@@ -43,7 +43,8 @@ fn main() {
         .test(helpers::llvm_accepts_all_on_the_files)
         .test(helpers::constructors_and_destructors_run)
         .test(helpers::annotations_are_found)
-        .test(scaffold::rust_project_works)
+        .test(scaffold::rust_project_and_tutorial_work)
+        .test(scaffold::c_tutorial_works)
         .test(scaffold::c_project_works)
         .test(scaffold::sdk_can_be_named)
         .test(scaffold::mistakes_leave_nothing);

@@ -1,11 +1,11 @@
-//! `passmill new`, in folders outside the checkout.
+//! `passmill new` and the tutorial, in folders outside the checkout.
 
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use passmill_tests::artifacts::{cargo, target_dir};
 use passmill_tests::{Run, passmill, repository, tool};
 
@@ -25,23 +25,58 @@ fn ensure_works(project: &Path) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn rust_project_works() -> Result<()> {
+/// The tutorial's only block of code in `language`.
+fn from_tutorial(language: &str) -> Result<String> {
+    let tutorial = fs::read_to_string(repository().join("docs/tutorial.md"))?;
+    let rest = tutorial.split_once(&format!("```{language}\n"));
+    let block = rest.and_then(|(_, rest)| rest.split_once("```"));
+    Ok(block.context("the tutorial has no such code")?.0.to_owned())
+}
+
+fn build_quietly(command: &mut Command, project: &Path) -> Result<()> {
+    let messages = command.current_dir(project).succeed()?.stderr;
+    ensure!(!messages.contains("warning"), "{messages}");
+    Ok(())
+}
+
+pub(crate) fn rust_project_and_tutorial_work() -> Result<()> {
     let folder = tempfile::tempdir()?;
-    new(folder.path(), &["my-pass"]).succeed()?;
-    let project = folder.path().join("my-pass");
+    new(folder.path(), &["shrink"]).succeed()?;
+    let project = folder.path().join("shrink");
     // With these two, the dependencies that the examples have built serve here too.
     fs::copy(
         repository().join("examples/Cargo.lock"),
         project.join("Cargo.lock"),
     )?;
     symlink(target_dir(), project.join("target"))?;
-    let built = cargo()
-        .args(["build", "--config=profile.dev.debug=false"])
-        .env("CARGO_TARGET_DIR", target_dir())
-        .current_dir(&project)
-        .succeed()?;
-    ensure!(!built.stderr.contains("warning"), "{}", built.stderr);
-    ensure_works(&project)
+    let mut build = cargo();
+    build.args(["build", "--config=profile.dev.debug=false"]);
+    build.env("CARGO_TARGET_DIR", target_dir());
+    build_quietly(&mut build, &project)?;
+    ensure_works(&project)?;
+
+    let mut test = passmill();
+    test.args(["test", "tests/masks.ll"]).current_dir(&project);
+    fs::write(project.join("tests/masks.ll"), from_tutorial("llvm")?)?;
+    ensure!(test.outcome()?.status.code() == Some(1));
+    fs::write(project.join("src/lib.rs"), from_tutorial("rust")?)?;
+    build_quietly(&mut build, &project)?;
+    test.succeed().map(drop)
+}
+
+pub(crate) fn c_tutorial_works() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    new(folder.path(), &["shrink", "--lang=c"]).succeed()?;
+    let project = folder.path().join("shrink");
+    fs::write(project.join("pass.c"), from_tutorial("c")?)?;
+    build_quietly(&mut Command::new(tool("make")?), &project)?;
+    let mut run = passmill();
+    run.args(["run", "-", "--stats"]).current_dir(&project);
+    let ir = "define void @f() {\n call void @f()\n call void @f()\n ret void\n}";
+    let stats = run.succeed_with(ir)?.stderr;
+    let is_count = |line: &str| line.contains("calls") && line.split(' ').any(|word| word == "2");
+    ensure!(stats.lines().any(is_count), "{stats}");
+    Ok(())
 }
 
 pub(crate) fn c_project_works() -> Result<()> {
@@ -50,10 +85,7 @@ pub(crate) fn c_project_works() -> Result<()> {
     for arguments in [&["my-pass"][..], &["with space/other", &checkout]] {
         new(folder.path(), arguments).arg("--lang=c").succeed()?;
         let project = folder.path().join(arguments[0]);
-        let built = Command::new(tool("make")?)
-            .current_dir(&project)
-            .succeed()?;
-        ensure!(built.stderr.is_empty(), "{}", built.stderr);
+        build_quietly(&mut Command::new(tool("make")?), &project)?;
         ensure_works(&project)?;
     }
     Ok(())

@@ -3,8 +3,8 @@
 mod bench;
 mod compilers;
 mod conformance;
-mod kit;
 mod foreach;
+mod kit;
 
 use std::process::ExitCode;
 
