@@ -140,12 +140,19 @@ fn has_opaque_pointer(ir: &[u8]) -> bool {
     words.any(|word| word == b"ptr")
 }
 
-/// The first thing that LLVM reads differently in the two, if any.
-pub(super) fn difference(llvm: Llvm, input: &[u8], output: &[u8]) -> Result<Option<String>> {
+/// The first thing that LLVM reads differently in the two, if any. A pass drops use-list orders and
+/// the summary, so `after_passes` they do not count.
+pub(super) fn difference(
+    llvm: Llvm,
+    input: &[u8],
+    output: &[u8],
+    after_passes: bool,
+) -> Result<Option<String>> {
     let code = without_comments(input);
     for view in View::ALL
         .into_iter()
         .filter(|view| view.applies(llvm, &code))
+        .filter(|view| !after_passes || matches!(view, View::Plain | View::TypedPointers))
     {
         let Reading::Printed { hash: expected, .. } = view.read(llvm, input)? else {
             continue;

@@ -85,7 +85,9 @@ impl Trial<'_> {
                 return Ok((Verdict::Unjudged, refusal));
             }
             let fault = match expectation {
-                Expectation::RoundTrip => oracle::difference(self.llvm, input, output)?,
+                Expectation::RoundTrip => {
+                    oracle::difference(self.llvm, input, output, !self.args.passes.is_empty())?
+                }
                 _ => oracle::damage(self.llvm, input, output)?,
             };
             if let Some(fault) = fault {
