@@ -2,7 +2,7 @@
 
 use passmill_ir::Module;
 use passmill_ir::text::Printer;
-use passmill_ir::verify::{Fault, FaultKind, verify_module, verify_parts};
+use passmill_ir::verify::{Fault, FaultKind, Report, verify_module, verify_parts};
 
 use super::read::Source;
 use crate::diagnostic::{Diagnostic, Place, Severity};
@@ -22,9 +22,9 @@ pub(super) enum DebugInfo {
     Invalid,
 }
 
-/// Verifies a module that was read from `source`. Faults in debug information are warnings.
-pub(super) fn input(module: &Module, source: &Source) -> Result<DebugInfo> {
-    let report = verify_module(module);
+/// Shows the faults of a module that was read from `source`. Those in debug information are
+/// warnings.
+pub(super) fn input(module: &Module, report: &Report, source: &Source) -> Result<DebugInfo> {
     let describe = |severity, fault: &Fault| {
         let diagnostic = Diagnostic::new(severity, &fault.message);
         match fault.offset {

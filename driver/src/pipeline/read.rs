@@ -2,6 +2,7 @@
 
 use passmill_ir::Module;
 use passmill_ir::text::{self, ReadOptions};
+use passmill_ir::verify::{retry_as_opaque, verify_module};
 
 use super::{Threads, check};
 use crate::diagnostic::{Diagnostic, Place, Severity};
@@ -81,10 +82,14 @@ pub(crate) fn read_module(
     options.llvm = llvm.or(disassembled_by);
     let parsed = timings.time("read", || text::read(&source.text, &options));
     let parsed = parsed.map_err(|found| source.syntax_error(input, &found))?;
+    let (parsed, report) = timings.time("verify", || {
+        let report = verify_module(&parsed.module);
+        retry_as_opaque(&source.text, &options, &parsed, &report).unwrap_or((parsed, report))
+    });
     for warning in &parsed.warnings {
         source.diagnostic(Severity::Warning, warning).emit();
     }
-    let debug_info = timings.time("verify", || check::input(&parsed.module, &source))?;
+    let debug_info = check::input(&parsed.module, &report, &source)?;
     let text = disassembled_by.is_none().then_some(source.text);
     Ok(Read {
         module: parsed.module,

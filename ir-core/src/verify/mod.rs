@@ -14,6 +14,7 @@ mod constants;
 mod context;
 mod debug_info;
 mod intrinsics;
+mod leniency;
 mod module_flags;
 mod operations;
 mod symbols;
@@ -21,8 +22,10 @@ mod types;
 
 use rayon::prelude::*;
 
+pub use leniency::retry_as_opaque;
 pub use report::{Fault, FaultKind, Report};
 
+use crate::data_layout::DataLayout;
 use crate::{Module, Symbol};
 use body::Scratch;
 use context::Context;
@@ -87,6 +90,9 @@ fn verify(context: &Context, is_wanted: impl Fn(Symbol) -> bool, module_level: b
         faults.into_iter().for_each(|faults| report.add(faults));
     }
     if module_level {
+        let layout = tables.header.data_layout.as_ref();
+        let error = layout.and_then(|layout| DataLayout::parse(layout).err());
+        report.add(error.map(|error| invalid!("{error}").in_module()));
         report.add(context.check_named_structs());
         report.add(context.check_aliases());
         report.add(module_flags::check(tables));

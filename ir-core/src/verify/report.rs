@@ -23,7 +23,7 @@ impl Report {
             .all(|fault| fault.kind != FaultKind::Invalid)
     }
 
-    pub(super) fn add(&mut self, faults: Vec<Fault>) {
+    pub(super) fn add(&mut self, faults: impl IntoIterator<Item = Fault>) {
         for fault in faults {
             if self
                 .faults
