@@ -29,6 +29,10 @@ impl Context<'_> {
             SymbolKind::Function(function) => self.check_function(symbol, data, function),
             SymbolKind::Variable(variable) => self.check_variable(symbol, data, variable),
             SymbolKind::Alias(aliasee) => {
+                ensure!(
+                    data.value_type != Type::VOID,
+                    "an alias cannot have type 'void'"
+                );
                 let ty = self.check_constant(*aliasee)?;
                 self.expect_pointer_to("the aliasee", ty, data.value_type)?;
                 ensure!(
@@ -252,7 +256,10 @@ impl Context<'_> {
             ConstKind::Bytes(bytes) => bytes.iter().all(|&byte| byte == 0),
             kind => !matches!(
                 kind,
-                ConstKind::Undef | ConstKind::Poison | ConstKind::Symbol(_)
+                ConstKind::Undef
+                    | ConstKind::Poison
+                    | ConstKind::Symbol(_)
+                    | ConstKind::BlockAddress { .. }
             ),
         };
         match self.tables.const_kind(constant) {
@@ -269,7 +276,12 @@ impl Context<'_> {
             let Some(target) = self.alias_target(alias) else {
                 return Ok(());
             };
-            if tables.symbol(alias).linkage != Linkage::AvailableExternally {
+            if tables.symbol(alias).linkage == Linkage::AvailableExternally {
+                ensure!(
+                    tables.symbol(target).linkage == Linkage::AvailableExternally,
+                    "an 'available_externally' alias must point to a symbol that is so too"
+                );
+            } else {
                 let is_defined = !tables.is_declaration(target)
                     && tables.symbol(target).linkage != Linkage::AvailableExternally;
                 ensure!(

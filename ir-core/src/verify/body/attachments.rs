@@ -39,7 +39,7 @@ impl Checker<'_> {
         };
         ensure!(
             applies,
-            "!{} does not apply to a '{}' of type {}",
+            "!{} does not apply to this '{}' of type {}",
             kind.escape_ascii(),
             opcode.keyword(),
             self.context.show(data.ty)

@@ -7,8 +7,8 @@ use crate::verify::operations::Operation;
 use crate::verify::report::Checked;
 use crate::verify::types::Class;
 use crate::{
-    AttrList, AttrPlace, ConstKind, DetailsData, Flags, FunctionType, InlineAsm, Inst, Opcode,
-    Symbol, Type, TypeKind, Value,
+    AttrList, AttrPlace, Bundle, ConstKind, DetailsData, Flags, FunctionType, InlineAsm, Inst,
+    Opcode, Symbol, Type, TypeKind, Value,
 };
 
 impl Checker<'_> {
@@ -52,6 +52,10 @@ impl Checker<'_> {
             context.check_attrs(details.attrs, signature.result, arg_types)?;
         }
 
+        if !details.bundles.is_empty() {
+            self.check_bundles(&details.bundles, &operation.operands[arg_count..])?;
+        }
+
         let destinations = &operation.operands[last - destination_count..last];
         destinations
             .iter()
@@ -75,6 +79,9 @@ impl Checker<'_> {
         } else {
             None
         };
+        if data.flags.contains(Flags::MUSTTAIL) {
+            self.check_musttail(call, signature, details)?;
+        }
         if let Some((symbol, intrinsic)) =
             symbol.and_then(|symbol| Some((symbol, context.callees[symbol.index()].intrinsic?)))
         {
@@ -104,9 +111,6 @@ impl Checker<'_> {
                 .any(is_reserved),
             "only an intrinsic can take or return 'metadata' or 'token'"
         );
-        if data.flags.contains(Flags::MUSTTAIL) {
-            self.check_musttail(call, signature, details)?;
-        }
         Ok(symbol)
     }
 
@@ -126,6 +130,36 @@ impl Checker<'_> {
                     expected,
                 );
             }
+        }
+        Ok(())
+    }
+
+    /// `operands` begins with those of the bundles.
+    fn check_bundles(&self, bundles: &[Bundle], mut operands: &[Value]) -> Checked {
+        const UNIQUE: [&[u8]; 5] = [
+            b"deopt",
+            b"funclet",
+            b"gc-live",
+            b"gc-transition",
+            b"convergencectrl",
+        ];
+        let mut is_seen = [false; UNIQUE.len()];
+        for bundle in bundles {
+            let tag = self.tables.bytes(bundle.tag);
+            let own = operands
+                .split_off(..bundle.len as usize)
+                .unwrap_or_default();
+            if let Some(position) = UNIQUE.iter().position(|&unique| unique == tag) {
+                ensure!(
+                    !std::mem::replace(&mut is_seen[position], true),
+                    "a call can have only one \"{}\" bundle",
+                    tag.escape_ascii()
+                );
+            }
+            ensure!(
+                tag != b"funclet" || matches!(own, &[pad] if self.is_funclet_pad(pad)),
+                "a \"funclet\" bundle must hold one catchpad or cleanuppad"
+            );
         }
         Ok(())
     }
@@ -155,6 +189,16 @@ impl Checker<'_> {
         );
         context.check_intrinsic_signature(callee, intrinsic, signature)?;
 
+        let is_tile = |&ty: &Type| *tables.type_kind(ty) == TypeKind::X86Amx;
+        let mut constants = args
+            .iter()
+            .zip(operation.types)
+            .filter(|(arg, _)| arg.as_const().is_some());
+        ensure!(
+            !constants.any(|(_, ty)| is_tile(ty)),
+            "an 'x86_amx' argument cannot be a constant"
+        );
+
         let has_flag = matches!(
             intrinsic,
             Intrinsic::Copy | Intrinsic::Fill | Intrinsic::Counting
@@ -164,6 +208,10 @@ impl Checker<'_> {
             "the last argument of {} must be a constant",
             context.show_symbol(callee)
         );
+        // LLVM goes by its own attributes, so a declaration counts only where they are not known.
+        if !matches!(intrinsic, Intrinsic::Other | Intrinsic::Invocable) {
+            return Ok(());
+        }
         for (position, (&set, arg)) in tables
             .attr_list(function.attrs)
             .params
@@ -302,7 +350,7 @@ impl Checker<'_> {
                 "a 'musttail' call with this calling convention cannot involve {}",
                 forbidden.spelled()
             );
-        } else {
+        } else if !self.is_intrinsic_call(call) {
             ensure!(
                 own.params.len() == signature.params.len()
                     && own.params.iter().zip(&signature.params).all(is_like),

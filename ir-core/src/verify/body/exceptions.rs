@@ -30,6 +30,11 @@ impl Checker<'_> {
             }
             _ => self.expect_no_result(operation)?,
         }
+        let takes_arguments = matches!(data.opcode, Opcode::CatchPad | Opcode::CleanupPad);
+        ensure!(
+            !takes_arguments || !operation.types.contains(&Type::LABEL),
+            "a block cannot be an argument of a pad"
+        );
         match (data.opcode, operands) {
             (Opcode::LandingPad, _) => self.check_landing_pad(operation)?,
             (Opcode::Resume, [_]) => self.check_exception_type(operation.types[0])?,
@@ -96,6 +101,11 @@ impl Checker<'_> {
     }
 
     fn check_exception_type(&mut self, ty: Type) -> Checked {
+        ensure!(
+            self.context.facts(ty).class != Class::Valueless && ty != Type::METADATA,
+            "an exception cannot have type {}",
+            self.context.show(ty)
+        );
         self.context.expect_type(
             "like every other in the function, the exception",
             ty,
@@ -103,12 +113,15 @@ impl Checker<'_> {
         )
     }
 
+    pub(super) fn is_funclet_pad(&self, value: Value) -> bool {
+        matches!(
+            self.opcode_of(value),
+            Some(Opcode::CatchPad | Opcode::CleanupPad)
+        )
+    }
+
     fn check_parent(&self, parent: Value) -> Checked {
-        let is_valid = parent == Const::NONE.into()
-            || matches!(
-                self.opcode_of(parent),
-                Some(Opcode::CatchPad | Opcode::CleanupPad)
-            );
+        let is_valid = parent == Const::NONE.into() || self.is_funclet_pad(parent);
         ensure!(
             is_valid,
             "the parent must be 'none', a catchpad or a cleanuppad"
@@ -200,7 +213,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn is_intrinsic_call(&self, inst: Inst) -> bool {
+    pub(super) fn is_intrinsic_call(&self, inst: Inst) -> bool {
         let callee = self
             .body
             .callee(inst)

@@ -5,7 +5,7 @@ use crate::AtomicOrdering::{AcqRel, Acquire, Monotonic, Release, Unordered};
 use crate::verify::operations::Operation;
 use crate::verify::report::Checked;
 use crate::verify::types::Class;
-use crate::{AtomicOrdering, Opcode, RmwOp, Type};
+use crate::{AtomicOrdering, Details, Opcode, RmwOp, Type};
 
 impl Checker<'_> {
     pub(super) fn check_alloca(&self, operation: &Operation) -> Checked {
@@ -55,6 +55,16 @@ impl Checker<'_> {
             context.show(ty)
         );
         let Some(ordering) = operation.data.ordering else {
+            ensure!(
+                operation.data.details == Details::NONE
+                    || self
+                        .tables
+                        .details(operation.data.details)
+                        .sync_scope
+                        .is_none(),
+                "only an atomic {} can have a synchronisation scope",
+                operation.name()
+            );
             return Ok(());
         };
         ensure!(

@@ -5,6 +5,7 @@ mod calls;
 mod control;
 mod debug;
 mod exceptions;
+mod fields;
 mod memory;
 mod operands;
 mod phis;
@@ -112,6 +113,7 @@ impl Checker<'_> {
         }
         context.check_type(data.ty)?;
         context.check_flags(data)?;
+        fields::check(data)?;
 
         if data.opcode == Opcode::Phi {
             self.check_phi(block, inst, &mut scratch.edges)?;
