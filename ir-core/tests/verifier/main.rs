@@ -1,0 +1,4 @@
+//! The verifier, on text and on IR that was edited.
+
+mod edits;
+mod text;
