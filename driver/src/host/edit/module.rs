@@ -13,6 +13,8 @@ use crate::host::run::Run;
 
 /// The first LLVM that reads `ptr` without being told to.
 const OPAQUE_POINTERS_SINCE: u32 = 15;
+/// The last LLVM that can keep typed pointers.
+const TYPED_POINTERS_UNTIL: u32 = 16;
 
 impl Run<'_> {
     pub(super) fn set_of_module(&mut self, property: Property, setting: Setting<'_>) -> Result<()> {
@@ -48,13 +50,13 @@ impl Run<'_> {
     fn set_typed_pointers(&mut self, are_typed: bool) -> Result<()> {
         if are_typed != self.tables().dialect.has_typed_pointers() {
             require!(!are_typed, "opaque pointers cannot be made typed");
+            let configured = self.shared.settings.llvm;
             let dialect = &mut self.module_mut()?.tables.dialect;
             dialect.pointers = PointerStyle::Opaque;
+            // The LLVM that wrote the module no longer tells which one will read it.
+            dialect.stated_llvm = configured.map(|version| version.max(OPAQUE_POINTERS_SINCE));
             dialect.min_llvm = dialect.min_llvm.max(OPAQUE_POINTERS_SINCE);
-            dialect.max_llvm = dialect.max_llvm.max(OPAQUE_POINTERS_SINCE);
-            dialect.stated_llvm = dialect
-                .stated_llvm
-                .map(|stated| stated.max(OPAQUE_POINTERS_SINCE));
+            dialect.max_llvm = dialect.max_llvm.max(TYPED_POINTERS_UNTIL);
             self.note_sweeping_change();
         }
         Ok(())

@@ -23,12 +23,19 @@ const POINTER_FACTS: [&str; 13] = [
     "writeonly",
 ];
 
+/// The module's handle types, each with the name of its pointee.
+pub(super) fn find(module: Module) -> Vec<(Type, Text)> {
+    let named = |ty: Type| Some((ty, handle_name(ty)?));
+    module.types().into_iter().filter_map(named).collect()
+}
+
 /// The handles that are to become target extension types, each with that type. Every other one
 /// gets a remark.
-pub(super) fn plan(module: Module, wants_target_types: bool) -> Vec<(Type, Type)> {
-    if !wants_target_types && !report::remarks_wanted() {
-        return Vec::new();
-    }
+pub(super) fn plan(
+    module: Module,
+    handles: &[(Type, Text)],
+    wants_target_types: bool,
+) -> Vec<(Type, Type)> {
     let leave = |handle: Type, reason: &str| {
         report::missed(
             module,
@@ -36,16 +43,11 @@ pub(super) fn plan(module: Module, wants_target_types: bool) -> Vec<(Type, Type)
         );
     };
     let mut plan = Vec::new();
-    for handle in module.types() {
-        let Some(name) = handle_name(handle) else {
-            continue;
-        };
-        match target_type(without_numbers(&name)) {
-            None => leave(handle, "no target extension type is known for it"),
-            Some(_) if !wants_target_types => {
-                leave(handle, "`target-types = true` would keep what it is")
-            }
-            Some(target) => plan.push((handle, target)),
+    for (handle, name) in handles {
+        match wants_target_types.then(|| target_type(without_numbers(name))) {
+            None => leave(*handle, "the option `target-types` is off"),
+            Some(None) => leave(*handle, "no target extension type is known for it"),
+            Some(Some(target)) => plan.push((*handle, target)),
         }
     }
     if plan.is_empty() {
@@ -122,7 +124,10 @@ impl PointerUses {
         }
         let variables = module.variables().into_iter().map(Symbol::from);
         for symbol in variables.chain(module.aliases()) {
-            uses.need(symbol.ty());
+            let is_address =
+                |handle: &&(Type, Type)| handle.0.pointee() == Some(symbol.stored_type());
+            uses.needed
+                .extend(plan.iter().filter(is_address).map(|&(_, target)| target));
             (symbol.initializer().into_iter())
                 .for_each(|initializer| uses.visit_constant(initializer.into()));
         }

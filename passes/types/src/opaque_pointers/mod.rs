@@ -35,8 +35,15 @@ impl ModulePass for OpaquePointers {
             return Ok(());
         }
         element_types::record(module);
-        let target_types = handles::plan(module, self.target_types);
+        let wants_handles = self.target_types || report::remarks_wanted();
+        let handles = if wants_handles {
+            handles::find(module)
+        } else {
+            Vec::new()
+        };
+        // Only a module with opaque pointers can be for an LLVM that has target types.
         module.switch_to_opaque_pointers();
+        let target_types = handles::plan(module, &handles, self.target_types);
         transform::map_types(module, target_types.iter().copied());
         if !target_types.is_empty() {
             handles::drop_pointer_facts(module);
