@@ -5,6 +5,7 @@ mod compilers;
 mod conformance;
 mod foreach;
 mod kit;
+mod types;
 
 use std::process::ExitCode;
 
@@ -24,6 +25,9 @@ enum Command {
     Bench(bench::Args),
     /// Time expanded kernels against loops written by hand
     Foreach(foreach::Args),
+    /// Judge the type passes and the value mapper
+    #[command(subcommand)]
+    Types(types::Command),
 }
 
 fn main() -> ExitCode {
@@ -33,6 +37,7 @@ fn main() -> ExitCode {
         Command::Kit(args) => args.execute(),
         Command::Bench(args) => args.execute(),
         Command::Foreach(args) => args.execute(),
+        Command::Types(command) => command.execute(),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
