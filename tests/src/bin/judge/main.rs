@@ -5,6 +5,7 @@ mod compilers;
 mod conformance;
 mod foreach;
 mod kit;
+mod shipping;
 mod types;
 
 use std::process::ExitCode;
@@ -28,6 +29,10 @@ enum Command {
     /// Judge the type passes and the value mapper
     #[command(subcommand)]
     Types(types::Command),
+    /// Run separately built plugins in a driver that has no bundled pass
+    SeparateBuilds,
+    /// Install the committed tree outside the checkout, and use the installed passmill
+    Install(shipping::install::Args),
 }
 
 fn main() -> ExitCode {
@@ -38,6 +43,8 @@ fn main() -> ExitCode {
         Command::Bench(args) => args.execute(),
         Command::Foreach(args) => args.execute(),
         Command::Types(command) => command.execute(),
+        Command::SeparateBuilds => shipping::separate::execute(),
+        Command::Install(args) => args.execute(),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -225,7 +225,7 @@ impl Bench {
         const REPEATS: usize = 20;
         let path = Input::Libclc.path()?;
         let pass = "opcode-counter";
-        let plugin = project_plugin(Profile::Release, format!("examples/{pass}"), pass)?;
+        let plugin = project_plugin(Profile::Release, "examples", pass)?;
         let flags = ["-j", "1", "--plugin", &plugin.to_string_lossy()];
         let commands =
             [&[pass; REPEATS].join(","), ""].map(|passes| self.passmill(&path, passes, &flags));
