@@ -2,7 +2,6 @@
 //!
 //! Data flows one way: configuration, plugins, the checked pipeline, then for each input read,
 //! verify, each pass, write.
-#![allow(dead_code, unused_imports)]
 
 mod bridge;
 mod cli;

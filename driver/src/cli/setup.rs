@@ -48,7 +48,11 @@ impl PluginArgs {
         for entry in &config.plugins {
             plugins.load(&entry.library.path, entry.sha256.as_deref())?;
         }
-        let mut paths = self.plugins.clone();
+        self.plugins
+            .iter()
+            .try_for_each(|path| plugins.load(path, None))?;
+
+        let mut paths = Vec::new();
         let unreadable = |folder: &Path, cause| {
             format!(
                 "cannot read the plugin folder {}: {cause}",
@@ -68,7 +72,9 @@ impl PluginArgs {
                 Err(cause) => return Err(Error::usage(unreadable(&folder, cause))),
             }
         }
-        paths.iter().try_for_each(|path| plugins.load(path, None))?;
+        paths
+            .iter()
+            .try_for_each(|path| plugins.load_if_plugin(path))?;
         Ok(plugins)
     }
 }
@@ -77,6 +83,16 @@ impl Plugins {
     fn load(&mut self, path: &Path, sha256: Option<&str>) -> Result<()> {
         self.registry.load(path, sha256).map_err(Error::usage)?;
         self.libraries.push(path.to_owned());
+        Ok(())
+    }
+
+    /// Passes over a library that is no plugin, such as one that a plugin beside it depends on.
+    fn load_if_plugin(&mut self, path: &Path) -> Result<()> {
+        match self.registry.load(path, None) {
+            Ok(()) => self.libraries.push(path.to_owned()),
+            Err(refusal) if refusal.is_no_plugin() => tracing::info!("{refusal}"),
+            Err(refusal) => return Err(Error::usage(refusal)),
+        }
         Ok(())
     }
 }

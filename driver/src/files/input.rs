@@ -1,12 +1,12 @@
 //! The inputs that a command line names.
 
 use std::fmt::{self, Display};
-use std::fs;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::Contents;
 use crate::error::{Error, Result};
 
 /// A file of IR or bitcode, or standard input.
@@ -35,13 +35,12 @@ impl Input {
         self.path.as_deref()
     }
 
-    pub(crate) fn read(&self) -> Result<Vec<u8>> {
-        let read_stdin = || {
-            let mut bytes = Vec::new();
-            io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+    pub(crate) fn read(&self) -> Result<Contents> {
+        let contents = match &self.path {
+            Some(path) => Contents::of_file(path),
+            None => Contents::of_stream(io::stdin()),
         };
-        let bytes = self.path.as_ref().map_or_else(read_stdin, fs::read);
-        bytes.map_err(|cause| Error::io("read", Path::new(&self.name), cause))
+        contents.map_err(|cause| Error::io("read", Path::new(&self.name), cause))
     }
 }
 

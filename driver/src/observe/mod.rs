@@ -25,6 +25,7 @@ pub(crate) use timings::Timings;
 use crate::config::Patterns;
 use crate::diagnostic::{eprint_bytes, eprint_styled, printable};
 use crate::error::{Error, Result};
+use crate::files::Contents;
 use crate::host::{self, Outcome, Settings};
 use crate::plugin::Instance;
 use dump::Dump;
@@ -78,7 +79,7 @@ impl<'a> Observer<'a> {
     pub(crate) fn start(
         &mut self,
         module: &Module,
-        text: Option<Vec<u8>>,
+        text: Option<Contents>,
         subfolder: Option<&Path>,
     ) -> Result<()> {
         if let Some(text) = text.filter(|_| self.args.wants_remarks()) {

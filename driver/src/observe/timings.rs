@@ -14,7 +14,8 @@ pub(super) struct Timing {
 }
 
 impl Timings {
-    /// Does `work`, and counts its wall time towards `name`.
+    /// Does `work`, and counts its wall time towards `name`. A phase has a space in its name,
+    /// which no pass can have.
     pub(crate) fn time<T>(&mut self, name: &'static str, work: impl FnOnce() -> T) -> T {
         let start = Instant::now();
         let result = work();

@@ -91,7 +91,7 @@ impl Mill<'_> {
         runner.run(&mut session)?;
 
         let write = || self.write(job, session.module());
-        observer.journal.timings.time("write", write)?;
+        observer.journal.timings.time("write output", write)?;
         Ok(session)
     }
 

@@ -7,7 +7,7 @@ use passmill_ir::verify::{retry_as_opaque, verify_module};
 use super::{Threads, check};
 use crate::diagnostic::{Diagnostic, Place, Severity};
 use crate::error::{Error, Result};
-use crate::files::{self, Input};
+use crate::files::{self, Contents, Input};
 use crate::llvm::bitcode;
 use crate::observe::Timings;
 
@@ -16,7 +16,7 @@ pub(crate) struct Read {
     pub(super) module: Module,
     pub(super) debug_info: check::DebugInfo,
     /// The input, unless it was bitcode.
-    pub(super) text: Option<Vec<u8>>,
+    pub(super) text: Option<Contents>,
     /// The version of the LLVM that made text of it, if it was bitcode.
     pub(super) disassembled_by: Option<u32>,
     /// Whether it is large enough for threads to pay.
@@ -26,7 +26,7 @@ pub(crate) struct Read {
 /// The text that a module was read from.
 pub(super) struct Source {
     name: String,
-    text: Vec<u8>,
+    text: Contents,
 }
 
 impl Source {
@@ -63,16 +63,16 @@ pub(crate) fn read_module(
 ) -> Result<Read> {
     let mut source = Source {
         name: input.name.clone(),
-        text: timings.time("load", || input.read())?,
+        text: timings.time("load input", || input.read())?,
     };
     let mut disassembled_by = None;
     if bitcode::is_bitcode(&source.text) {
-        let (text, version) = timings.time("llvm-dis", || {
+        let (text, version) = timings.time("run llvm-dis", || {
             bitcode::disassemble(&input.name, &source.text, llvm)
         })?;
         source = Source {
             name: format!("{input} (disassembled)"),
-            text,
+            text: Contents::Owned(text),
         };
         disassembled_by = Some(version);
     }
@@ -80,9 +80,9 @@ pub(crate) fn read_module(
     let is_parallel = threads.share_module(source.text.len());
     let mut options = ReadOptions::default();
     options.llvm = llvm.or(disassembled_by);
-    let parsed = timings.time("read", || text::read(&source.text, &options));
+    let parsed = timings.time("read IR", || text::read(&source.text, &options));
     let parsed = parsed.map_err(|found| source.syntax_error(input, &found))?;
-    let (parsed, report) = timings.time("verify", || {
+    let (parsed, report) = timings.time("verify input", || {
         let report = verify_module(&parsed.module);
         retry_as_opaque(&source.text, &options, &parsed, &report).unwrap_or((parsed, report))
     });

@@ -1,6 +1,9 @@
 //! Finding the configuration and the plugins, and faults in them.
 
 use std::fs;
+use std::process::Command;
+
+use passmill_tests::{Result, Run, need, tool};
 
 use crate::project::{Project, assert_has, expect, frozen, probe};
 
@@ -81,6 +84,25 @@ fn plugins_come_from_folders_relative_to_the_file_and_from_the_variable() {
         &project.fails(2, "list --config etc/p.toml"),
         &["etc/p.toml:1:16: error: cannot read the plugin folder"],
     );
+}
+
+#[test]
+fn a_library_that_is_no_plugin_is_refused_only_if_it_is_named() -> Result<()> {
+    let project = Project::new();
+    project.write("plugins.toml", "plugin-dirs = ['.']");
+    let mut compiler = Command::new(need!(tool("cc")));
+    compiler
+        .args(["-shared", "-xc", "-", "-o"])
+        .arg(project.path("libhelper.so"))
+        .succeed_with("int helper;")?;
+    project.ok("list");
+    assert_has(
+        &project.fails(2, "list --plugin libhelper.so"),
+        &["libhelper.so"],
+    );
+    project.write("libhelper.so", "cut short");
+    assert_has(&project.fails(2, "list"), &["libhelper.so"]);
+    Ok(())
 }
 
 #[test]

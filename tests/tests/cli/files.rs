@@ -75,6 +75,15 @@ fn replacing_keeps_links_and_permissions() -> Result<()> {
 }
 
 #[test]
+fn a_file_large_enough_to_be_mapped_can_replace_itself() -> Result<()> {
+    let project = Project::new();
+    project.write("in.ll", format!(";{}\n{MODULE}", " ".repeat(1 << 20)));
+    project.ok("run in.ll --passes '' -o in.ll");
+    assert!(project.read("in.ll").len() < 1000);
+    ensure_same_lines(MODULE, project.read("in.ll"))
+}
+
+#[test]
 fn a_run_that_is_killed_while_writing_leaves_only_the_old_file() -> Result<()> {
     let project = Project::new();
     project.write(
@@ -119,6 +128,14 @@ fn files_that_cannot_be_used_are_named() {
         &project.fails(2, "run in.ll in.ll --passes ''"),
         &["--out-dir"],
     );
+}
+
+#[test]
+fn a_file_past_the_limit_is_refused_unread() -> Result<()> {
+    let project = Project::new();
+    File::create(project.path("huge.ll"))?.set_len(1 << 40)?;
+    assert_has(&project.fails(1, "verify huge.ll"), &["huge.ll", "limit"]);
+    Ok(())
 }
 
 #[test]

@@ -33,10 +33,10 @@ fn times_and_counters() {
     let printed = Project::with_probe("").ok("run in.ll --passes thaw,thaw --stats --time-passes");
     let rows = [
         " 3  thaw: removed\n",
-        " 1  read\n",
-        " 1  verify\n",
+        " 1  read IR\n",
+        " 1  verify input\n",
         " 2  thaw\n",
-        " 1  write\n",
+        " 1  write output\n",
         "total",
     ];
     assert_has(&printed.err, &rows);
