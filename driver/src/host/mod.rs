@@ -29,6 +29,6 @@ mod transform;
 mod users;
 mod values;
 
-pub(crate) use outcome::{Outcome, Remark, SourcePlace};
+pub(crate) use outcome::{Outcome, Remark};
 pub(crate) use session::{Session, Settings};
 pub(crate) use tables::{Offer, table};

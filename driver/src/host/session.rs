@@ -86,10 +86,6 @@ impl Session {
         &mut self.module
     }
 
-    pub(crate) fn into_module(self) -> Module {
-        self.module
-    }
-
     /// Runs a pass on the functions whose names `filter` accepts. The result is not verified.
     pub(crate) fn run(
         &mut self,

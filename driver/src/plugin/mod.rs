@@ -14,7 +14,7 @@ use std::fmt::{self, Display};
 use std::path::PathBuf;
 
 pub(crate) use instance::{Instance, OptionError};
-pub(crate) use registry::{LoadError, Registry};
+pub(crate) use registry::Registry;
 
 /// A plugin that has been accepted. It is never unloaded.
 #[derive(Debug)]

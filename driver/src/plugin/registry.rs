@@ -55,11 +55,6 @@ impl Registry {
         })
     }
 
-    /// The plugins: the built-in ones, then the others as they were loaded.
-    pub(crate) fn plugins(&self) -> impl Iterator<Item = &'static Plugin> {
-        self.plugins.iter().copied()
-    }
-
     /// The passes, in the order of their plugins.
     pub(crate) fn passes(&self) -> impl Iterator<Item = &'static Pass> {
         self.passes.iter().copied()
