@@ -340,7 +340,8 @@ impl Type {
         self.field_offsets().get(index).copied()
     }
 
-    pub(crate) fn field_offsets(self) -> Vec<u64> {
+    /// The offsets of all fields of a struct in bytes, or none if they are unknown.
+    pub fn field_offsets(self) -> Vec<u64> {
         self.numbers(Property::FIELD_OFFSETS)
     }
 

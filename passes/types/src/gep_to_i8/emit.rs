@@ -2,7 +2,8 @@
 
 use passmill_api::prelude::*;
 
-use super::offset::{Offset, Stride, Term};
+use super::layouts::Stride;
+use super::offset::{Offset, Term};
 
 /// The offset as a constant, if every index is a number or a vector of numbers.
 pub(super) fn constant(offset: &Offset) -> Option<Constant> {

@@ -1,12 +1,14 @@
 //! `gep-to-i8`: every GEP becomes one `i8` GEP with an offset in bytes.
 
 mod emit;
+mod layouts;
 mod offset;
 
 use passmill_api::prelude::*;
 
 use crate::casts::erase_unused_casts;
 use crate::constant_geps::ConstantGeps;
+use layouts::{Layouts, Reason};
 use offset::Offset;
 
 #[derive(serde::Deserialize)]
@@ -30,7 +32,9 @@ impl ModulePass for GepToI8 {
             );
             return Ok(());
         }
-        let mut constants = ConstantGeps::new(|gep| lower_constant(module, gep));
+        let (mut layouts, mut constant_layouts) = (Layouts::new(), Layouts::new());
+        let mut constants =
+            ConstantGeps::new(|gep| lower_constant(module, gep, &mut constant_layouts));
         let variables = module.variables().into_iter().map(Symbol::from);
         for symbol in variables.chain(module.aliases()).chain(module.ifuncs()) {
             if let Some(initializer) = symbol.initializer() {
@@ -42,15 +46,10 @@ impl ModulePass for GepToI8 {
             let mut geps = function.instructions();
             geps.iter()
                 .for_each(|&instruction| constants.rewrite_operands(instruction));
-            geps.retain(|instruction| {
-                instruction.opcode() == Opcode::GEP && !is_lowered(**instruction)
-            });
+            geps.retain(|it| it.opcode() == Opcode::GEP && !is_lowered(**it, &layouts));
             for gep in geps {
-                match Offset::of(gep.into()) {
-                    Ok(offset) => {
-                        lower_instruction(module, gep, &offset);
-                        lowered += 1;
-                    }
+                match lower_instruction(gep, &mut layouts) {
+                    Ok(()) => lowered += 1,
                     Err(reason) => report::missed(gep, format_args!("left the GEP: {reason}")),
                 }
             }
@@ -62,72 +61,71 @@ impl ModulePass for GepToI8 {
     }
 }
 
-fn is_lowered(gep: Operator) -> bool {
-    gep.operand_count() == 2 && gep.stored_type() == Some(Type::int(8))
-}
-
-/// The pointer type, or vector of them, that an `i8` GEP takes in the place of `ty`.
-fn byte_pointer(ty: Type) -> Type {
-    ty.with_scalar(Type::pointer(
-        ty.scalar().address_space().unwrap_or_default(),
-    ))
+fn is_lowered(gep: Operator, layouts: &Layouts) -> bool {
+    gep.stored_type() == Some(layouts.byte) && gep.operand_count() == 2
 }
 
 /// Edits the GEP in place, so that it keeps its name and metadata.
-fn lower_instruction(module: Module, gep: Instruction, offset: &Offset) {
+fn lower_instruction(gep: Instruction, layouts: &mut Layouts) -> Result<(), Reason> {
+    let offset = Offset::of(gep.into(), layouts)?;
+    let (ty, old_base) = (gep.ty(), gep.operand(0));
+    let base_type = layouts.pointer(old_base.ty())?.to_bytes;
+    let result_type = layouts.pointer(ty)?.to_bytes;
+
     let builder = Builder::before(gep);
-    let bytes = emit::instructions(&builder, offset);
-    if module.has_typed_pointers() {
-        let (ty, old_base) = (gep.ty(), gep.operand(0));
-        let wanted = byte_pointer(old_base.ty());
-        let source = Some(old_base.strip_bitcasts()).filter(|source| source.ty() == wanted);
-        let base = source.unwrap_or_else(|| builder.pointer_cast(old_base, wanted));
-        gep.set_operands(&[base, bytes]);
-        if ty != byte_pointer(ty) {
-            let cast = Builder::after(gep).cast(Opcode::BITCAST, Constant::undef(ty), ty);
-            gep.replace_uses(cast);
-            cast.set_operand(0, gep);
-        }
-        gep.set_stored_type(Type::int(8));
-        erase_unused_casts(old_base);
-    } else {
-        gep.set_operands(&[gep.operand(0), bytes]);
-        gep.set_stored_type(Type::int(8));
+    let bytes = emit::instructions(&builder, &offset);
+    // Only typed pointers need casts. One from `i8*` is often left by the GEP before.
+    let candidates = [old_base, old_base.strip_bitcasts()];
+    let base = candidates.into_iter().find(|base| base.ty() == base_type);
+    let base = base.unwrap_or_else(|| builder.pointer_cast(old_base, base_type));
+    gep.set_operands(&[base, bytes]);
+    if ty != result_type {
+        let cast = Builder::after(gep).cast(Opcode::BITCAST, gep, ty);
+        gep.replace_uses(cast);
+        cast.set_operand(0, gep);
     }
+    gep.set_stored_type(layouts.byte);
     gep.set_flags(offset.flags);
+    if base != old_base {
+        erase_unused_casts(old_base);
+    }
     report::applied(gep, "made the offset explicit");
+    Ok(())
 }
 
-fn lower_constant(module: Module, gep: Operator) -> Option<Constant> {
-    if is_lowered(gep) {
+fn lower_constant(module: Module, gep: Operator, layouts: &mut Layouts) -> Option<Constant> {
+    if is_lowered(gep, layouts) {
         return None;
     }
-    let literal = |offset: Offset| {
-        let bytes = emit::constant(&offset)
-            .ok_or("its offset is known only when the program is linked or run")?;
-        Ok((bytes, offset.flags))
+    let leave = |reason: &Reason| {
+        report::missed(module, format_args!("left the constant `{gep}`: {reason}"))
     };
-    let leave =
-        |reason: &&str| report::missed(module, format_args!("left the constant `{gep}`: {reason}"));
-    let (bytes, flags) = Offset::of(gep).and_then(literal).inspect_err(leave).ok()?;
-
-    let base = gep
-        .operand(0)
-        .strip_bitcasts()
-        .as_constant()
-        .filter(|base| base.ty().is_pointer() == gep.operand(0).ty().is_pointer());
-    let base = base.or(gep.operand(0).as_constant())?;
-    // The `inrange` of LLVM 19 is in bytes and still holds. The older one marks an index that goes.
-    let bounds = Some(gep.in_range()).filter(|bounds| bounds.len() == 2);
-    let lowered = if bytes.is_zero() && bounds.is_none() && !bytes.ty().is_vector() {
-        base
-    } else {
-        let operands = [base.pointer_cast(byte_pointer(base.ty())), bytes];
-        let operation = Operation::new(Opcode::GEP, operands)
-            .stored_type(Type::int(8))
-            .flags(flags);
-        Constant::expression(&operation.indices(&bounds.unwrap_or_default()))?
-    };
+    let lowered = byte_constant(gep, layouts).inspect_err(leave).ok()?;
     report::count("constant GEPs lowered", 1);
     Some(lowered.pointer_cast(gep.ty()))
+}
+
+/// The address that a constant GEP computes, with any pointee.
+fn byte_constant(gep: Operator, layouts: &mut Layouts) -> Result<Constant, Reason> {
+    const NO_EXPRESSION: Reason = "this LLVM has no constant for it";
+    let offset = Offset::of(gep, layouts)?;
+    let bytes = emit::constant(&offset)
+        .ok_or("its offset is known only when the program is linked or run")?;
+    let written = gep.operand(0);
+    let base = Some(written.strip_bitcasts())
+        .filter(|base| base.ty().is_pointer() && written.ty().is_pointer());
+    let base = base.unwrap_or(written).as_constant().ok_or(NO_EXPRESSION)?;
+    // The `inrange` of LLVM 19 is in bytes and still holds. The older one marks an index that goes.
+    let bounds = Some(gep.in_range()).filter(|bounds| bounds.len() == 2);
+    if bytes.is_zero() && bounds.is_none() && !bytes.ty().is_vector() {
+        return Ok(base);
+    }
+    let operands = [
+        base.pointer_cast(layouts.pointer(base.ty())?.to_bytes),
+        bytes,
+    ];
+    let operation = Operation::new(Opcode::GEP, operands)
+        .stored_type(layouts.byte)
+        .flags(offset.flags);
+    Constant::expression(&operation.indices(&bounds.unwrap_or_default())).ok_or(NO_EXPRESSION)
 }
