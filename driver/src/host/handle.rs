@@ -74,7 +74,7 @@ impl Salt {
         Self(number.wrapping_mul(0x9E37_79B9_7F4A_7C15) | 1 << 63)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn encode(self, entity: Entity) -> Handle {
         let (tag, owner, index) = match entity {
             Entity::Module => (tag::MODULE, 0, 0),
@@ -140,7 +140,7 @@ fn live<T>(is_erased: bool, thing: T) -> Result<T, BadHandle> {
 }
 
 impl Run<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn encode(&self, entity: Entity) -> Handle {
         self.salt.encode(entity)
     }
@@ -155,7 +155,7 @@ impl Run<'_> {
     }
 
     /// The commonest case: a live instruction, with its body.
-    #[inline]
+    #[inline(always)]
     pub(super) fn decode_inst(&self, handle: Handle) -> Option<(&Body, Inst)> {
         let (tag::INST, owner, index) = self.salt.unpack(handle) else {
             return None;

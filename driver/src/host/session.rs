@@ -7,9 +7,8 @@ use std::time::Duration;
 use bstr::ByteSlice;
 use passmill_abi::Status;
 use passmill_ir::data_layout::DataLayout;
-use passmill_ir::{AttrPlace, Body, Module, Symbol, SymbolData, Tables};
+use passmill_ir::{AttrPlace, Body, Module, SymbolData, Tables};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use super::analyses::Cache;
 use super::handle::{Entity, Salt};
@@ -103,10 +102,8 @@ impl Session {
             const_count: module.tables.const_count(),
             block_addresses: OnceLock::new(),
         };
-        let bodies = module.bodies.in_order(&module.tables).into_iter();
-        let edit_counts: FxHashMap<_, _> = bodies
-            .map(|body| (body.function(), body.edit_count()))
-            .collect();
+        let bodies = (0..module.tables.symbol_count()).map(|index| module.bodies.at(index));
+        let edit_counts: Vec<_> = bodies.map(|body| body.map(Body::edit_count)).collect();
         let ended = fault::guard_threads(&pass.label, || {
             Watchdog::watch(&pass.label, self.settings.timeout, |watchdog| {
                 let call = Call {
@@ -124,7 +121,7 @@ impl Session {
     }
 
     /// Clears away what was kept only for the sake of handles, and finds what has changed.
-    fn conclude(&mut self, ended: Ended, edit_counts: &FxHashMap<Symbol, u64>) -> Outcome {
+    fn conclude(&mut self, ended: Ended, edit_counts: &[Option<u64>]) -> Outcome {
         let Ended {
             report,
             mut changes,
@@ -142,7 +139,7 @@ impl Session {
                 emptied.push(function);
             } else if changes.everything
                 || changes.headers.contains(&function)
-                || edit_counts.get(&function) != Some(&body.edit_count())
+                || edit_counts.get(function.index()) != Some(&Some(body.edit_count()))
             {
                 changed_functions.push(function);
             }

@@ -6,6 +6,7 @@ use passmill_ir::text::{self, ReadOptions};
 use passmill_ir::{Module, Symbol, Type, Value, ValueKind, verify};
 use rustc_hash::FxHashSet;
 
+use super::edit::check_name;
 use super::handle::{BadHandle, Entity};
 use super::misuse::{Misuse, Result};
 use super::run::Run;
@@ -73,6 +74,7 @@ impl Run<'_> {
         map: &[Pair],
     ) -> Result<Vec<Pair>> {
         self.module()?;
+        check_name(name)?;
         let from = self.decode(function)?.to_symbol()?;
         let map = self.value_map(map, from, None)?;
         let cloned = map::clone_function(self.module_mut()?, from, name, &map);

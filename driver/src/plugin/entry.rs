@@ -9,9 +9,8 @@ use abi_stable::library::{AbiHeaderRef, LibHeader};
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 use passmill_abi::{PluginEntry, RootRef};
 
-use super::Refusal;
-use super::handshake::{is_own_layout, layout_refusal};
 use super::inspect::EntrySymbol;
+use super::{Refusal, layouts};
 
 /// Opens a library, which runs its constructors. `path` is absolute, so nothing is searched.
 pub(super) fn open(
@@ -46,13 +45,13 @@ pub(super) fn open(
 ///
 /// `header` must point at a `LibHeader`, of any version, that lives as long as the process.
 pub(super) unsafe fn of_header(header: *const LibHeader) -> Result<&'static PluginEntry, Refusal> {
-    let refuse = |cause| layout_refusal("the root".to_owned(), &cause);
+    let refuse = |cause| layouts::refusal("the root".to_owned(), &cause);
     // SAFETY: every version starts with the `AbiHeader`, and `AbiHeaderRef` is a transparent
     // reference to one. `upgrade` checks it before it looks further.
     let version = unsafe { std::mem::transmute::<*const LibHeader, AbiHeaderRef>(header) };
     let header = version.upgrade().map_err(refuse)?;
     let root = match header.layout() {
-        Some(layout) if is_own_layout(RootRef::LAYOUT, layout) => {
+        Some(layout) if layouts::is_own(RootRef::LAYOUT, layout) => {
             // SAFETY: the root is of the very type that we expect.
             unsafe { header.init_root_module_with_unchecked_layout::<RootRef>() }
         }

@@ -2,18 +2,15 @@
 
 use std::cell::RefCell;
 use std::ffi::c_void;
-use std::fmt::Display;
 
 use abi_stable::StableAbi;
-use abi_stable::abi_stability::abi_checking::check_layout_compatibility;
-use abi_stable::type_layout::TypeLayout;
 use passmill_abi::{
     Bytes, Host, Level, Need, PassFlags, PassInfo, PassKind, PassesTable, PluginEntry, SetupTable,
     Status, Table,
 };
 use tracing::level_filters::LevelFilter;
 
-use super::{OptionDoc, Origin, Pass, Plugin, Refusal, Scope, fault, instance, text};
+use super::{OptionDoc, Origin, Pass, Plugin, Refusal, Scope, fault, instance, layouts, text};
 use crate::diagnostic::printable;
 use crate::host;
 
@@ -50,7 +47,7 @@ pub(super) fn start(
         return Err(Refusal::TableNotOffered(PassesTable::NAME));
     }
     // SAFETY: a plugin offers a table with its `TypeLayout`, or with null.
-    unsafe { check_layout(PassesTable::NAME, PassesTable::LAYOUT, offered.layout) }?;
+    unsafe { layouts::check_table(PassesTable::NAME, PassesTable::LAYOUT, offered.layout) }?;
     // SAFETY: the table has the layout that we expect, and its description lives for ever.
     unsafe {
         let info = ((*offered.table.cast::<PassesTable>()).describe)();
@@ -111,33 +108,6 @@ unsafe fn pass(plugin: &'static Plugin, info: &PassInfo) -> Result<Pass, Refusal
     })
 }
 
-/// Whether both describe one type of this very binary, as those of a built-in plugin do.
-pub(super) fn is_own_layout(ours: &TypeLayout, theirs: &TypeLayout) -> bool {
-    std::ptr::eq(ours, theirs) || ours.get_utypeid() == theirs.get_utypeid()
-}
-
-/// The details run to hundreds of lines, so they go to the log.
-pub(super) fn layout_refusal(what: String, details: &dyn Display) -> Refusal {
-    tracing::info!("the layouts of {what} differ:\n{details}");
-    Refusal::Layout(what)
-}
-
-/// # Safety
-///
-/// `theirs` must be null or point at a `TypeLayout` that lives as long as the process.
-unsafe fn check_layout(
-    name: &str,
-    ours: &'static TypeLayout,
-    theirs: *const c_void,
-) -> Result<(), Refusal> {
-    // SAFETY: the caller vouches for the pointer.
-    match unsafe { theirs.cast::<TypeLayout>().as_ref() } {
-        Some(theirs) if !is_own_layout(ours, theirs) => check_layout_compatibility(ours, theirs)
-            .map_err(|details| layout_refusal(format!("the table `{name}`"), &details)),
-        _ => Ok(()),
-    }
-}
-
 unsafe extern "C" fn query(
     _: *const Host,
     name: Bytes,
@@ -148,7 +118,7 @@ unsafe extern "C" fn query(
     let name = unsafe { text(name) };
     let refusal = match host::Offer::if_named(&SETUP, &name).or_else(|| host::table(&name)) {
         // SAFETY: as above.
-        Some(offer) => match unsafe { check_layout(&name, offer.layout, layout) } {
+        Some(offer) => match unsafe { layouts::check_table(&name, offer.layout, layout) } {
             Ok(()) => return offer.table,
             Err(refusal) => refusal,
         },

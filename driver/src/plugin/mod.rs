@@ -7,6 +7,7 @@ pub(crate) mod fault;
 mod handshake;
 mod inspect;
 mod instance;
+mod layouts;
 mod registry;
 pub(crate) mod watchdog;
 

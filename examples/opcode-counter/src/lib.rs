@@ -1,7 +1,6 @@
 //! The smallest kind of pass: it reads the IR and prints what it found.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
 use passmill_api::prelude::*;
 
@@ -20,15 +19,20 @@ impl Pass for OpcodeCounter {
 
 impl ModulePass for OpcodeCounter {
     fn run(&self, module: Module) -> Result {
-        let mut counts = HashMap::<Opcode, u64>::new();
+        // Opcodes are small numbers, but a later LLVM adds some, so the table grows on demand.
+        let mut counts = Vec::new();
         for function in module.selected_functions() {
             for instruction in function.instructions() {
-                *counts.entry(instruction.opcode()).or_default() += 1;
+                let opcode = instruction.opcode().0 as usize;
+                if opcode >= counts.len() {
+                    counts.resize(opcode + 1, 0_u64);
+                }
+                counts[opcode] += 1;
             }
         }
-        // The opcode breaks ties, since a hash map has another order in every run.
-        let mut counts = Vec::from_iter(counts);
-        counts.sort_by_key(|&(opcode, count)| (Reverse(count), opcode.0));
+        let mut counts = Vec::from_iter((0..).map(Opcode).zip(counts));
+        counts.retain(|&(_, count)| count > 0);
+        counts.sort_by_key(|&(_, count)| Reverse(count));
         counts.truncate(self.top.unwrap_or(usize::MAX));
         for (opcode, count) in counts {
             report::print(format_args!("{count:>8} {opcode:?}\n"));

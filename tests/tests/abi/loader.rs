@@ -170,6 +170,25 @@ fn clashing_names() -> Result<()> {
 }
 
 #[test]
+fn loaded_plugin_replaces_the_built_in_one_of_its_name() -> Result<()> {
+    let has_built_in = |name| {
+        let list = passmill()
+            .args(["list", "--plugin"])
+            .arg(raw()?)
+            .env("PLUGIN_NAME", name)
+            .text()?;
+        assert!(list.contains("hello"));
+        anyhow::Ok(
+            list.split_whitespace()
+                .any(|word| word == "generic-cast-to-ptr"),
+        )
+    };
+    assert!(has_built_in("another")?);
+    assert!(!has_built_in("passmill-generic-cast-to-ptr")?);
+    Ok(())
+}
+
+#[test]
 fn wrong_options() -> Result<()> {
     let with = |setting| {
         run(&guest()?, "fault")

@@ -68,14 +68,20 @@ impl Run<'_> {
         wanted: impl Fn(&Body, Inst) -> bool,
     ) -> Result<Answer<'_>> {
         let mut insts = Vec::new();
+        let collect = |insts: &mut Vec<Inst>, body: &Body, block| {
+            for inst in body.block_insts(block) {
+                if wanted(body, inst) {
+                    insts.push(inst);
+                }
+            }
+        };
         let function = if let Some((body, block)) = self.as_block(subject) {
-            insts.extend(body.block_insts(block).filter(|&inst| wanted(body, inst)));
+            collect(&mut insts, body, block);
             body.function()
         } else if let Some(body) = self.body_of_function(subject)? {
             insts.reserve(body.inst_slots());
-            body.insts()
-                .filter(|&inst| wanted(body, inst))
-                .for_each(|inst| insts.push(inst));
+            body.blocks()
+                .for_each(|block| collect(&mut insts, body, block));
             body.function()
         } else {
             return Ok(Answer::EMPTY_LIST);

@@ -1,7 +1,7 @@
 //! Operands by their role: successors, a call's parts, a phi's entries.
 
 use super::Body;
-use crate::{Block, Inst, Opcode, Symbol, Tables, Value};
+use crate::{Block, Inst, Opcode, Symbol, Tables, Type, Value, ValueKind};
 
 impl Body {
     /// The last instruction of a block, if it is a terminator.
@@ -84,10 +84,24 @@ impl Body {
     }
 
     /// Whether it is a debug record or a call of an `llvm.dbg.*` intrinsic.
+    #[inline]
     pub fn is_debug_marker(&self, tables: &Tables, inst: Inst) -> bool {
+        let data = self.inst(inst);
+        match data.opcode {
+            Opcode::Call => data.ty == Type::VOID && self.calls_debug_intrinsic(tables, inst),
+            opcode => opcode.is_debug_record(),
+        }
+    }
+
+    /// Looking up a name misses the cache, so the first argument is asked first.
+    fn calls_debug_intrinsic(&self, tables: &Tables, call: Inst) -> bool {
+        let is_metadata = |&first: &Value| {
+            matches!(first.kind(), ValueKind::Metadata(_))
+                || self.as_metadata_wrapper(first).is_some()
+        };
         let is_intrinsic = |symbol| tables.symbol_name_bytes(symbol).starts_with(b"llvm.dbg.");
-        self.opcode(inst).is_debug_record()
-            || self.called_symbol(tables, inst).is_some_and(is_intrinsic)
+        self.operands(call).first().is_some_and(is_metadata)
+            && self.called_symbol(tables, call).is_some_and(is_intrinsic)
     }
 
     /// The wrapper of function-local metadata that an operand is, if it is one.

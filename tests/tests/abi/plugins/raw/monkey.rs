@@ -123,19 +123,24 @@ pub(super) unsafe extern "C" fn run(cx: *mut Context, _: *const c_void, subject:
         }
         (tables().read.release_views)(cx);
     }
+    if let Ok(path) = env::var("RESULT") {
+        let text = (tables().read.text)(cx, subject, Property::TEXT);
+        fs::write(path, text.as_slice()).expect("a writable file");
+    }
+    // This comes last, because it is refused only when it has changed the module.
+    let key = format!("{name} map_types");
+    if number("SEED") % 5 == 0 && !skipped.contains(&*key) {
+        (*cx).failed = 0;
+        monkey.rng.seed(number("SEED"));
+        (tables().transform.map_types)(cx, monkey.pairs(Kind::TYPE));
+        refused.extend(((*cx).failed != 0).then_some(key + "\n"));
+    }
     let file = fs::File::options()
         .create(true)
         .append(true)
         .open(setting("REFUSED"));
     file.and_then(|mut file| file.write_all(refused.as_bytes()))
         .expect("a writable file");
-    if let Ok(path) = env::var("RESULT") {
-        fs::write(
-            path,
-            (tables().read.text)(cx, subject, Property::TEXT).as_slice(),
-        )
-        .expect("a writable file");
-    }
     Status::OK
 }
 
@@ -610,7 +615,6 @@ impl Monkey {
             54 => (metadata.set_fields)(cx, self.of(Kind::NODE), self.fields()),
             55..=56 => (metadata.set_attachments)(cx, self.value(), self.fields()),
             57 => (meaning.drop_assumptions)(cx, self.value(), Assumptions(self.rng.u32(..5))),
-            _ if env::var_os("NO_TRANSFORMS").is_some() => {}
             58..=60 => {
                 _ = (transform.clone_code)(
                     cx,
@@ -627,7 +631,6 @@ impl Monkey {
                     self.pairs(Kind::ARGUMENT),
                 )
             }
-            62 => (transform.map_types)(cx, self.pairs(Kind::TYPE)),
             _ => _ = (transform.import_text)(cx, self.word()),
         }
     }
