@@ -28,6 +28,7 @@ macro_rules! well_known {
 well_known! {
     EMPTY = "",
     DBG = "dbg",
+    TBAA = "tbaa",
     OPERANDS = "operands",
     SCOPE = "scope",
     LINE = "line",

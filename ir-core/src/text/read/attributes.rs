@@ -38,6 +38,7 @@ fn can_be_new_attribute(word: &[u8]) -> bool {
 /// The length of `(...)` at the start of `text`, if it is short and has no string or comment.
 pub(super) fn plain_arguments_len(text: &[u8]) -> Option<usize> {
     let mut depth = 0;
+    text.first().filter(|&&first| first == b'(')?;
     for (position, byte) in text.iter().enumerate().take(256) {
         match byte {
             b'(' => depth += 1,

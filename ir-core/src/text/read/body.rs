@@ -137,7 +137,7 @@ impl<'s> BodyParser<'_, '_, 's> {
     }
 
     /// The name of a definition. Numbers have to rise, and one that has no name takes the next.
-    #[inline]
+    #[inline(always)]
     pub(super) fn name_or_next_number(
         &mut self,
         name: Option<Name<'s>>,
@@ -159,7 +159,7 @@ impl<'s> BodyParser<'_, '_, 's> {
         Ok(Name::Number(number))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn define(
         &mut self,
         name: Name<'s>,
@@ -191,8 +191,17 @@ impl<'s> BodyParser<'_, '_, 's> {
 /// Operands.
 impl BodyParser<'_, '_, '_> {
     /// A value of type `ty`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn value(&mut self, ty: Type) -> Result<Value> {
+        let numbered = self.parser.text.eat_local_number(|number| {
+            self.locals
+                .get_numbered(number, ty)
+                .filter(|_| ty != Type::METADATA)
+        });
+        numbered.map_or_else(|| self.any_value(ty), Ok)
+    }
+
+    fn any_value(&mut self, ty: Type) -> Result<Value> {
         match self.parser.text.peek() {
             _ if ty == Type::METADATA => self.metadata_operand(),
             b'%' => self.local(ty),
@@ -260,6 +269,7 @@ impl BodyParser<'_, '_, '_> {
     }
 
     /// Reads a value of type `ty` as the next operand.
+    #[inline(always)]
     pub(super) fn operand(&mut self, ty: Type) -> Result<()> {
         let value = self.value(ty)?;
         self.push(value, ty);

@@ -3,6 +3,7 @@
 use num_bigint::{BigInt, BigUint};
 use smallvec::SmallVec;
 
+use super::attributes::plain_arguments_len;
 use super::cursor::Name;
 use super::dialect::flags_since;
 use super::error::{Error, Result, excerpt};
@@ -59,7 +60,7 @@ impl<'s> Parser<'_, 's> {
         let text = match self.text.peek() {
             b'[' | b'<' | b'{' => return self.nested(|parser| parser.aggregate(ty)),
             b'0'..=b'9' | b'-' | b'+' => self.text.literal(),
-            _ => self.text.word(),
+            _ => self.gep_spelling().unwrap_or_else(|| self.text.word()),
         };
         if let Some(&constant) = self.worker.caches.literals.get(&(ty, text)) {
             self.text.advance(text.len());
@@ -72,7 +73,19 @@ impl<'s> Parser<'_, 's> {
         }
         let constant = self.nested(|parser| parser.compound_constant(ty))?;
         self.check_type(start, self.tables.const_type(constant), ty)?;
+        if text.ends_with(b")") {
+            self.worker.caches.literals.insert((ty, text), constant);
+        }
         Ok(constant)
+    }
+
+    /// The whole text of the `getelementptr` that is next, if that is plain to see. Compilers
+    /// repeat the same few.
+    fn gep_spelling(&self) -> Option<&'s [u8]> {
+        let rest = Some(self.text.rest()).filter(|_| self.depth == 0)?;
+        let after_opcode = rest.strip_prefix(b"getelementptr inbounds ")?;
+        let operands = after_opcode.strip_prefix(b"nuw ").unwrap_or(after_opcode);
+        Some(&rest[..rest.len() - operands.len() + plain_arguments_len(operands)?])
     }
 
     /// The constant that one token is, if it is a whole one.

@@ -109,7 +109,7 @@ impl<'s> Cursor<'s> {
         self.move_to(self.offset + len);
     }
 
-    #[inline]
+    #[inline(always)]
     fn move_to(&mut self, offset: usize) {
         self.offset = offset + usize::from(self.byte(offset) == b' ');
         if CLASSES[usize::from(self.peek())] & (SPACE | COMMENT) != 0 {
@@ -118,7 +118,15 @@ impl<'s> Cursor<'s> {
     }
 
     fn skip_trivia(&mut self) {
+        if let [b'\n', b' ', b' ', b'%' | b'a'..=b'z', ..] = self.rest() {
+            self.offset += 3;
+            return;
+        }
         loop {
+            // LLVM pads the line of each label to 50 columns.
+            while self.rest().starts_with(b"        ") {
+                self.offset += 8;
+            }
             self.offset = self.end_of(SPACE, self.offset);
             let rest = self.rest();
             let comment_len = match rest {
@@ -208,7 +216,7 @@ impl Cursor<'_> {
 
 /// Punctuation and keywords.
 impl<'s> Cursor<'s> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn eat(&mut self, byte: u8) -> bool {
         let is_there = self.peek() == byte;
         if is_there {
@@ -217,7 +225,7 @@ impl<'s> Cursor<'s> {
         is_there
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn expect(&mut self, byte: u8) -> Result<()> {
         if self.eat(byte) {
             Ok(())
@@ -229,6 +237,17 @@ impl<'s> Cursor<'s> {
     #[cold]
     fn expected_byte(&self, byte: u8) -> Error {
         self.expected(format_args!("`{}`", char::from(byte)))
+    }
+
+    /// Steps over text that ends with a whole token, if it is there byte for byte. This is a short
+    /// cut for a compiler's layout.
+    #[inline(always)]
+    pub(super) fn eat_exactly<const LEN: usize>(&mut self, text: &[u8; LEN]) -> bool {
+        let is_there = self.rest().first_chunk() == Some(text);
+        if is_there {
+            self.advance(LEN);
+        }
+        is_there
     }
 
     /// Steps over a comma, unless an attachment follows it.
@@ -281,7 +300,7 @@ impl<'s> Cursor<'s> {
             && self.byte(self.end_of(NAME, end)) == b':'
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_at_word(&self, word: &str) -> bool {
         let end = self.offset + word.len();
         self.rest().starts_with(word.as_bytes())
@@ -289,7 +308,7 @@ impl<'s> Cursor<'s> {
             && !self.continues_as_label(end)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn eat_word(&mut self, word: &str) -> bool {
         let is_there = self.is_at_word(word);
         if is_there {
@@ -298,7 +317,7 @@ impl<'s> Cursor<'s> {
         is_there
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn expect_word(&mut self, word: &str) -> Result<()> {
         if self.eat_word(word) {
             Ok(())
@@ -343,14 +362,17 @@ impl<'s> Cursor<'s> {
 /// Numbers, strings and names.
 impl<'s> Cursor<'s> {
     /// The decimal number at `offset` and its end, if there is one of at most 64 bits.
-    #[inline]
+    #[inline(always)]
     fn number_at(&self, start: usize) -> Option<(u64, usize)> {
         let (mut value, mut end) = (0_u64, start);
         while let digit @ 0..=9 = self.byte(end).wrapping_sub(b'0') {
-            value = value.checked_mul(10)?.checked_add(digit.into())?;
+            value = value.wrapping_mul(10).wrapping_add(digit.into());
             end += 1;
         }
-        (end > start).then_some((value, end))
+        let fits =
+            |digits| std::str::from_utf8(digits).is_ok_and(|digits| digits.parse::<u64>().is_ok());
+        (matches!(end - start, 1..=19) || fits(self.source.get(start..end)?))
+            .then_some((value, end))
     }
 
     /// Steps over `skipped` bytes and a decimal number that fits `T`, unless it is a float.
@@ -430,8 +452,20 @@ impl<'s> Cursor<'s> {
         Ok(unescape(&rest[..len]))
     }
 
+    /// Steps over `%N` if `meaning` gives the number one.
+    #[inline(always)]
+    pub(super) fn eat_local_number<T>(
+        &mut self,
+        meaning: impl FnOnce(u64) -> Option<T>,
+    ) -> Option<T> {
+        let (number, end) = (self.peek() == b'%').then(|| self.number_at(self.offset + 1))??;
+        let found = meaning(number)?;
+        self.move_to(end);
+        Some(found)
+    }
+
     /// The name after a sigil, which the caller has seen.
-    #[inline]
+    #[inline(always)]
     pub(super) fn name(&mut self) -> Result<Name<'s>> {
         let start = self.offset + 1;
         if let Some((number, end)) = self.number_at(start) {
@@ -441,6 +475,11 @@ impl<'s> Cursor<'s> {
             self.move_to(end);
             return Ok(Name::Number(number));
         }
+        self.text_name()
+    }
+
+    fn text_name(&mut self) -> Result<Name<'s>> {
+        let start = self.offset + 1;
         let end = self.end_of(NAME, start);
         if end == start {
             return self.quoted_name();

@@ -51,7 +51,7 @@ impl BodyParser<'_, '_, '_> {
         Ok(data.opcode.is_terminator())
     }
 
-    #[inline]
+    #[inline(always)]
     fn append(&mut self, block: Block, data: InstData, offset: usize) -> Inst {
         let inst = self.body.create_inst(data, self.operands);
         self.body.append_inst(block, inst);
@@ -332,7 +332,9 @@ impl BodyParser<'_, '_, '_> {
         if is_atomic || matches!(data.opcode, Opcode::CmpXchg | Opcode::AtomicRmw) {
             self.atomicity(data)?;
         }
-        if self.parser.text.eat_operand_comma() {
+        if self.parser.text.eat_exactly(b", align ") {
+            data.align = Some(self.parser.alignment()?);
+        } else if self.parser.text.eat_operand_comma() {
             self.parser.text.expect_word("align")?;
             data.align = Some(self.parser.alignment()?);
         } else if is_atomic {

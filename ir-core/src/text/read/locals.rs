@@ -70,7 +70,14 @@ impl<'s> Locals<'s> {
         }
     }
 
-    #[inline]
+    /// A short cut of `get` for most operands: a low number that is known to have type `ty`.
+    #[inline(always)]
+    pub(super) fn get_numbered(&self, number: u64, ty: Type) -> Option<Value> {
+        let local = (*self.dense.get(usize::try_from(number).ok()?)?)?;
+        (local.ty == ty).then_some(local.value)
+    }
+
+    #[inline(always)]
     fn slot(&mut self, name: Name<'s>) -> &mut Option<Local> {
         match name {
             Name::Number(number) if (number as usize) < self.dense_limit => {
@@ -105,7 +112,7 @@ impl<'s> Locals<'s> {
         value
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn define(&mut self, name: Name<'s>, value: Value, ty: Type) -> Definition {
         match self.slot(name).replace(Local {
             value,

@@ -42,9 +42,10 @@ impl<'s> Parser<'_, 's> {
     /// `!kind !node`
     #[inline]
     pub(super) fn attachment(&mut self) -> Result<Attachment> {
-        let kind = if self.text.rest().starts_with(b"!dbg ") {
-            self.text.advance(4);
+        let kind = if self.text.eat_exactly(b"!dbg ") {
             Str::DBG
+        } else if self.text.eat_exactly(b"!tbaa ") {
+            Str::TBAA
         } else {
             let name = self.text.metadata_name()?;
             self.intern_word(name)
@@ -78,9 +79,7 @@ impl<'s> Parser<'_, 's> {
     fn inline_node(&mut self) -> Result<MdNode> {
         const EXPRESSION: &[u8] = b"!DIExpression";
         let (start, rest) = (self.text.offset, self.text.rest());
-        let arguments = rest
-            .strip_prefix(EXPRESSION)
-            .filter(|arguments| arguments.starts_with(b"("));
+        let arguments = rest.strip_prefix(EXPRESSION).filter(|_| self.depth == 0);
         let spelling = arguments
             .and_then(plain_arguments_len)
             .map(|len| &rest[..EXPRESSION.len() + len]);

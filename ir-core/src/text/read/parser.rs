@@ -1,7 +1,6 @@
 //! The parser's state. Its methods are in one file for each part of the grammar.
 
 use std::borrow::Cow;
-use std::collections::hash_map::Entry;
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
@@ -87,13 +86,12 @@ pub(super) fn cached<K: Hash + Eq, V: Copy>(
     key: K,
     make: impl FnOnce(&K) -> V,
 ) -> V {
-    match cache.entry(key) {
-        Entry::Occupied(entry) => *entry.get(),
-        Entry::Vacant(entry) => {
-            let value = make(entry.key());
-            *entry.insert(value)
-        }
+    if let Some(&value) = cache.get(&key) {
+        return value;
     }
+    let value = make(&key);
+    cache.insert(key, value);
+    value
 }
 
 impl<'a, 's> Parser<'a, 's> {

@@ -18,8 +18,13 @@ pub(super) fn is_type_keyword(word: &[u8]) -> bool {
 
 impl Parser<'_, '_> {
     /// Any type, `void` too.
-    #[inline]
     pub(super) fn ty(&mut self) -> Result<Type> {
+        self.common_type().map_or_else(|| self.any_type(), Ok)
+    }
+
+    /// A short cut for the types of most operands.
+    #[inline(always)]
+    fn common_type(&mut self) -> Option<Type> {
         let (ty, len) = match self.text.rest() {
             [b'p', b't', b'r', b' ' | b',', ..]
                 if self.directory.pointer_mode != PointerMode::Typed =>
@@ -35,15 +40,15 @@ impl Parser<'_, '_> {
             [b'i', b'1', b' ' | b',', ..] => (Type::I1, 2),
             [b'l', b'a', b'b', b'e', b'l', b' ', ..] => (Type::LABEL, 5),
             [b'f', b'l', b'o', b'a', b't', b' ' | b',', ..] => (Type::FLOAT, 5),
-            _ => return self.any_type(),
+            _ => return None,
         };
         let start = self.text.offset;
         self.text.advance(len);
         if !self.may_be_at_type_suffix() {
-            return Ok(ty);
+            return Some(ty);
         }
         self.text.offset = start;
-        self.any_type()
+        None
     }
 
     #[inline]
@@ -220,10 +225,15 @@ impl Parser<'_, '_> {
     }
 
     /// A type that a value can have.
-    #[inline]
+    #[inline(always)]
     pub(super) fn first_class_type(&mut self) -> Result<Type> {
+        self.common_type()
+            .map_or_else(|| self.any_first_class_type(), Ok)
+    }
+
+    fn any_first_class_type(&mut self) -> Result<Type> {
         let start = self.text.offset;
-        let ty = self.ty()?;
+        let ty = self.any_type()?;
         if matches!(
             self.tables.type_kind(ty),
             TypeKind::Void | TypeKind::Function(_)

@@ -118,6 +118,12 @@ impl Writer<'_> {
     }
 
     pub(super) fn typed_value(&mut self, body: &Body, value: Value) -> &mut Self {
+        // Most operands are these.
+        if let Some(inst) = value.as_inst()
+            && let Some(number) = self.slots.get(value)
+        {
+            return self.ty(body.inst(inst).ty).put(" %").number(number);
+        }
         self.ty(body.value_type(self.tables, value))
             .put(" ")
             .value(body, value)

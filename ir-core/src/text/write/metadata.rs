@@ -29,10 +29,11 @@ impl Writer<'_> {
     #[inline]
     pub(super) fn attachments(&mut self, separator: &str, attachments: &[Attachment]) -> &mut Self {
         for attachment in attachments {
-            self.put(separator)
-                .metadata_name(attachment.kind)
-                .put(" ")
-                .node(attachment.node);
+            match attachment.kind {
+                Str::TBAA => self.put(separator).put("!tbaa "),
+                kind => self.put(separator).metadata_name(kind).put(" "),
+            }
+            .node(attachment.node);
         }
         self
     }

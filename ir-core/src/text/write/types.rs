@@ -5,7 +5,7 @@ use crate::{Attr, AttrData, AttrSet, Str, StructBody, Term, Type, TypeKind};
 
 /// Types.
 impl Writer<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn ty(&mut self, ty: Type) -> &mut Self {
         match ty {
             Type::PTR => self.put("ptr"),
