@@ -1,5 +1,6 @@
 //! The text format: [`read`] and [`write`] for modules, and the same for their parts.
 
+mod decimal;
 mod float;
 mod read;
 mod vocabulary;

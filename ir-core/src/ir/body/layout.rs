@@ -169,7 +169,7 @@ impl Body {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn link_inst(&mut self, inst: Inst, block: Block, prev: Option<Inst>, next: Option<Inst>) {
         self.note_edit(next.is_none() || self.opcode(inst).is_terminator());
         self.join_insts(block, prev, Some(inst));

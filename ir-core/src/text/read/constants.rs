@@ -416,16 +416,25 @@ impl Parser<'_, '_> {
     }
 
     /// The flags that follow an opcode.
-    #[inline]
+    #[inline(always)]
     pub(super) fn flags(&mut self, opcode: Opcode) -> Flags {
-        let allowed = opcode.allowed_flags();
+        match self.text.rest() {
+            // Most instructions have none, and go on with a common type.
+            [b'i', b'0'..=b'9', ..] | [b'p' | b'l' | b'%' | b'<', ..] => Flags::empty(),
+            _ if opcode == Opcode::GetElementPtr && self.text.eat_exactly(b"inbounds nuw ") => {
+                self.needs_llvm(flags_since(opcode, Flags::NUW));
+                Flags::INBOUNDS | Flags::NUW | self.any_flags(opcode)
+            }
+            _ => self.any_flags(opcode),
+        }
+    }
+
+    fn any_flags(&mut self, opcode: Opcode) -> Flags {
+        let is_allowed = |&flag: &Flags| opcode.allowed_flags().contains(flag);
         let mut flags = Flags::empty();
-        // Most instructions have none, and go on with `iN` or `ptr`.
-        while !allowed.is_empty()
-            && !matches!(self.text.rest(), [b'i', b'0'..=b'9', ..] | [b'p', ..])
-            && let Some(flag) = self.text.eat_keyword(|word| {
-                Flags::from_keyword(word).filter(|&flag| allowed.contains(flag))
-            })
+        while let Some(flag) = self
+            .text
+            .eat_keyword(|word| Flags::from_keyword(word).filter(is_allowed))
         {
             flags |= flag;
             self.needs_llvm(flags_since(opcode, flags));

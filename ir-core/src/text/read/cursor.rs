@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use super::error::{Error, Result, excerpt};
+use crate::text::decimal;
 
 const SPACE: u8 = 1;
 /// May start a comment.
@@ -364,19 +365,29 @@ impl<'s> Cursor<'s> {
     /// The decimal number at `offset` and its end, if there is one of at most 64 bits.
     #[inline(always)]
     fn number_at(&self, start: usize) -> Option<(u64, usize)> {
+        match self
+            .source
+            .get(start..)
+            .and_then(<[u8]>::first_chunk)
+            .and_then(decimal::parse_short)
+        {
+            Some((_, 0)) => None,
+            Some((value, len)) => Some((value.into(), start + len)),
+            None => self.any_number_at(start),
+        }
+    }
+
+    fn any_number_at(&self, start: usize) -> Option<(u64, usize)> {
         let (mut value, mut end) = (0_u64, start);
         while let digit @ 0..=9 = self.byte(end).wrapping_sub(b'0') {
-            value = value.wrapping_mul(10).wrapping_add(digit.into());
+            value = value.checked_mul(10)?.checked_add(digit.into())?;
             end += 1;
         }
-        let fits =
-            |digits| std::str::from_utf8(digits).is_ok_and(|digits| digits.parse::<u64>().is_ok());
-        (matches!(end - start, 1..=19) || fits(self.source.get(start..end)?))
-            .then_some((value, end))
+        (end > start).then_some((value, end))
     }
 
     /// Steps over `skipped` bytes and a decimal number that fits `T`, unless it is a float.
-    #[inline]
+    #[inline(always)]
     pub(super) fn eat_number_after<T: TryFrom<u64>>(&mut self, skipped: usize) -> Option<T> {
         let (value, end) = self.number_at(self.offset + skipped)?;
         let value = value
@@ -458,7 +469,10 @@ impl<'s> Cursor<'s> {
         &mut self,
         meaning: impl FnOnce(u64) -> Option<T>,
     ) -> Option<T> {
-        let (number, end) = (self.peek() == b'%').then(|| self.number_at(self.offset + 1))??;
+        let (number, end) = match self.peek() {
+            b'%' => self.number_at(self.offset + 1)?,
+            _ => return None,
+        };
         let found = meaning(number)?;
         self.move_to(end);
         Some(found)

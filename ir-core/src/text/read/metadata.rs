@@ -120,15 +120,13 @@ impl<'s> Parser<'_, 's> {
             self.push_operands(Str::EMPTY)?;
             return Ok(None);
         }
-        let name = self.text.metadata_name()?;
-        let kind = match &*name {
-            b"DILocation" => Str::DI_LOCATION,
-            text => {
-                self.note_word(node_kind_since(text), "metadata node", text, start);
-                self.intern_word(name)
-            }
-        };
-        self.text.expect(b'(')?;
+        let mut kind = Str::DI_LOCATION;
+        if !self.text.eat_exactly(b"!DILocation(") {
+            let name = self.text.metadata_name()?;
+            self.note_word(node_kind_since(&name), "metadata node", &name, start);
+            kind = self.intern_word(name);
+            self.text.expect(b'(')?;
+        }
         while self.text.next_item(std::mem::take(&mut is_first), b')')? {
             self.push_field(kind)?;
         }
@@ -151,14 +149,7 @@ impl<'s> Parser<'_, 's> {
 
     #[inline]
     fn push_field(&mut self, kind: Str) -> Result<()> {
-        let name = match self.text.eat_field_name() {
-            None => Str::EMPTY,
-            Some(b"line") => Str::LINE,
-            Some(b"column") => Str::COLUMN,
-            Some(b"scope") => Str::SCOPE,
-            Some(b"inlinedAt") => Str::INLINED_AT,
-            Some(name) => self.intern_word(name),
-        };
+        let name = self.field_name();
         let field = match self.text.peek() {
             b'!' => match self.metadata()? {
                 Md::String(string)
@@ -180,6 +171,24 @@ impl<'s> Parser<'_, 's> {
         };
         self.worker.fields.push(field);
         Ok(())
+    }
+
+    /// `name:`, or the empty string. Most fields of a module are those of a `DILocation`.
+    #[inline]
+    fn field_name(&mut self) -> Str {
+        let text = &mut self.text;
+        if text.eat_exactly(b"line:") {
+            Str::LINE
+        } else if text.eat_exactly(b"column:") {
+            Str::COLUMN
+        } else if text.eat_exactly(b"scope:") {
+            Str::SCOPE
+        } else if text.eat_exactly(b"inlinedAt:") {
+            Str::INLINED_AT
+        } else {
+            text.eat_field_name()
+                .map_or(Str::EMPTY, |name| self.intern_word(name))
+        }
     }
 
     /// A node, a string or a typed constant.

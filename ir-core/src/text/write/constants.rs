@@ -166,7 +166,15 @@ impl Writer<'_> {
 
     /// The flags that follow an opcode, each with a space in front.
     #[inline]
-    pub(super) fn flags(&mut self, mut flags: Flags) -> &mut Self {
+    pub(super) fn flags(&mut self, flags: Flags) -> &mut Self {
+        if flags.is_empty() {
+            self
+        } else {
+            self.some_flags(flags)
+        }
+    }
+
+    fn some_flags(&mut self, mut flags: Flags) -> &mut Self {
         flags -=
             Flags::TAIL | Flags::MUSTTAIL | Flags::NOTAIL | Flags::CLEANUP | Flags::HAS_UNWIND_DEST;
         if flags.contains(Flags::INBOUNDS) {

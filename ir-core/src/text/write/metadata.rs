@@ -91,6 +91,7 @@ impl Writer<'_> {
             Str::LINE => self.put("line: "),
             Str::COLUMN => self.put("column: "),
             Str::SCOPE => self.put("scope: "),
+            Str::INLINED_AT => self.put("inlinedAt: "),
             name => self.word(name).put(": "),
         };
         let holds_metadata =

@@ -35,6 +35,16 @@ pub(super) fn is_printed_in_place(data: &MdNodeData) -> bool {
         && data.operands().all(|operand| operand.as_node().is_none())
 }
 
+/// Whether it is an intrinsic that the input did not declare, and that no pass has made anything else.
+fn is_undeclared(tables: &Tables, symbol: Symbol) -> bool {
+    tables
+        .symbol(symbol)
+        .function()
+        .is_some_and(|function| function.is_implicit)
+        && tables.is_declaration(symbol)
+        && tables.symbol_name_bytes(symbol).starts_with(b"llvm.")
+}
+
 /// The numbers after the largest of `used`, and when those run out, the gaps between them.
 fn free_numbers(used: impl Iterator<Item = u32> + Clone) -> impl Iterator<Item = u32> {
     let above = used
@@ -98,7 +108,7 @@ impl<'a> Numbering<'a> {
         for symbol in tables.symbols() {
             match &tables.symbol(symbol).kind {
                 SymbolKind::Variable(variable) => visit(variable.attrs),
-                SymbolKind::Function(function) if !function.is_implicit => {
+                SymbolKind::Function(function) if !is_undeclared(tables, symbol) => {
                     visit(tables.attr_list(function.attrs).function)
                 }
                 _ => {}
@@ -186,16 +196,10 @@ impl<'a> Numbering<'a> {
     /// The symbols that are printed, in that order.
     pub(super) fn symbols(&self) -> &[Symbol] {
         self.symbols.get_or_init(|| {
-            let is_implicit = |symbol| {
-                self.tables
-                    .symbol(symbol)
-                    .function()
-                    .is_some_and(|function| function.is_implicit)
-            };
             let mut symbols: Vec<Symbol> = self
                 .tables
                 .symbols()
-                .filter(|&symbol| !is_implicit(symbol))
+                .filter(|&symbol| !is_undeclared(self.tables, symbol))
                 .collect();
             symbols.sort_by_key(|&symbol| match self.tables.symbol(symbol).kind {
                 SymbolKind::Variable(_) => 0,

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::function::Slots;
 use super::numbering::Numbering;
+use crate::text::decimal;
 use crate::{AttrSet, Const, Str, Tables, Type};
 
 /// What is printed for something that has been erased, or has no place in the module.
@@ -88,25 +89,12 @@ impl<'a> Writer<'a> {
     #[inline]
     pub(super) fn number(&mut self, number: impl itoa::Integer + TryInto<u32>) -> &mut Self {
         match number.try_into() {
-            Ok(small @ ..100_000_000) => self.short_number(small),
+            Ok(short @ ..decimal::SHORT_LIMIT) => {
+                decimal::print_short(&mut self.out, short);
+                self
+            }
             _ => self.put(itoa::Buffer::new().format(number)),
         }
-    }
-
-    /// A number of at most eight digits, which are worked out side by side in one word. Numbers are
-    /// a quarter of all tokens, and this spares each a loop and a call of `memcpy`.
-    #[inline]
-    fn short_number(&mut self, number: u32) -> &mut Self {
-        let fours = u64::from(number / 10_000) | u64::from(number % 10_000) << 32;
-        let hundreds = ((fours * 10_486) >> 20) & 0x7F_0000_007F;
-        let twos = hundreds | (fours - 100 * hundreds) << 16;
-        let tens = ((twos * 103) >> 10) & 0x000F_000F_000F_000F;
-        let digits = tens | (twos - 10 * tens) << 8;
-        let leading_zeros = (digits.trailing_zeros() / 8).min(7);
-        let end = self.out.len() + 8 - leading_zeros as usize;
-        self.put(((digits | 0x3030_3030_3030_3030) >> (8 * leading_zeros)).to_le_bytes());
-        self.out.truncate(end);
-        self
     }
 
     /// A number, or a mark that there should have been one.
