@@ -27,7 +27,8 @@ impl Threads {
     /// Whether a module of this size is worked on in parallel. If so, the pool is now running.
     pub(super) fn share_module(&self, text_size: usize) -> bool {
         let is_large = text_size >= PARALLEL_FROM;
-        if is_large {
+        // A pool of one starts no thread, and keeps a module that grows from starting any.
+        if is_large || self.jobs == Some(1) {
             self.start_pool(|pool| pool.use_current_thread());
         }
         is_large

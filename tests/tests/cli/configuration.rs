@@ -161,6 +161,7 @@ fn faults_on_the_command_line_have_advice() {
             "--passes thaw --stop-after echo",
             &["`echo`, which is not in the pipeline"],
         ),
+        ("--passes '' --remarks json", &["`--remarks=json`?"]),
         ("--passes '' --llvm 12", &["13 or later"]),
         ("--passes '' --timeout 0", &["positive"]),
     ];

@@ -48,7 +48,17 @@ impl TargetArgs {
 
     fn only_job(&self, inputs: Vec<Input>) -> Result<Job> {
         let Ok([mut input]) = <[Input; 1]>::try_from(inputs) else {
-            return Err(Error::usage("several inputs need `--out-dir DIR`"));
+            let error = Error::usage("several inputs need `--out-dir DIR`");
+            // These flags take their value only after `=`, so a separate word counts as an input.
+            let flag = self.inputs.iter().find_map(|input| match input.to_str()? {
+                value @ ("text" | "json") => Some(format!("--remarks={value}")),
+                value @ ("true" | "false") => Some(format!("--whole-program={value}")),
+                _ => None,
+            });
+            return Err(match flag {
+                Some(flag) => error.help(format_args!("did you mean `{flag}`?")),
+                None => error,
+            });
         };
         input.name = self.input_name.clone().unwrap_or(input.name);
         let job = self.job(

@@ -120,6 +120,9 @@ function assignLayers(blocks) {
   return { layers, routes };
 }
 
+/** Leaves room for an edge from a block to itself. @param {Cell} cell @returns {number} */
+const gapAfter = ({ block }) => (block?.next.includes(block) ? 2 * GAP : GAP);
+
 /**
  * Sweeps down and up, moving each cell towards its neighbours and keeping cells apart.
  * @param {Cell[][]} layers
@@ -134,7 +137,7 @@ function assignPositions(layers) {
       }
       layer.sort((a, b) => a.x - b.x);
       // The mean of pushing overlaps to the right and pushing them to the left has none either.
-      const apart = (/** @type {number} */ at) => (layer[at].width + layer[at + 1].width) / 2 + GAP;
+      const apart = (/** @type {number} */ at) => (layer[at].width + layer[at + 1].width) / 2 + gapAfter(layer[at]);
       const right = layer.map((cell) => cell.x), left = [...right];
       for (let at = 1; at < layer.length; at++) right[at] = Math.max(right[at], right[at - 1] + apart(at - 1));
       for (let at = layer.length - 2; at >= 0; at--) left[at] = Math.min(left[at], left[at + 1] - apart(at));
