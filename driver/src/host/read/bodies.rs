@@ -8,6 +8,7 @@ use crate::host::handle::Entity;
 use crate::host::misuse::Result;
 use crate::host::run::Run;
 use crate::host::shape;
+use crate::host::users::all_insts;
 
 impl Run<'_> {
     pub(super) fn read_body(&self, subject: Entity, property: Property) -> Result<Answer<'_>> {
@@ -79,7 +80,9 @@ impl Run<'_> {
             collect(&mut insts, body, block);
             body.function()
         } else if let Some(body) = self.body_of_function(subject)? {
-            insts.reserve(body.inst_slots());
+            // Counting also fetches the records many at a time. Following links waits for each.
+            let placed = all_insts(body).filter(|&inst| body.inst_block(inst).is_some());
+            insts.reserve(placed.count());
             body.blocks()
                 .for_each(|block| collect(&mut insts, body, block));
             body.function()
