@@ -70,12 +70,12 @@ fn flatten(function: Function, mut random: Random) {
     let state = builder.phi(Type::int(32));
     let switch = builder.switch(state.named("state"), fallback);
 
-    // Steps of an odd size reach every 32-bit number before one comes again.
-    let (mut number, step) = (random.next_u64() as i32, random.next_u64() as i32 | 1);
+    // The shuffle hides the order. Numbers without gaps let the switch become a jump table.
+    let mut number = random.below(1 << 30) as i32;
     let mut keys = HashMap::new();
     let mut key = |target: Block| {
         *keys.entry(target).or_insert_with(|| {
-            number = number.wrapping_add(step);
+            number += 1;
             switch.add_case(Constant::i32(number), target);
             Constant::i32(number)
         })

@@ -2,14 +2,15 @@
 
 use super::calls_intrinsic;
 use super::stack::is_static_alloca;
-use crate::{Block, Builder, Error, Instruction, Opcode, Result, Value};
+use crate::{Block, Builder, Error, Instruction, Module, Opcode, Result, Value};
 
 /// Intrinsics that are valid only in the entry block or in a loop's header.
 const TIED_TO_THEIR_BLOCK: &[&str] = &[
     "llvm.localescape",
     "llvm.experimental.convergence.entry",
-    "llvm.experimental.convergence.loop",
+    LOOP_HEART,
 ];
+const LOOP_HEART: &str = "llvm.experimental.convergence.loop";
 
 /// Adds a block that runs right before `before` if `condition` holds, and returns it. Fill it
 /// with [`Builder::before_terminator`].
@@ -63,6 +64,17 @@ fn split(before: Instruction) -> Result<(Instruction, Block)> {
         _ => before,
     };
 
+    // Looking through the rest of the block takes time, and most blocks have nothing to find.
+    if head.previous().is_none() || Module::current().function(LOOP_HEART).is_some() {
+        first = keep_tied_code_before(first);
+    }
+    let join = Block::split_before(first, "join");
+    let branch = head.terminator().expect("splitting adds a branch");
+    Ok((branch, join))
+}
+
+/// Returns where to split so that what must stay in the block does.
+fn keep_tied_code_before(mut first: Instruction) -> Instruction {
     let is_tied = |&instruction: &Instruction| {
         is_static_alloca(instruction) || calls_intrinsic(instruction, TIED_TO_THEIR_BLOCK)
     };
@@ -73,8 +85,5 @@ fn split(before: Instruction) -> Result<(Instruction, Block)> {
     for tied in rest.filter(is_tied).collect::<Vec<_>>() {
         tied.move_before(first);
     }
-
-    let join = Block::split_before(first, "join");
-    let branch = head.terminator().expect("splitting adds a branch");
-    Ok((branch, join))
+    first
 }

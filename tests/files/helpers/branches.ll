@@ -6,6 +6,7 @@ declare void @may_throw()
 declare i32 @__CxxFrameHandler3(...)
 declare void @llvm.localescape(...)
 declare token @llvm.experimental.convergence.entry()
+declare token @llvm.experimental.convergence.loop()
 declare void @barrier() convergent
 
 ; CHECK-LABEL: define void @slots_stay_in_the_entry(
@@ -34,10 +35,22 @@ define ptr @tail(ptr %f) {
 }
 
 ; CHECK-LABEL: define void @convergent(
+; CHECK-NEXT: entry:
 ; CHECK-NEXT: convergence.entry
-define void @convergent() convergent {
+; CHECK: loop:
+; CHECK-NEXT: phi
+; CHECK-NEXT: convergence.loop
+define void @convergent(i1 %more) convergent {
+entry:
   %token = call token @llvm.experimental.convergence.entry()
-  call void @barrier() [ "convergencectrl"(token %token) ]
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %heart = call token @llvm.experimental.convergence.loop() [ "convergencectrl"(token %token) ]
+  %next = add i32 %i, 1
+  call void @barrier() [ "convergencectrl"(token %heart) ]
+  br i1 %more, label %loop, label %done
+done:
   ret void
 }
 
