@@ -54,6 +54,9 @@ impl ModulePass for Coverage {
             let (counters, length) = instrument(module, function);
             let name = util::global_string(module, function.name());
             let length = Constant::int(Type::int(64), length);
+            // Some targets keep variables in an address space of their own.
+            let [name, counters] =
+                [name, counters.into()].map(|address| address.pointer_cast(Type::pointer(0)));
             builder.call(print, &[name.into(), counters.into(), length.into()]);
         }
         builder.ret_void();
