@@ -6,7 +6,7 @@ use super::context::Context;
 use super::operations::Operation;
 use super::report::Checked;
 use super::types::Class;
-use crate::{Block, Const, ConstExpr, ConstKind, InstData, Symbol, Type, TypeKind, Value};
+use crate::{Block, Const, ConstExpr, ConstKind, InstData, Linkage, Symbol, Type, TypeKind, Value};
 
 #[derive(Default)]
 pub(super) struct ConstTable {
@@ -59,18 +59,20 @@ impl Context<'_> {
     /// Checks a constant that is used as a value, and gives its type.
     #[inline]
     pub(super) fn check_constant(&self, constant: Const) -> Checked<Type> {
-        match self.constants.get(constant) {
-            Some(ConstFacts { ty, culprit: None }) => Ok(ty),
-            _ => self.check_suspect(constant, false),
-        }
+        self.check_constant_at(constant, || false)
     }
 
-    /// Like `check_constant`, for a place where an intrinsic or inline assembly may stand.
+    /// Like `check_constant`, for a place that may be a callee's, where an intrinsic or inline
+    /// assembly can stand.
     #[inline]
-    pub(super) fn check_callee_constant(&self, constant: Const) -> Checked<Type> {
+    pub(super) fn check_constant_at(
+        &self,
+        constant: Const,
+        is_callee: impl FnOnce() -> bool,
+    ) -> Checked<Type> {
         match self.constants.get(constant) {
             Some(ConstFacts { ty, culprit: None }) => Ok(ty),
-            _ => self.check_suspect(constant, true),
+            _ => self.check_suspect(constant, is_callee()),
         }
     }
 
@@ -170,6 +172,20 @@ impl Context<'_> {
 
     fn check_address(&self, ty: Type, symbol: Symbol) -> Checked {
         let (data, facts) = (self.tables.symbol(symbol), self.facts(ty));
+        if data.linkage == Linkage::Appending && *self.tables.dialect.versions().start() >= 17 {
+            let name = self.tables.symbol_name_bytes(symbol);
+            ensure!(
+                !matches!(
+                    name,
+                    b"llvm.used"
+                        | b"llvm.compiler.used"
+                        | b"llvm.global_ctors"
+                        | b"llvm.global_dtors"
+                ),
+                "{} is for LLVM itself, and cannot be used",
+                self.show_symbol(symbol)
+            );
+        }
         ensure!(
             self.tables.is_listed(symbol),
             "{} is used, but is not in the module",

@@ -245,6 +245,7 @@ impl Context<'_> {
     }
 
     /// Checks the operations that extract and insert, and gives their result type.
+    #[inline(never)]
     fn check_member_access(&self, operation: &Operation) -> Checked<Type> {
         let element_of = |vector: Type, index: Type| {
             ensure!(
@@ -286,6 +287,7 @@ impl Context<'_> {
         }
     }
 
+    #[inline(never)]
     fn check_shuffle(&self, operation: &Operation) -> Checked {
         let [first, second, mask_type] = operation.types()?;
         self.expect_type("the second operand", second, first)?;

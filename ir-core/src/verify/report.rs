@@ -133,6 +133,13 @@ impl Problem {
     }
 }
 
+/// Keeps the code that makes a message out of the check, which is then small enough to inline.
+#[cold]
+#[inline(never)]
+pub(super) fn out_of_line(describe: impl FnOnce() -> Problem) -> Problem {
+    describe()
+}
+
 /// The problem that a message describes.
 macro_rules! invalid {
     ($($message:tt)*) => {
@@ -151,7 +158,7 @@ macro_rules! strippable {
 macro_rules! ensure {
     ($condition:expr, $($message:tt)*) => {
         if !$condition {
-            return Err(invalid!($($message)*));
+            return Err($crate::verify::report::out_of_line(move || invalid!($($message)*)));
         }
     };
 }
@@ -160,7 +167,7 @@ macro_rules! ensure {
 macro_rules! ensure_debug {
     ($condition:expr, $($message:tt)*) => {
         if !$condition {
-            return Err(strippable!($($message)*));
+            return Err($crate::verify::report::out_of_line(move || strippable!($($message)*)));
         }
     };
 }

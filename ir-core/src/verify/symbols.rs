@@ -55,6 +55,11 @@ impl Context<'_> {
                     "the resolver must be a pointer, but has type {}",
                     self.show(ty)
                 );
+                let is_code = |symbol| self.tables.symbol(symbol).variable().is_none();
+                ensure!(
+                    self.base_symbol(*resolver).is_some_and(is_code),
+                    "the resolver must be a function"
+                );
                 Ok(())
             }
         }
@@ -312,12 +317,17 @@ impl Context<'_> {
             .collect()
     }
 
-    /// The symbol that an alias names, under any casts and offsets.
+    /// The symbol that an alias leads to in one step.
     fn alias_target(&self, alias: Symbol) -> Option<Symbol> {
         let SymbolKind::Alias(aliasee) = self.tables.symbol(alias).kind else {
             return None;
         };
-        let bases = std::iter::successors(Some(aliasee), |&constant| {
+        self.base_symbol(aliasee)
+    }
+
+    /// The symbol under the casts and offsets of an address.
+    fn base_symbol(&self, address: Const) -> Option<Symbol> {
+        let bases = std::iter::successors(Some(address), |&constant| {
             self.tables.const_kind(constant).operands().first().copied()
         });
         self.tables.const_as_symbol(bases.last()?)

@@ -2,7 +2,7 @@
 
 use super::Fault;
 use super::context::{Context, Excerpt};
-use super::report::Checked;
+use super::report::{Checked, out_of_line};
 use crate::data_layout::{Memo, fold_members};
 use crate::{Tables, Type, TypeKind};
 
@@ -191,14 +191,13 @@ fn flaw(tables: &Tables, ty: Type) -> Option<&'static str> {
 impl Context<'_> {
     #[inline]
     pub(super) fn check_type(&self, ty: Type) -> Checked {
-        match self.facts(ty).malformed {
-            None => Ok(()),
-            Some(culprit) => Err(invalid!(
-                "{} is no valid type: {}",
-                self.show(culprit),
-                flaw(self.tables, culprit).unwrap_or_default()
-            )),
-        }
+        let Some(culprit) = self.facts(ty).malformed else {
+            return Ok(());
+        };
+        let flaw = move || flaw(self.tables, culprit).unwrap_or_default();
+        Err(out_of_line(move || {
+            invalid!("{} is no valid type: {}", self.show(culprit), flaw())
+        }))
     }
 
     pub(super) fn check_named_structs(&self) -> Vec<Fault> {

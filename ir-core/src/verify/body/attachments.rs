@@ -6,7 +6,7 @@ use crate::verify::types::Class;
 use crate::{Attachment, Inst, Md, MdNodeData, Opcode};
 
 impl Checker<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_attachments(&self, inst: Inst) -> Checked {
         let is_access = matches!(self.body.opcode(inst), Opcode::Load | Opcode::Store);
         for &attachment in self.body.attachments(inst) {
@@ -17,6 +17,7 @@ impl Checker<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn check_attachment(&self, inst: Inst, attachment: Attachment) -> Checked {
         use Opcode::*;
         let (data, node) = (self.body.inst(inst), self.tables.md_node(attachment.node));

@@ -13,6 +13,7 @@ use crate::{
 
 impl Checker<'_> {
     /// Checks a call, and gives the symbol that it calls directly.
+    #[inline(never)]
     pub(super) fn check_call(&self, call: Inst, operation: &Operation) -> Checked<Option<Symbol>> {
         let (context, tables, data) = (self.context, self.tables, operation.data);
         let function_type = operation.stored_type()?;
@@ -228,6 +229,7 @@ impl Checker<'_> {
     }
 
     /// Checks that the constraints account for the result, the arguments and the labels.
+    #[inline(never)]
     fn check_constraints(
         &self,
         asm: &InlineAsm,
@@ -276,6 +278,7 @@ impl Checker<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn check_musttail(
         &self,
         call: Inst,

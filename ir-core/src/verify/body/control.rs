@@ -62,6 +62,7 @@ impl Checker<'_> {
         Ok(block)
     }
 
+    #[inline(never)]
     fn check_switch(&self, operation: &Operation) -> Checked {
         let (context, condition) = (self.context, operation.types[0]);
         ensure!(

@@ -8,7 +8,7 @@ use crate::verify::report::Checked;
 use crate::{DebugFormat, Inst, Md, MdNode, Opcode, Str, Symbol, Type, Value};
 
 impl Checker<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_location(&mut self, inst: Inst) -> Checked {
         let data = self.body.inst(inst);
         if let Some(location) = data
@@ -25,6 +25,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline(never)]
     fn check_belongs_here(&self, location: MdNode) -> Checked {
         ensure_debug!(
             self.is_kind(location, Str::DI_LOCATION),
@@ -42,6 +43,7 @@ impl Checker<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn check_loop_locations(&self, terminator: Inst) -> Checked {
         let tables = self.tables;
         let loops = self
@@ -60,6 +62,7 @@ impl Checker<'_> {
             .try_for_each(|location| self.check_belongs_here(location))
     }
 
+    #[inline(never)]
     pub(super) fn check_call_debug_info(&mut self, call: Inst, callee: Symbol) -> Checked {
         let facts = self.context.callees[callee.index()];
         if let Some(Intrinsic::Debug(opcode)) = facts.intrinsic {
@@ -82,6 +85,7 @@ impl Checker<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     pub(super) fn check_debug_record(&mut self, record: Inst, operation: &Operation) -> Checked {
         let opcode = operation.data.opcode;
         if operation.types.len() != operand_count(opcode) {

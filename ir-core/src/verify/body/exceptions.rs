@@ -10,6 +10,7 @@ use crate::{Block, Const, Flags, Inst, Opcode, Type, TypeKind, Value};
 const DEEPEST_PAD: usize = 256;
 
 impl Checker<'_> {
+    #[inline(never)]
     pub(super) fn check_exception_inst(
         &mut self,
         block: Block,

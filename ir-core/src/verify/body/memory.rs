@@ -81,6 +81,7 @@ impl Checker<'_> {
         self.check_atomic_type(ty, &[Class::Int, Class::Float, Class::Pointer])
     }
 
+    #[inline(never)]
     pub(super) fn check_atomic(&self, operation: &Operation) -> Checked {
         let (context, data) = (self.context, operation.data);
         let ordering = data

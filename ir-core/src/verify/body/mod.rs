@@ -1,4 +1,7 @@
 //! One function body: its layout, and each instruction with its operands.
+//!
+//! The checks of rare instructions are kept out of line, so that the loop over instructions
+//! keeps its state in registers.
 
 mod attachments;
 mod calls;
@@ -120,11 +123,11 @@ impl Checker<'_> {
             self.check_attachments(inst)?;
             return self.check_location(inst);
         }
-        self.check_operands(block, inst, &mut scratch.operand_types)?;
+        let types = self.check_operands(block, inst, operands, &mut scratch.operand_types)?;
         let mut operation = Operation {
             data,
             operands,
-            types: &scratch.operand_types,
+            types,
             indices: &[],
         };
         let mut callee = None;

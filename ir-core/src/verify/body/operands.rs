@@ -3,66 +3,84 @@
 use super::Checker;
 use crate::verify::context::Excerpt;
 use crate::verify::report::{Checked, Problem};
-use crate::{Block, Inst, Opcode, Type, Use, Value, ValueKind};
+use crate::{Block, Bundle, Inst, Opcode, Type, Use, Value, ValueKind};
 
 impl Checker<'_> {
-    /// Checks the operands of an instruction that is no phi, and puts their types in `types`.
+    /// Checks the operands of an instruction that is no phi, and gives their types.
     #[inline]
-    pub(super) fn check_operands(
+    pub(super) fn check_operands<'t>(
         &self,
         block: Block,
         inst: Inst,
-        types: &mut Vec<Type>,
-    ) -> Checked {
-        let body = self.body;
-        types.clear();
-        for (index, &operand) in body.operands(inst).iter().enumerate() {
-            let used = Use { user: inst, index };
-            types.push(
-                if let Some(definition) = operand
-                    .as_inst()
-                    .filter(|operand| operand.index() < body.inst_slots())
-                {
-                    let data = body.inst(definition);
-                    let is_plainly_right = match body.inst_block(definition) {
-                        Some(from) if from == block => body.comes_before(definition, inst),
-                        Some(from) => {
-                            !data.opcode.is_terminator()
-                                && self.dominators.dominates_reachable(from, block)
-                        }
-                        None => false,
-                    };
-                    if is_plainly_right && data.ty != Type::VOID {
-                        data.ty
-                    } else {
-                        self.check_use(operand, used)?
-                    }
-                } else if let Some(constant) = operand.as_const() {
-                    if body.opcode(inst).is_call() && self.may_name_intrinsic(used) {
-                        self.context.check_callee_constant(constant)?
-                    } else {
-                        self.context.check_constant(constant)?
-                    }
-                } else {
-                    self.check_presence(operand, index)?
-                },
-            );
+        operands: &[Value],
+        buffer: &'t mut Vec<Type>,
+    ) -> Checked<&'t [Type]> {
+        if buffer.len() < operands.len() {
+            buffer.resize(operands.len(), Type::VOID);
         }
-        Ok(())
+        let types = &mut buffer[..operands.len()];
+        for (index, (&operand, ty)) in operands.iter().zip(&mut *types).enumerate() {
+            *ty = match self.plain_type(block, inst, operand) {
+                Some(ty) => ty,
+                None => self.check_use(operand, Use { user: inst, index })?,
+            };
+        }
+        Ok(types)
     }
 
-    /// Whether an operand of a call is its callee or in a bundle.
+    /// The type of an operand of `user`, if it is right for one of the common, quick reasons.
+    #[inline]
+    fn plain_type(&self, block: Block, user: Inst, operand: Value) -> Option<Type> {
+        let body = self.body;
+        if let Some(definition) = operand.as_inst() {
+            let definition = body.inst_from_index(definition.index())?;
+            let (data, from) = (body.inst(definition), body.inst_block(definition)?);
+            let is_available = match from == block {
+                true => body.comes_before(definition, user),
+                false => {
+                    !data.opcode.is_terminator() && self.dominators.dominates_reachable(from, block)
+                }
+            };
+            return (is_available && data.ty != Type::VOID).then_some(data.ty);
+        }
+        match operand.kind() {
+            ValueKind::Const(constant) => self
+                .context
+                .constants
+                .get(constant)
+                .filter(|facts| facts.culprit.is_none())
+                .map(|facts| facts.ty),
+            ValueKind::Block(target) => body.has_block(target).then_some(Type::LABEL),
+            ValueKind::Arg(arg) => Some(body.arg_type(body.arg_from_index(arg.index())?)),
+            ValueKind::Metadata(_) => Some(Type::METADATA),
+            ValueKind::Inst(_) => None,
+        }
+    }
+
+    /// Whether an operand of a call is its callee, or the function that is attached to the call.
     #[inline]
     fn may_name_intrinsic(&self, used: Use) -> bool {
-        let body = self.body;
+        let (tables, body) = (self.tables, self.body);
+        let is_attached_call =
+            |bundle: &Bundle| tables.bytes(bundle.tag) == b"clang.arc.attachedcall";
         used.index + 1 == body.operands(used.user).len()
-            || (body.inst(used.user).details != crate::Details::NONE
-                && used.index >= body.call_args(self.tables, used.user).len())
+            || (tables
+                .details(body.inst(used.user).details)
+                .bundles
+                .iter()
+                .any(is_attached_call)
+                && used.index >= body.call_args(tables, used.user).len())
     }
 
     /// Checks any operand in full, and gives its type.
+    #[inline(never)]
     pub(super) fn check_use(&self, operand: Value, used: Use) -> Checked<Type> {
         let body = self.body;
+        if let Some(constant) = operand.as_const() {
+            return self.context.check_constant_at(constant, || {
+                body.opcode(used.user).is_call() && self.may_name_intrinsic(used)
+            });
+        }
         let is_here = operand
             .as_inst()
             .is_some_and(|inst| inst.index() < body.inst_slots());

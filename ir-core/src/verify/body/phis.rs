@@ -23,6 +23,7 @@ struct Edge {
 }
 
 impl Checker<'_> {
+    #[inline(never)]
     pub(super) fn check_phi(&self, block: Block, phi: Inst, edges: &mut Edges) -> Checked {
         let (context, body) = (self.context, self.body);
         let (ty, operands) = (body.inst(phi).ty, body.operands(phi));
@@ -41,6 +42,11 @@ impl Checker<'_> {
         ensure!(
             operands.len().is_multiple_of(2),
             "a phi needs a block for each value"
+        );
+
+        ensure!(
+            !operands.is_empty() || *self.tables.dialect.versions().end() >= 16,
+            "up to LLVM 15, a phi needs at least one entry"
         );
 
         let predecessors = self.cfg.predecessors(block);
@@ -90,10 +96,7 @@ impl Checker<'_> {
                 self.show_block(from)
             );
             (edge.unmatched, edge.value) = (edge.unmatched - 1, Some(value));
-            let found = match value.as_const() {
-                Some(constant) => context.check_constant(constant)?,
-                None => self.check_use(value, Use { user: phi, index })?,
-            };
+            let found = self.check_use(value, Use { user: phi, index })?;
             context.expect_type("an incoming value", found, ty)?;
         }
         if operands.len() < 2 * predecessors.len()

@@ -81,6 +81,11 @@ define void @f(i32 %a) {
   ret void
 }
 
+define void @f() {
+  call void @g(i32 1) [ "deopt"(ptr @llvm.smax.i32) ] ; error: only be called directly
+  ret void
+}
+
 ; shared
 declare void @g(i32)
 declare i32 @llvm.smax.i32(i32, i32)

@@ -68,3 +68,9 @@ declare void @f(i8* byval(i32)) ; error: must point to 'i32'
 
 !llvm.module.flags = !{!0}
 !0 = !{i32 1, !"a"} ; error: a module flag
+
+@f = ifunc void (), ptr undef ; error: must be a function
+
+@g = global ptr @llvm.used ; error: cannot be used
+@llvm.used = appending global [1 x ptr] [ptr @g]
+@newer = global ptr getelementptr nuw (i8, ptr @g, i64 1)
