@@ -39,17 +39,21 @@ impl Loop {
             && calls::holds(Relation::LOOP_CONTAINS, self.handle(), value.handle())
     }
 
+    pub(crate) fn has_block(self, block: Block) -> bool {
+        calls::holds(Relation::LOOP_CONTAINS, self.handle(), block.handle())
+    }
+
     /// Its blocks that go back to the header, one item an edge.
     pub fn latches(self) -> Vec<Block> {
         let mut latches = self.header().predecessors();
-        latches.retain(|&block| self.contains(block));
+        latches.retain(|&block| self.has_block(block));
         latches
     }
 
     /// The only block that enters it, if that block goes nowhere else.
     pub fn preheader(self) -> Option<Block> {
         let mut entering = self.header().predecessors();
-        entering.retain(|&block| !self.contains(block));
+        entering.retain(|&block| !self.has_block(block));
         match entering[..] {
             [block] if block.number(Property::SUCCESSORS) == 1 => Some(block),
             _ => None,
@@ -62,7 +66,7 @@ impl Loop {
         self.blocks()
             .into_iter()
             .flat_map(edges)
-            .filter(|&(_, to)| !self.contains(to))
+            .filter(|&(_, to)| !self.has_block(to))
             .collect()
     }
 }

@@ -8,6 +8,9 @@ use super::number::Number;
 use super::{ScalarEvolution, Sign};
 use crate::{Block, Loop, Value};
 
+/// About how many expressions one loop needs.
+const USUAL_NODES: usize = 56;
+
 /// An expression of the [`ScalarEvolution`] that made it. Equal handles are equal expressions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Expr(u32);
@@ -221,6 +224,10 @@ impl ScalarEvolution {
         operands: &[Expr],
         number: Number,
     ) -> Expr {
+        if self.nodes.is_empty() {
+            self.nodes.reserve(USUAL_NODES);
+            self.interned.reserve(USUAL_NODES);
+        }
         let key = Key {
             form,
             width,

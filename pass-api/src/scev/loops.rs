@@ -29,7 +29,7 @@ impl Shape {
         let blocks = lp.blocks();
         let mut latches = lp.latches();
         latches.dedup();
-        let leaves = |block: &Block| block.successors().into_iter().any(|to| !lp.contains(to));
+        let leaves = |block: &Block| block.successors().into_iter().any(|to| !lp.has_block(to));
         Shape {
             lp,
             latch: latches.first().copied().filter(|_| latches.len() == 1),

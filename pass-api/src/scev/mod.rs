@@ -65,7 +65,8 @@ use crate::{Loop, Value};
 
 /// The expressions of one function's values, worked out on demand and remembered.
 ///
-/// It stays right while instructions are only added. After any other edit, make a new one.
+/// It stays right while instructions are only added. After any other edit, make a new one, or
+/// call [`forget_values`](Self::forget_values) if that is enough.
 #[derive(Default)]
 pub struct ScalarEvolution {
     nodes: Vec<expr::Node>,
@@ -87,6 +88,15 @@ impl ScalarEvolution {
     /// An analysis that knows nothing yet. It costs nothing to make.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Forgets all but the blocks of loops and their effects. Call it after an edit that changes
+    /// no edge and adds no effect. Expressions from before must not be used again.
+    pub fn forget_values(&mut self) {
+        *self = Self {
+            shapes: std::mem::take(&mut self.shapes),
+            ..Self::default()
+        };
     }
 }
 

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::expr::Operands;
 use super::number::Number;
-use super::values::{Extension, forbids_wrap, is_left_behind, width_of};
+use super::values::{Extension, forbids_wrap, width_of};
 use super::{Expr, ScalarEvolution};
 use crate::{Block, Flags, Instruction, Loop, Opcode, Phi, Value};
 
@@ -20,7 +20,7 @@ pub(super) type Increments = SmallVec<[(Instruction, usize); 2]>;
 pub(super) fn start_and_next(phi: Phi, lp: Loop) -> Option<(Value, Value)> {
     let (mut start, mut next) = (None, None);
     for (value, block) in phi.incoming() {
-        let slot = if lp.contains(block) {
+        let slot = if lp.has_block(block) {
             &mut next
         } else {
             &mut start
@@ -150,6 +150,9 @@ impl ScalarEvolution {
         extension: Extension,
     ) -> Option<Expr> {
         let header = Some(lp.header());
+        if next.as_phi().is_some_and(|phi| phi.block() != lp.header()) {
+            return None;
+        }
         let next = self.operand_in(next, header, extension)?;
         let (next_start, step) = self.as_affine(next, lp)?;
         // The phi is its start in the first iteration, whether or not the step is poison.
@@ -166,8 +169,9 @@ impl ScalarEvolution {
         let (block, incoming) = (phi.block(), phi.incoming());
         let first = incoming.first()?.0;
         let opcode = |value: Value| value.as_operator().map(|operator| operator.opcode());
+        let is_computed = !matches!(opcode(first), None | Some(Opcode::PHI | Opcode::LOAD));
         let is_alike = |&(value, _): &(Value, Block)| {
-            value == first || opcode(value) == opcode(first) && !is_left_behind(value, block)
+            value == first || is_computed && opcode(value) == opcode(first)
         };
         if !incoming.iter().all(is_alike) {
             return None;

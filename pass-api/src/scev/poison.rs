@@ -8,7 +8,7 @@ use super::{Expr, Form, ScalarEvolution};
 use crate::{Block, ConstantKind, Flags, Guarantees, Instruction, Kind, Loop, Opcode, Phi, Value};
 
 /// How many values one proof may look at.
-const FUEL: u32 = 96;
+const FUEL: u32 = 64;
 
 impl ScalarEvolution {
     /// Whether an invariant of `lp` is not poison when the loop is entered, or else behaviour is

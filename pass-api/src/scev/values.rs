@@ -4,7 +4,10 @@ use super::expr::Operands;
 use super::guards::{Condition, Relation};
 use super::number::Number;
 use super::{Expr, Extreme, Form, ScalarEvolution, Sign};
-use crate::{Block, ConstantKind, Flags, Instruction, Opcode, Operator, Type, TypeKind, Value};
+use crate::ir::Entity;
+use crate::{
+    Block, Constant, ConstantKind, Flags, Instruction, Opcode, Operator, Type, TypeKind, Value,
+};
 
 /// How many instructions one question may look through, one behind the other.
 pub(super) const MAX_DEPTH: u32 = 64;
@@ -26,31 +29,28 @@ impl ScalarEvolution {
         if let Some(&known) = self.exprs.get(&value) {
             return known;
         }
-        let unknown = self.unknown(value);
-        // A cycle of instructions that comes back here finds the value standing for itself.
-        self.exprs.insert(value, unknown);
-        let unknown = unknown?;
-        let Some(operator) = value.as_operator().filter(|_| self.depth < MAX_DEPTH) else {
-            return Some(unknown);
+        let operator = value.as_operator().filter(|_| self.depth < MAX_DEPTH);
+        let analysed = operator.and_then(|operator| self.analyse(operator));
+        let is_fit =
+            |&expr: &Expr| self.size(expr) <= MAX_SIZE && self.form(expr) != Form::Unknown(value);
+        let expr = match analysed.filter(is_fit) {
+            Some(expr) => {
+                self.computed_by.entry(expr).or_default().push(value);
+                Some(expr)
+            }
+            None => self.unknown(value),
         };
-        self.depth += 1;
-        let expr = self.analyse(operator, self.width(unknown));
-        self.depth -= 1;
-        let Some(expr) = expr.filter(|&expr| expr != unknown && self.size(expr) <= MAX_SIZE) else {
-            return Some(unknown);
-        };
-        self.exprs.insert(value, Some(expr));
-        self.computed_by.entry(expr).or_default().push(value);
-        Some(expr)
+        self.exprs.insert(value, expr);
+        expr
     }
 
     /// The value standing for itself, not looked into. An integer constant is that constant.
     pub fn unknown(&mut self, value: impl Into<Value>) -> Option<Expr> {
         let value = value.into();
         let width = width_of(value.ty())?;
-        match value.as_constant().map(|constant| constant.constant_kind()) {
-            Some(ConstantKind::UNDEF | ConstantKind::POISON) => None,
-            Some(ConstantKind::INTEGER) => Some(self.literal(width, &constant_number(value)?)),
+        match constant_kind(value) {
+            ConstantKind::UNDEF | ConstantKind::POISON => None,
+            ConstantKind::INTEGER => Some(self.literal(width, &bits_of(value))),
             _ => Some(self.intern(Form::Unknown(value), width, &[])),
         }
     }
@@ -143,19 +143,34 @@ impl ScalarEvolution {
         }
     }
 
-    fn analyse(&mut self, operator: Operator, width: u32) -> Option<Expr> {
+    fn analyse(&mut self, operator: Operator) -> Option<Expr> {
         let opcode = operator.opcode();
         if opcode == Opcode::LOAD {
             return None;
         }
+        let width = width_of(operator.ty())?;
         let instruction = operator.as_instruction();
         let block = instruction.map(Instruction::block);
         if block.is_some_and(|block| !block.is_reachable()) {
             return None;
         }
+        if opcode == Opcode::PHI {
+            // Every cycle of reachable code has a phi, and finds it standing for itself.
+            let unknown = self.unknown(operator);
+            self.exprs.insert(operator.into(), unknown);
+        }
+        self.depth += 1;
+        let expr = self.operation(operator, block, width);
+        self.depth -= 1;
+        expr
+    }
+
+    /// A constant expression has no block.
+    fn operation(&mut self, operator: Operator, block: Option<Block>, width: u32) -> Option<Expr> {
+        let (opcode, instruction) = (operator.opcode(), Instruction::wrap(operator.handle()));
         let mut source = |extension| self.operand_in(operator.operand(0), block, extension);
         match opcode {
-            Opcode::GEP if operator.in_range().is_empty() => {
+            Opcode::GEP if block.is_some() || operator.in_range().is_empty() => {
                 let base = source(None)?;
                 let offset = self.gep_offset(operator, block, width)?;
                 Some(self.add(base, offset))
@@ -164,21 +179,21 @@ impl ScalarEvolution {
             // A constant expression could trap under old LLVMs, or be unfit for an instruction.
             _ if block.is_none() => None,
             Opcode::TRUNC | Opcode::SEXT => source(Some((Sign::Signed, width))),
-            Opcode::ZEXT => self.zero_extension(instruction?, width),
+            Opcode::ZEXT => self.zero_extension(instruction, width),
             Opcode::PTR_TO_INT => {
                 let pointer = source(None)?;
                 let address = self.address(pointer)?;
                 Some(self.resize(address, Sign::Unsigned, width, &[]))
             }
             Opcode::PHI => self.analyse_phi(operator.as_phi()?, None),
-            Opcode::SELECT => self.select(instruction?),
+            Opcode::SELECT => self.select(instruction),
             Opcode::CALL => {
-                let extreme = extreme_intrinsic(instruction?)?;
+                let extreme = extreme_intrinsic(instruction)?;
                 let left = source(None)?;
                 let right = self.operand_in(operator.operand(1), block, None)?;
                 Some(self.extreme(extreme, &[left, right]))
             }
-            Opcode::AND | Opcode::XOR | Opcode::LSHR | Opcode::ASHR => self.bitwise(instruction?),
+            Opcode::AND | Opcode::XOR | Opcode::LSHR | Opcode::ASHR => self.bitwise(instruction),
             _ => self.arithmetic(operator, block, None),
         }
     }
@@ -311,9 +326,16 @@ pub(super) fn width_of(ty: Type) -> Option<u32> {
 
 /// An integer constant, read as unsigned.
 pub(super) fn constant_number(value: Value) -> Option<Number> {
-    let constant = value.as_constant()?;
-    (constant.constant_kind() == ConstantKind::INTEGER)
-        .then(|| Number::from_words(&constant.words()))
+    (constant_kind(value) == ConstantKind::INTEGER).then(|| bits_of(value))
+}
+
+/// The host answers as for a symbol when the value is no constant.
+fn constant_kind(value: Value) -> ConstantKind {
+    Constant::wrap(value.handle()).constant_kind()
+}
+
+fn bits_of(integer: Value) -> Number {
+    Number::from_words(&Constant::wrap(integer.handle()).words())
 }
 
 /// The amount of a shift, if it is a constant that does not make poison.
@@ -347,10 +369,10 @@ pub(super) fn extreme_intrinsic(call: Instruction) -> Option<Extreme> {
 }
 
 /// Whether the value comes from a loop that `block` is not in.
-pub(super) fn is_left_behind(value: Value, block: Block) -> bool {
+fn is_left_behind(value: Value, block: Block) -> bool {
     let home = value.as_instruction().map(Instruction::block);
     let lp = home
         .filter(|&home| home != block)
         .and_then(Block::innermost_loop);
-    lp.is_some_and(|lp| !lp.contains(block))
+    lp.is_some_and(|lp| !lp.has_block(block))
 }

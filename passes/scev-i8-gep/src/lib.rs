@@ -77,7 +77,7 @@ impl FunctionPass for ScevI8Gep {
                     let summary = rewrite::apply(&web, &plan, &mut expander)?;
                     report::applied(subject(lp), summary);
                     report::count("loops reduced", 1);
-                    evolution = ScalarEvolution::new();
+                    evolution.forget_values();
                 }
                 Err(obstacle) => leave(lp, obstacle),
             }

@@ -1,12 +1,14 @@
 //! Gives a loop one block through which it is entered.
 
 use passmill_api::prelude::*;
+use rustc_hash::FxHashSet;
 
 /// The edges into a loop that has no preheader.
 pub(crate) struct Entry {
     header: Block,
     /// Where they come from, each block once.
     sources: Vec<Block>,
+    source_set: FxHashSet<Block>,
 }
 
 impl Entry {
@@ -16,12 +18,13 @@ impl Entry {
         if end.is_some_and(|end| end.opcode() == Opcode::BR) {
             return None;
         }
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut source_set = FxHashSet::default();
         let mut sources = lp.header().predecessors();
-        sources.retain(|&from| !lp.contains(from) && seen.insert(from));
+        sources.retain(|&from| !lp.contains(from) && source_set.insert(from));
         Some(Entry {
             header: lp.header(),
             sources,
+            source_set,
         })
     }
 
@@ -54,7 +57,7 @@ impl Entry {
     /// A phi's entries for the edges into the loop, and for its backedges.
     fn split(&self, phi: Phi) -> (Edges, Edges) {
         let incoming = phi.incoming().into_iter();
-        incoming.partition(|(_, from)| self.sources.contains(from))
+        incoming.partition(|(_, from)| self.source_set.contains(from))
     }
 
     /// Sends the edges through a new preheader.

@@ -118,7 +118,8 @@ impl Target {
         match factor {
             Some(1) => 0,
             Some(-1) => INSTRUCTION,
-            Some(3 | 5 | 9) if self.has_index() => INSTRUCTION,
+            // One instruction, but slower than an addition.
+            Some(3 | 5 | 9) if self.has_index() => INSTRUCTION * 3 / 2,
             Some(factor) if factor > 0 && factor.count_ones() == 1 => INSTRUCTION,
             _ => 2 * INSTRUCTION,
         }

@@ -8,7 +8,7 @@ use crate::Obstacle;
 
 const MAX_MEMBERS: usize = 512;
 /// Wider counters take several registers, which the cost model does not know.
-const MAX_WIDTH: u32 = 64;
+pub(crate) const MAX_WIDTH: u32 = 64;
 
 /// An instruction whose value is `{start,+,step}` in the loop.
 #[derive(Clone, Copy)]
@@ -48,6 +48,7 @@ pub(crate) struct Site {
 pub(crate) struct Web {
     pub(crate) lp: Loop,
     pub(crate) latch: Block,
+    pub(crate) block_count: usize,
     /// The header's phis come first.
     pub(crate) members: Vec<Member>,
     pub(crate) phi_count: usize,
@@ -65,6 +66,7 @@ impl Web {
         let mut web = Web {
             lp,
             latch,
+            block_count: 0,
             members: Vec::new(),
             phi_count: 0,
             sites: Vec::new(),
@@ -80,7 +82,9 @@ impl Web {
         if lp.header().is_pad() || latch.terminator().is_none_or(Instruction::is_pad) {
             return Err(Obstacle::NoRoom);
         }
-        if lp.blocks().into_iter().any(Block::in_irreducible_cycle) {
+        let blocks = lp.blocks();
+        web.block_count = blocks.len();
+        if blocks.into_iter().any(Block::in_irreducible_cycle) {
             return Err(Obstacle::Irreducible);
         }
         let mut next = 0;

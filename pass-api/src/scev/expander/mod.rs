@@ -17,6 +17,7 @@ use crate::{Builder, Constant, Instruction, Loop, Opcode, Phi, Predicate, Type, 
 /// - Nothing that it adds has a flag or can trap, so all of it is safe wherever it runs.
 /// - It reuses a dominating instruction that the analysis has seen, if that is proved to be poison
 ///   only where the expression is. It never changes an instruction that was there.
+/// - It builds an expression once where that dominates, so equal freezes have one value.
 /// - An address is a `getelementptr i8` on its base. Under typed pointers it is a GEP into the
 ///   pointee where the offset fits one.
 pub struct Expander<'a> {
@@ -269,8 +270,8 @@ impl<'a> Expander<'a> {
         next.set_name("sr.next");
 
         let mut edges = header.predecessors();
-        edges.sort_by_key(|&from| !lp.contains(from));
-        let entry_for = |from| (if lp.contains(from) { next } else { start }, from);
+        edges.sort_by_key(|&from| !lp.has_block(from));
+        let entry_for = |from| (if lp.has_block(from) { next } else { start }, from);
         phi.set_incoming(&edges.into_iter().map(entry_for).collect::<Vec<_>>());
         (phi, next)
     }

@@ -6,7 +6,7 @@ use passmill_api::scev::Expr;
 use super::{Group, Planner};
 use crate::search::{ResourceKind, Way};
 use crate::target::INSTRUCTION;
-use crate::web::{Member, Role};
+use crate::web::{MAX_WIDTH, Member, Role};
 
 const MAX_COUNTERS: usize = 48;
 
@@ -152,7 +152,8 @@ impl Planner<'_, '_> {
 
     fn propose(&mut self, start: Expr, step: Expr, made_from: Option<Expr>) -> Option<()> {
         let is_known = |known: &Counter| (known.start, known.step) == (start, step);
-        if self.counters.len() >= MAX_COUNTERS || self.counters.iter().any(is_known) {
+        let is_wide = self.expander.evolution().width(step) > MAX_WIDTH;
+        if is_wide || self.counters.len() >= MAX_COUNTERS || self.counters.iter().any(is_known) {
             return None;
         }
         let expr = self

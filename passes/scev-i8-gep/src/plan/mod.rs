@@ -16,8 +16,10 @@ use crate::target::{Cost, INSTRUCTION, Target};
 use crate::web::{Member, Role, Site, Web};
 
 const MAX_GROUPS: usize = 64;
-/// How many iterations the code before a loop is spread over, unless it has fewer.
+/// How many iterations the code before a counted loop is spread over, unless it has fewer.
 const EXPECTED_ITERATIONS: u64 = 8;
+/// The rest of a loop is taken to hold one register for so many of its blocks.
+const BLOCKS_PER_REGISTER: usize = 2;
 /// A smaller gain is within the error of the cost model.
 const MIN_GAIN: Cost = INSTRUCTION / 4;
 
@@ -87,15 +89,32 @@ impl Plan {
             demands.push(ways);
             sources.push(group_sources);
         }
-        let problem = Problem {
-            resources: planner.resources,
+        let taken = (web.block_count / BLOCKS_PER_REGISTER) as u32;
+        let mut problem = Problem {
+            resources: std::mem::take(&mut planner.resources),
             demands,
-            registers: target.registers,
+            registers: target.registers.saturating_sub(taken),
         };
-        let (chosen, gain) = problem.solve();
-        if gain < MIN_GAIN {
-            return Err(Obstacle::NoGain);
-        }
+        // Proofs about poison are slow, so only the ways of a group that would change get them.
+        let chosen = loop {
+            let (chosen, gain) = problem.solve();
+            if gain < MIN_GAIN {
+                return Err(Obstacle::NoGain);
+            }
+            let mut is_sound = true;
+            for (index, group) in groups.iter().enumerate() {
+                let (ways, sources) = (&mut problem.demands[index], &mut sources[index]);
+                if planner.may_add_poison(group, sources[chosen[index]]) {
+                    is_sound = false;
+                    let all = ways.drain(..).zip(sources.drain(..));
+                    let sound = all.filter(|&(_, source)| !planner.may_add_poison(group, source));
+                    (*ways, *sources) = sound.unzip();
+                }
+            }
+            if is_sound {
+                break chosen;
+            }
+        };
         let sources = sources
             .iter()
             .zip(chosen)
@@ -157,11 +176,16 @@ fn group_sites(
 }
 
 fn expected_iterations(web: &Web, groups: &[Group], expander: &mut Expander) -> u64 {
+    // A loop with no count is most often a search, which ends early.
+    let expected = match expander.evolution().backedge_count(web.lp) {
+        Some(_) => EXPECTED_ITERATIONS,
+        None => EXPECTED_ITERATIONS / 2,
+    };
     let bounds = groups.iter().filter_map(|group| match group.role {
         Role::Test(count) => expander.evolution().upper_bound(count, web.lp),
         _ => None,
     });
-    bounds.fold(EXPECTED_ITERATIONS - 1, u64::min) + 1
+    bounds.fold(expected - 1, u64::min) + 1
 }
 
 /// A resource that several ways may need.

@@ -48,19 +48,25 @@ impl Planner<'_, '_> {
         ways
     }
 
-    /// The group's value in terms of a counter, unless that could be poison where it is not now.
-    fn linear(&mut self, group: &Group, counter: usize) -> Option<Linear> {
-        let linear = self.solve(group, counter)?;
+    /// Whether a source could be poison where the group's value is not, because of the counter's
+    /// start or of a step that has become a factor.
+    pub(super) fn may_add_poison(&mut self, group: &Group, source: Source) -> bool {
+        let Source::Counter {
+            counter, factor, ..
+        } = source
+        else {
+            return false;
+        };
         let (lp, evolution) = (self.web.lp, self.expander.evolution());
         let counter = &mut self.counters[counter];
         let [own, wanted] =
             [counter.start, group.leader.start].map(|start| evolution.split_constant(start).0);
         let is_defined = || evolution.is_defined_in(own, lp);
         let has_start = own == wanted || *counter.is_defined.get_or_insert_with(is_defined);
-        (has_start && evolution.is_defined_in(linear.factor, lp)).then_some(linear)
+        !(has_start && evolution.is_defined_in(factor, lp))
     }
 
-    fn solve(&mut self, group: &Group, counter: usize) -> Option<Linear> {
+    fn linear(&mut self, group: &Group, counter: usize) -> Option<Linear> {
         let (mut start, mut step) = (self.counters[counter].start, self.counters[counter].step);
         let evolution = self.expander.evolution();
         let (wanted, width) = (group.leader, evolution.width(group.leader.expr));
