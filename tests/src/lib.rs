@@ -9,6 +9,7 @@ pub mod cache;
 pub mod corpus;
 pub mod csmith;
 pub mod ir_text;
+pub mod loops;
 pub mod sqlite;
 
 mod inputs;

@@ -97,6 +97,13 @@ impl Llvm {
         })
     }
 
+    /// [`Llvm::run`] by `lli`, which is quicker for a small program because nothing is linked.
+    pub fn interpret(self, ir: impl AsRef<[u8]>) -> Result<String> {
+        let flags = ["-O0", "-jit-kind=mcjit", "-relocation-model=pic"];
+        let key = self.key("lli", &flags)?.with(&ir);
+        key.text_or(|| cpu_limited(self.path("lli")?, 20).args(flags).pipe(ir))
+    }
+
     /// Starts a cache key for a run of this version's `name`.
     pub fn key(self, name: &str, flags: &[&str]) -> Result<Key> {
         Key::new(&flags.join("\0")).with_tool(&self.path(name)?)

@@ -3,7 +3,9 @@
 mod bench;
 mod compilers;
 mod conformance;
+mod differential;
 mod foreach;
+mod kernels;
 mod kit;
 mod shipping;
 mod types;
@@ -33,6 +35,10 @@ enum Command {
     SeparateBuilds,
     /// Install the committed tree outside the checkout, and use the installed passmill
     Install(shipping::install::Args),
+    /// Compare what generated programs print before and after strength reduction
+    Differential(differential::Args),
+    /// Count the instructions in loop kernels, beside LLVM's strength reduction
+    Kernels(kernels::Args),
 }
 
 fn main() -> ExitCode {
@@ -45,6 +51,8 @@ fn main() -> ExitCode {
         Command::Types(command) => command.execute(),
         Command::SeparateBuilds => shipping::separate::execute(),
         Command::Install(args) => args.execute(),
+        Command::Differential(args) => args.execute(),
+        Command::Kernels(args) => args.execute(),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

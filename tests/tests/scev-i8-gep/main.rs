@@ -1,0 +1,86 @@
+//! `scev-i8-gep` and `print-scev` on file tests, on LLVM's own test, and on SQLite.
+
+mod execution;
+
+use std::process::Command;
+
+use anyhow::ensure;
+use passmill_tests::{Input, Llvm, Result, Run, Suite, corpus, loops, passmill, plugin, sqlite};
+
+const NAME: &str = "scev-i8-gep";
+
+fn main() {
+    Suite::for_plugin(NAME)
+        .test(llvms_test_passes_unchanged)
+        .test(debug_information_changes_no_code)
+        .test(most_counts_in_sqlite_are_known)
+        .test(sqlite_gives_the_same_answers)
+        .test(execution::predictions_hold_in_generated_programs)
+        .test(execution::predictions_hold_for_every_start_and_bound)
+        .run()
+}
+
+/// A command that runs a pass of the plugin's shared library on standard input.
+fn run(pass: &str) -> Result<Command> {
+    let mut command = passmill();
+    command.args(["run", "-", "--passes", pass, "--plugin"]);
+    command.arg(plugin(NAME)?);
+    Ok(command)
+}
+
+fn llvms_test_passes_unchanged() -> Result<()> {
+    let test = corpus::path("llvm15/Transforms/LoopStrengthReduce/opaque-ptr.ll")?;
+    let output = run(NAME)?.pipe(std::fs::read(&test)?)?;
+    let mut checker = Llvm::find(22)?.tool("FileCheck")?;
+    checker.arg(test).succeed_with(output).map(drop)
+}
+
+fn debug_information_changes_no_code() -> Result<()> {
+    for (version, seed) in [(14, 1), (14, 2), (22, 3), (22, 4)] {
+        let llvm = Llvm::find(version)?;
+        let flags = [
+            "--target=riscv64",
+            "-w",
+            "-O1",
+            "-g",
+            "-fno-discard-value-names",
+        ];
+        let with = llvm.compile_c(&loops::source(seed), &flags)?;
+        let strip = |ir: &str| llvm.opt(ir, &["-strip-debug"]);
+        let without = strip(&with)?;
+        let (reduced_with, reduced_without) = (run(NAME)?.pipe(with)?, run(NAME)?.pipe(without)?);
+        llvm.accepts(&reduced_with)?;
+        ensure!(
+            reduced_without.contains("%sr"),
+            "seed {seed} reduces no loop"
+        );
+        let code = |ir: &str| -> Result<Vec<String>> {
+            let stripped = strip(ir)?;
+            let instructions = stripped.lines().filter(|line| line.starts_with("  "));
+            Ok(instructions.map(str::to_owned).collect())
+        };
+        ensure!(
+            code(&reduced_with)? == code(&reduced_without)?,
+            "seed {seed} differs"
+        );
+    }
+    Ok(())
+}
+
+fn most_counts_in_sqlite_are_known() -> Result<()> {
+    let printed = run("print-scev")?
+        .succeed_with(Input::Sqlite.read()?)?
+        .stderr;
+    let known = printed.matches("backedge-taken count is").count();
+    ensure!(known >= 449, "only {known} counts are known");
+    Ok(())
+}
+
+fn sqlite_gives_the_same_answers() -> Result<()> {
+    let reduced = run(NAME)?.pipe(Input::Sqlite.read()?)?;
+    ensure!(
+        reduced.matches("%sr.next = ").count() > 100,
+        "few loops were reduced"
+    );
+    sqlite::ensure_same_answers(Llvm::find(22)?, reduced)
+}
