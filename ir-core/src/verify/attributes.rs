@@ -48,6 +48,7 @@ bitflags::bitflags! {
         const OPTNONE = 1 << 18;
         const OPTSIZE = 1 << 19;
         const MINSIZE = 1 << 20;
+        const ELEMENTTYPE = 1 << 21;
     }
 }
 
@@ -91,6 +92,7 @@ fn describe(name: &[u8]) -> (Allowed, Marks) {
         b"byref" => (pointer_param, Marks::BYREF),
         b"inalloca" => (pointer_param, Marks::INALLOCA),
         b"sret" => (pointer_param, Marks::SRET),
+        b"elementtype" => (pointer_param, Marks::ELEMENTTYPE),
         b"nest" => (pointer_param, Marks::NEST),
         b"swifterror" => (pointer_param, Marks::SWIFTERROR),
         b"preallocated" => (pointer_param | A::FUNCTION, Marks::PREALLOCATED),
@@ -118,8 +120,8 @@ fn describe(name: &[u8]) -> (Allowed, Marks) {
         b"nonnull" | b"noalias" | b"dereferenceable" | b"dereferenceable_or_null" => {
             value | A::POINTER
         }
-        b"nocapture" | b"captures" | b"elementtype" | b"allocptr" | b"writable"
-        | b"initializes" | b"dead_on_unwind" | b"dead_on_return" => pointer_param,
+        b"nocapture" | b"captures" | b"allocptr" | b"writable" | b"initializes"
+        | b"dead_on_unwind" | b"dead_on_return" => pointer_param,
         b"allockind"
         | b"allocsize"
         | b"argmemonly"

@@ -37,7 +37,7 @@ impl ConstTable {
             if culprit.is_none() {
                 let is_faulty = context.check_own_form(ty, kind).is_err();
                 table.has_faults |= is_faulty;
-                culprit = (is_faulty || context.is_callee_only(kind)).then_some(constant);
+                culprit = (is_faulty || context.is_restricted(kind)).then_some(constant);
             }
             table.entries.push(ConstFacts { ty, culprit });
         }
@@ -85,6 +85,10 @@ impl Context<'_> {
         let kind = self.tables.const_kind(culprit);
         self.check_own_form(self.tables.const_type(culprit), kind)?;
         match *kind {
+            ConstKind::Symbol(symbol) if self.is_reserved_list(symbol) => Err(invalid!(
+                "{} is for LLVM itself, and cannot be used",
+                self.show_symbol(symbol)
+            )),
             _ if is_callee && culprit == constant => Ok(facts.ty),
             ConstKind::Symbol(symbol) => Err(invalid!(
                 "the intrinsic {} can only be called directly",
@@ -94,9 +98,22 @@ impl Context<'_> {
         }
     }
 
-    fn is_callee_only(&self, kind: &ConstKind) -> bool {
+    fn is_reserved_list(&self, symbol: Symbol) -> bool {
+        let tables = self.tables;
+        tables.symbol(symbol).linkage == Linkage::Appending
+            && *tables.dialect.versions().start() >= 17
+            && matches!(
+                tables.symbol_name_bytes(symbol),
+                b"llvm.used" | b"llvm.compiler.used" | b"llvm.global_ctors" | b"llvm.global_dtors"
+            )
+    }
+
+    /// Whether a constant that is right in itself still cannot be an ordinary operand.
+    fn is_restricted(&self, kind: &ConstKind) -> bool {
         match *kind {
-            ConstKind::Symbol(symbol) => self.callees[symbol.index()].intrinsic.is_some(),
+            ConstKind::Symbol(symbol) => {
+                self.callees[symbol.index()].intrinsic.is_some() || self.is_reserved_list(symbol)
+            }
             ConstKind::InlineAsm(_) => true,
             _ => false,
         }
@@ -172,20 +189,6 @@ impl Context<'_> {
 
     fn check_address(&self, ty: Type, symbol: Symbol) -> Checked {
         let (data, facts) = (self.tables.symbol(symbol), self.facts(ty));
-        if data.linkage == Linkage::Appending && *self.tables.dialect.versions().start() >= 17 {
-            let name = self.tables.symbol_name_bytes(symbol);
-            ensure!(
-                !matches!(
-                    name,
-                    b"llvm.used"
-                        | b"llvm.compiler.used"
-                        | b"llvm.global_ctors"
-                        | b"llvm.global_dtors"
-                ),
-                "{} is for LLVM itself, and cannot be used",
-                self.show_symbol(symbol)
-            );
-        }
         ensure!(
             self.tables.is_listed(symbol),
             "{} is used, but is not in the module",

@@ -4,7 +4,7 @@ use super::context::Context;
 use super::debug_info::subprogram_of;
 use super::report::Checked;
 use super::types::Class;
-use crate::{FunctionType, Opcode, Symbol, Tables, Type};
+use crate::{FunctionType, Opcode, Symbol, Tables, Type, Value};
 
 #[derive(Clone, Copy)]
 pub(super) struct Callee {
@@ -28,6 +28,10 @@ pub(super) enum Intrinsic {
     Lifetime,
     Copy,
     Fill,
+    MaskedLoad,
+    MaskedStore,
+    /// It inserts or extracts a part of a vector.
+    Subvector,
     /// It may be the callee of an `invoke`.
     Invocable,
     Other,
@@ -77,6 +81,9 @@ impl Intrinsic {
             (b"sadd" | b"uadd" | b"ssub" | b"usub" | b"smul" | b"umul", b"with") => {
                 Self::WithOverflow
             }
+            (b"masked", b"load" | b"gather") => Self::MaskedLoad,
+            (b"masked", b"store" | b"scatter") => Self::MaskedStore,
+            (b"vector", b"insert" | b"extract") => Self::Subvector,
             (b"assume", b"") => Self::Assume,
             (b"lifetime", b"start" | b"end") => Self::Lifetime,
             (b"memcpy" | b"memmove", [b'p', ..]) => Self::Copy,
@@ -101,6 +108,10 @@ impl Context<'_> {
         let (result, params) = (signature.result, &signature.params[..]);
         let is = |ty: Type, class| self.facts(ty).class == class;
         let is_void = result == Type::VOID;
+        let is_mask_for = |mask: Type, value: Type| {
+            let mask = self.facts(mask);
+            mask.is_vector() && mask.scalar == Type::I1 && mask.lanes == self.facts(value).lanes
+        };
         let is_valid = match (intrinsic, params) {
             (Intrinsic::Debug(_) | Intrinsic::Invocable | Intrinsic::Other, _) => true,
             (Intrinsic::Uniform(class, count), _) => {
@@ -136,6 +147,17 @@ impl Context<'_> {
                 Intrinsic::Fill,
                 &[to, Type::I8, len, Type::I1] | &[to, Type::I8, len, Type::I32, Type::I1],
             ) => is_void && is(to, Class::Pointer) && is(len, Class::Int),
+            // From LLVM 22, the alignment is an attribute and no argument.
+            (Intrinsic::MaskedLoad, &[from, mask, other] | &[from, Type::I32, mask, other]) => {
+                is(from, Class::Pointer) && is_mask_for(mask, result) && other == result
+            }
+            (Intrinsic::MaskedStore, &[value, to, mask] | &[value, to, Type::I32, mask]) => {
+                is_void && is(to, Class::Pointer) && is_mask_for(mask, value)
+            }
+            (Intrinsic::Subvector, _) => subvector_types(signature).is_some_and(|types| {
+                let [whole, part] = types.map(|ty| self.facts(ty));
+                whole.is_vector() && part.is_vector() && whole.scalar == part.scalar
+            }),
             _ => false,
         };
         ensure!(
@@ -144,5 +166,38 @@ impl Context<'_> {
             self.show_symbol(callee)
         );
         Ok(())
+    }
+
+    /// Checks the index of a call whose signature is valid.
+    pub(super) fn check_subvector_index(
+        &self,
+        signature: &FunctionType,
+        args: &[Value],
+    ) -> Checked {
+        let Some(types) = subvector_types(signature) else {
+            return Ok(());
+        };
+        let [whole, part] = types.map(|ty| self.facts(ty).lanes);
+        let index = args
+            .last()
+            .and_then(|index| self.tables.const_as_u64(index.as_const()?));
+        let index = index.filter(|index| index.is_multiple_of(part.count.into()));
+        let index = index
+            .ok_or_else(|| invalid!("the index must be a constant multiple of {}", part.count))?;
+        ensure!(
+            whole.scalable != part.scalable
+                || index.saturating_add(part.count.into()) <= whole.count.into(),
+            "the part does not lie within the vector"
+        );
+        Ok(())
+    }
+}
+
+/// The whole vector and the part that is inserted or extracted.
+fn subvector_types(signature: &FunctionType) -> Option<[Type; 2]> {
+    match signature.params[..] {
+        [whole, Type::I64] => Some([whole, signature.result]),
+        [whole, part, Type::I64] if whole == signature.result => Some([whole, part]),
+        _ => None,
     }
 }

@@ -93,6 +93,7 @@ impl Checker<'_> {
             context.expect_type("the inline assembly", asm.function_type, function_type)?;
             self.check_constraints(
                 asm,
+                details.attrs,
                 signature,
                 args,
                 destination_count.saturating_sub(1) * usize::from(data.opcode == Opcode::CallBr),
@@ -190,6 +191,10 @@ impl Checker<'_> {
         );
         context.check_intrinsic_signature(callee, intrinsic, signature)?;
 
+        if intrinsic == Intrinsic::Subvector {
+            context.check_subvector_index(signature, args)?;
+        }
+
         let is_tile = |&ty: &Type| *tables.type_kind(ty) == TypeKind::X86Amx;
         let mut constants = args
             .iter()
@@ -233,6 +238,7 @@ impl Checker<'_> {
     fn check_constraints(
         &self,
         asm: &InlineAsm,
+        attrs: AttrList,
         signature: &FunctionType,
         args: &[Value],
         indirect_destinations: usize,
@@ -247,7 +253,11 @@ impl Checker<'_> {
                 [] | [b'~', ..] => {}
                 [b'!', ..] => labels += 1,
                 [b'=', rest @ ..] if !rest.starts_with(b"*") => outputs += 1,
-                _ => inputs += 1,
+                _ => {
+                    let is_indirect = matches!(constraint, [b'*', ..] | [b'=', b'*', ..]);
+                    self.check_asm_input(is_indirect, attrs, signature, inputs)?;
+                    inputs += 1;
+                }
             }
         }
         let results = match self.tables.struct_body(signature.result) {
@@ -275,6 +285,38 @@ impl Checker<'_> {
             labels == indirect_destinations || are_arguments,
             "the constraints have {labels} labels, but there are {indirect_destinations} indirect destinations"
         );
+        Ok(())
+    }
+
+    fn check_asm_input(
+        &self,
+        is_indirect: bool,
+        attrs: AttrList,
+        signature: &FunctionType,
+        position: usize,
+    ) -> Checked {
+        let (context, tables) = (self.context, self.tables);
+        let Some(&ty) = signature.params.get(position) else {
+            return Ok(());
+        };
+        let has_type = context
+            .marks(tables.attrs_at(attrs, AttrPlace::Param(position)))
+            .contains(Marks::ELEMENTTYPE);
+        if is_indirect {
+            ensure!(
+                context.facts(ty).is_scalar(Class::Pointer),
+                "argument {position} has an indirect constraint, so it must be a pointer"
+            );
+            ensure!(
+                has_type || *tables.dialect.versions().start() < 14,
+                "argument {position} has an indirect constraint, so it needs 'elementtype'"
+            );
+        } else {
+            ensure!(
+                !has_type,
+                "argument {position} has a direct constraint, so it cannot have 'elementtype'"
+            );
+        }
         Ok(())
     }
 

@@ -86,6 +86,35 @@ define void @f() {
   ret void
 }
 
+define void @f(ptr %p, <4 x i8> %v) {
+  call void asm "", "=*m"(i32 1) ; error: must be a pointer
+  ret void
+}
+
+define void @f(ptr %p, <4 x i8> %v) {
+  call void asm "", "=*m"(ptr %p) ; error: needs 'elementtype'
+  ret void
+}
+
+define void @f(ptr %p, <4 x i8> %v) {
+  call void asm "", "r"(ptr elementtype(i8) %p) ; error: cannot have 'elementtype'
+  ret void
+}
+
+declare void @llvm.masked.store.v4i8.p0(<4 x i8>, ptr, <2 x i1>)
+define void @f(ptr %p, <4 x i8> %v) {
+  call void @llvm.masked.store.v4i8.p0(<4 x i8> %v, ptr %p, <2 x i1> poison) ; error: signature
+  ret void
+}
+
+declare <2 x i8> @llvm.vector.extract.v2i8.v4i8(<4 x i8>, i64)
+define void @f(ptr %p, <4 x i8> %v) {
+  %a = call <2 x i8> @llvm.vector.extract.v2i8.v4i8(<4 x i8> %v, i64 2)
+  %b = call <2 x i8> @llvm.vector.extract.v2i8.v4i8(<4 x i8> %v, i64 1) ; error: multiple of 2
+  %c = call <2 x i8> @llvm.vector.extract.v2i8.v4i8(<4 x i8> %v, i64 4) ; error: within the vector
+  ret void
+}
+
 ; shared
 declare void @g(i32)
 declare i32 @llvm.smax.i32(i32, i32)
