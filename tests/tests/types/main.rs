@@ -60,6 +60,12 @@ fn a_program_does_the_same_after_each_pass() -> Result<()> {
         for (passes, llvm) in [("fold-gep-casts", old), ("gep-to-i8", old), (lower, new)] {
             let output = run(&input, passes, &[])?;
             llvm.accepts(&output)?;
+            // Optimised code has its casts folded already.
+            let has_changed = ensure_same_lines(&input, &output).is_err();
+            ensure!(
+                has_changed || flags.contains(&"-O2"),
+                "{passes} did nothing"
+            );
             ensure!(
                 llvm.run(&output)? == expected,
                 "after {passes} on {flags:?}"

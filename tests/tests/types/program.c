@@ -20,7 +20,8 @@ int main(int argc, char **argv) {
   goto *steps[argc - 1];
 fill:
   for (signed char i = 0; i < 12; i++) {
-    (*(int(*)[12])flat)[i] = i * i;
+    (*(int(*)[])flat)[i] = i * i;
+    (*(short(*)[2])middle)[i % 2] += i;
     cells[i % 5].row[i % 3] += i;
     cells[i % 5].next = &cells[4] - i % 5;
   }

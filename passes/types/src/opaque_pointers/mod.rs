@@ -1,6 +1,7 @@
 //! `opaque-pointers`: every typed pointer becomes `ptr`.
 
 mod element_types;
+mod expressions;
 mod handles;
 
 use passmill_api::prelude::*;
@@ -19,6 +20,7 @@ impl Pass for OpaquePointers {
 Every typed pointer becomes ptr in its address space, for LLVM 15 and later. Idle bitcasts go, \
 intrinsics get their new names, and declarations that then coincide are merged. Where LLVM needs a \
 pointee, on indirect assembly operands and some intrinsics, it is first recorded as elementtype. \
+Constant expressions that the output's LLVM has dropped become instructions. \
 OpenCL and SPIR-V handles, which become bare pointers, get a remark.";
     const OPTIONS: &[OptionHelp] = &[OptionHelp::new(
         "target-types",
@@ -48,6 +50,7 @@ impl ModulePass for OpaquePointers {
         if !target_types.is_empty() {
             handles::drop_pointer_facts(module);
         }
+        expressions::expand_obsolete(module);
         Ok(())
     }
 }
