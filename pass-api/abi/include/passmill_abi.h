@@ -1299,8 +1299,8 @@ typedef struct PassmillPluginEntry {
 #define PASSMILL_PROPERTY_OLDEST_LLVM ((PassmillProperty)110u)
 // Number: the newest one.
 #define PASSMILL_PROPERTY_NEWEST_LLVM ((PassmillProperty)111u)
-// Truth: pointers have a pointee type. A module pass may clear it; it must then map every
-// typed pointer to an opaque one.
+// Truth: pointers have a pointee type. A module pass may clear it; it must then call
+// `map_types`, which makes opaque every typed pointer that its map does not replace.
 #define PASSMILL_PROPERTY_TYPED_POINTERS ((PassmillProperty)112u)
 // Truth: variables are described by debug records, not by `llvm.dbg.*` calls.
 #define PASSMILL_PROPERTY_DEBUG_RECORDS ((PassmillProperty)113u)
