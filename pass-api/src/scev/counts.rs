@@ -64,8 +64,8 @@ impl ScalarEvolution {
         }
     }
 
-    /// What a recurrence or invariant of `lp` is in the iteration that an invariant unsigned
-    /// integer counts from 0. It holds only once the loop is entered.
+    /// What a recurrence or invariant of `lp` is in an iteration, which is an unsigned integer that
+    /// counts from 0. It holds only once the loop is entered.
     pub fn value_in_iteration(&mut self, expr: Expr, lp: Loop, iteration: Expr) -> Option<Expr> {
         let Some((mut value, mut rest)) = self.as_recurrence(expr, lp) else {
             return self.is_invariant(expr, lp).then_some(expr);

@@ -13,17 +13,16 @@ fn main() {
     Suite::for_plugin(NAME)
         .test(llvms_test_passes_unchanged)
         .test(debug_information_changes_no_code)
-        .test(most_counts_in_sqlite_are_known)
-        .test(sqlite_gives_the_same_answers)
+        .test(sqlite_is_counted_and_gives_the_same_answers)
         .test(execution::predictions_hold_in_generated_programs)
         .test(execution::predictions_hold_for_every_start_and_bound)
         .run()
 }
 
-/// A command that runs a pass of the plugin's shared library on standard input.
-fn run(pass: &str) -> Result<Command> {
+/// A command that runs passes of the plugin's shared library on standard input.
+fn run(passes: &str) -> Result<Command> {
     let mut command = passmill();
-    command.args(["run", "-", "--passes", pass, "--plugin"]);
+    command.args(["run", "-", "--passes", passes, "--plugin"]);
     command.arg(plugin(NAME)?);
     Ok(command)
 }
@@ -67,20 +66,12 @@ fn debug_information_changes_no_code() -> Result<()> {
     Ok(())
 }
 
-fn most_counts_in_sqlite_are_known() -> Result<()> {
-    let printed = run("print-scev")?
-        .succeed_with(Input::Sqlite.read()?)?
-        .stderr;
-    let known = printed.matches("backedge-taken count is").count();
-    ensure!(known >= 449, "only {known} counts are known");
-    Ok(())
-}
-
-fn sqlite_gives_the_same_answers() -> Result<()> {
-    let reduced = run(NAME)?.pipe(Input::Sqlite.read()?)?;
-    ensure!(
-        reduced.matches("%sr.next = ").count() > 100,
-        "few loops were reduced"
-    );
+fn sqlite_is_counted_and_gives_the_same_answers() -> Result<()> {
+    let outcome = run("print-scev,scev-i8-gep")?.succeed_with(Input::Sqlite.read()?)?;
+    let known = outcome.stderr.matches("backedge-taken count is").count();
+    ensure!(known >= 449, "{known} counts are known, and LLVM knows 449");
+    let reduced = outcome.text();
+    let added = reduced.matches("%sr.next = ").count();
+    ensure!(added > 100, "only {added} functions got a recurrence");
     sqlite::ensure_same_answers(Llvm::find(22)?, reduced)
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use passmill_tests::artifacts::target_dir;
-use passmill_tests::{Llvm, Run, csmith, loops, passmill};
+use passmill_tests::{Input, Llvm, Run, csmith, loops, passmill, sqlite};
 use rayon::prelude::*;
 
 /// Small programs, with arrays for their loops to walk.
@@ -37,6 +37,9 @@ pub(crate) struct Args {
     /// How many seeds to give csmith; a program that runs for over a second is left out
     #[arg(long, default_value_t = 240)]
     csmith: u64,
+    /// Also check SQLite's answers, with typed and opaque pointers, for RISC-V and x86-64
+    #[arg(long)]
+    sqlite: bool,
     /// The first seed
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -86,6 +89,20 @@ impl Args {
             failures += failed;
         }
         ensure!(failures == 0, "{failures} programs failed");
+        if self.sqlite {
+            self.check_sqlite(Input::Sqlite14, Llvm::find(14)?)?;
+            self.check_sqlite(Input::Sqlite, Llvm::find(22)?)?;
+        }
+        Ok(())
+    }
+
+    fn check_sqlite(&self, input: Input, llvm: Llvm) -> Result<()> {
+        for triple in ["riscv64", "x86_64"] {
+            let (after, reduced) = self.reduce(&input.read()?, Some(triple), llvm)?;
+            sqlite::ensure_same_answers(llvm, after)?;
+            let name = input.file_name();
+            println!("{name} as {triple}: {reduced} loops reduced, the same answers");
+        }
         Ok(())
     }
 
