@@ -240,8 +240,14 @@ impl Scanner {
     }
 
     fn is_known(&mut self, function: Function) -> bool {
-        *(self.is_known.entry(function))
-            .or_insert_with(|| function.name().to_str().is_some_and(builtins::is_known))
+        let returns_generic = self.holds_generic(function.result_type());
+        let judge = || {
+            function
+                .name()
+                .to_str()
+                .is_some_and(|name| builtins::is_known(name, returns_generic))
+        };
+        *self.is_known.entry(function).or_insert_with(judge)
     }
 
     /// Whether a value of this type has a generic pointer in it.
