@@ -87,12 +87,11 @@ impl Cell {
 
     fn by_value(passing: fn(Type) -> Passing, ty: Type, fit: Fit, hint: CellHint) -> Option<Cell> {
         let size = match fit {
-            Fit::Exact => Size::Exact(ty.alloc_size()?),
+            Fit::Exact | Fit::SameSize => Size::Exact(ty.alloc_size()?),
             Fit::AtLeast => Size::AtLeast(extent(ty)?),
             Fit::Unknown => Size::Usually(extent(ty)?),
         };
-        // An array, like a type that fits only roughly, may stand for a packed struct.
-        let own_type = (fit == Fit::Exact && ty.kind() != TypeKind::ARRAY).then_some(ty);
+        let own_type = (fit == Fit::Exact).then_some(ty);
         Some(Cell::new(passing(ty), size, own_type, hint))
     }
 

@@ -5,8 +5,10 @@ use passmill_api::prelude::*;
 /// How a cell's size relates to the IR type that carries it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fit {
-    /// The type is used for nothing of another size.
+    /// The type is the cell's own.
     Exact,
+    /// The type is used for nothing of another size, but the cell may be less aligned.
+    SameSize,
     /// The cell has every byte of the type's fields, and may have padding after them.
     AtLeast,
     /// The cell may also be smaller.
@@ -49,33 +51,35 @@ impl Convention {
             return Fit::Exact;
         }
         let integer_width = ty.bit_width().filter(|_| ty.is_integer());
-        let is_exact = match self {
+        let is_own = ty.is_float() || ty.is_vector();
+        match (self, integer_width, role) {
+            (Convention::Other, ..) => Fit::Unknown,
+            (Convention::X86_64, ..) if ends_in_four_halves(ty) => Fit::Unknown,
+            (Convention::X86_64, ..) if is_own && ty.alloc_size() >= Some(16) => Fit::Exact,
             // A struct of up to 16 bytes travels without its tail: `float` may be an aligned one.
-            Convention::X86_64 if ty.alloc_size() < Some(16) || ty.kind() == TypeKind::STRUCT => {
-                return Fit::AtLeast;
+            (Convention::X86_64, ..) => Fit::AtLeast,
+            _ if is_own => Fit::Exact,
+            // On both ARMs, a struct of floats or of vectors is an array of them.
+            _ if ty
+                .element()
+                .is_some_and(|item| item.is_float() || item.is_vector()) =>
+            {
+                Fit::SameSize
             }
-            Convention::X86_64 => true,
             // Structs are widened to `i64`, and as parameters tiny vectors to `i32` or `i16`.
-            Convention::AArch64 => match (integer_width, role) {
-                (Some(1 | 8), _) | (Some(16 | 32), Role::Result) => true,
-                _ => is_float_or_vector(ty),
-            },
+            (Convention::AArch64, Some(1 | 8), _)
+            | (Convention::AArch64, Some(16 | 32), Role::Result) => Fit::SameSize,
             // Structs arrive as arrays of integers, and three bytes are returned as `i32`.
-            Convention::Arm => match (integer_width, role) {
-                (Some(64), _) | (Some(8 | 16), Role::Result) => true,
-                _ => is_float_or_vector(ty),
-            },
-            Convention::Other => false,
-        };
-        if is_exact { Fit::Exact } else { Fit::Unknown }
+            (Convention::Arm, Some(64), _) | (Convention::Arm, Some(8 | 16), Role::Result) => {
+                Fit::SameSize
+            }
+            _ => Fit::Unknown,
+        }
     }
 }
 
-/// Whether it is a float or a vector, or an array of them.
-fn is_float_or_vector(ty: Type) -> bool {
-    let element = ty
-        .element()
-        .filter(|_| ty.kind() == TypeKind::ARRAY)
-        .unwrap_or(ty);
-    element.is_float() || element.is_vector()
+/// On x86-64, three 16-bit floats travel as a vector of four.
+fn ends_in_four_halves(ty: Type) -> bool {
+    let last = ty.members().pop().unwrap_or(ty);
+    last.length() == Some(4) && last.scalar().is_float() && last.scalar().bit_width() == Some(16)
 }

@@ -9,21 +9,29 @@ use rustc_hash::FxHashSet;
 use crate::options::{CellHint, NamedKernel};
 use crate::signature::Signature;
 
-/// A defined function that is named as a kernel.
-pub(crate) struct Export<'a> {
+/// A defined function, and the symbol by which it is named: itself, or an alias, as compilers
+/// make when they merge equal functions.
+#[derive(Clone, Copy)]
+pub(crate) struct Definition {
+    pub(crate) symbol: Symbol,
     pub(crate) function: Function,
+}
+
+/// A function that is named as a kernel.
+pub(crate) struct Export<'a> {
+    pub(crate) definition: Definition,
     pub(crate) signature: Signature,
     pub(crate) inputs: Option<&'a [CellHint]>,
     pub(crate) output: Option<CellHint>,
 }
 
 pub(crate) struct ReductionExport {
-    pub(crate) accumulator: Function,
+    pub(crate) accumulator: Definition,
     pub(crate) signature: Signature,
     pub(crate) accumulator_size: NonZeroU32,
     pub(crate) has_combiner: bool,
     /// Those of its initialiser, combiner and out-converter that are defined.
-    pub(crate) helpers: Vec<Function>,
+    pub(crate) helpers: Vec<Symbol>,
 }
 
 pub(crate) fn kernel_error(name: impl Display, problem: impl Display) -> Error {
@@ -34,27 +42,32 @@ pub(crate) fn kernel_error(name: impl Display, problem: impl Display) -> Error {
 pub(crate) fn kernels(module: Module, configured: &[NamedKernel]) -> Result<Vec<Export<'_>>> {
     let mut exports = Vec::new();
     for kernel in configured {
-        let Some(function) = defined(module, &kernel.name) else {
-            report::missed(
-                module,
-                format_args!("the module does not define the kernel `{}`", kernel.name),
-            );
+        let Some(definition) = defined(module, &kernel.name) else {
+            let message = format!("the module does not define the kernel `{}`", kernel.name);
+            // Of a program's many source files, only one does.
+            match module.is_whole_program() {
+                true => report::warning(module, message),
+                false => report::missed(module, message),
+            }
             continue;
         };
         let (inputs, output) = (kernel.inputs.as_deref(), kernel.output);
         exports.push(Export {
-            function,
+            definition,
             signature: kernel.signature,
             inputs,
             output,
         });
     }
-    let mut seen: FxHashSet<Function> = exports.iter().map(|export| export.function).collect();
+    let mut seen: FxHashSet<Symbol> = exports
+        .iter()
+        .map(|export| export.definition.symbol)
+        .collect();
     for (name, signature) in listed(module)? {
-        if let Some(function) = defined(module, &name).filter(|&function| seen.insert(function)) {
+        if let Some(definition) = defined(module, &name).filter(|found| seen.insert(found.symbol)) {
             let signature = parse_signature(&name, &signature)?;
             exports.push(Export {
-                function,
+                definition,
                 signature,
                 inputs: None,
                 output: None,
@@ -72,7 +85,9 @@ fn listed(module: Module) -> Result<Vec<(Text, Text)>> {
         strings(module, "#rs_export_foreach")?,
     ) {
         (None, None) => {
-            let function = defined(module, "root").filter(|root| root.result_type().is_void());
+            let function = defined(module, "root")
+                .map(|root| root.function)
+                .filter(|root| root.result_type().is_void());
             let bits =
                 |function: Function| 2_u64.saturating_pow(function.arguments().len() as u32) - 1;
             Ok(function
@@ -124,10 +139,16 @@ fn parse_signature(name: &Text, decimal: &Text) -> Result<Signature> {
     bits.map(Signature).ok_or_else(problem)
 }
 
-fn defined(module: Module, name: impl AsRef<[u8]>) -> Option<Function> {
-    module
-        .function(name)
-        .filter(|function| !function.is_declaration())
+fn defined(module: Module, name: impl AsRef<[u8]>) -> Option<Definition> {
+    let symbol = module.symbol(name)?;
+    let mut target = symbol;
+    while target.kind() == Kind::ALIAS {
+        target = target.initializer()?.strip_bitcasts().as_symbol()?;
+    }
+    let function = target
+        .as_function()
+        .filter(|function| !function.is_declaration())?;
+    Some(Definition { symbol, function })
 }
 
 /// The reductions whose accumulators are defined.
@@ -187,7 +208,7 @@ fn reduction(module: Module, node: Node) -> Result<Option<ReductionExport>> {
             helpers: helpers
                 .iter()
                 .take(3)
-                .filter_map(|helper| defined(module, helper.as_string()?))
+                .filter_map(|helper| Some(defined(module, helper.as_string()?)?.symbol))
                 .collect(),
         }),
     )

@@ -6,7 +6,7 @@ use passmill_api::prelude::*;
 
 use crate::cell::{Cell, Passing};
 use crate::convention::Convention;
-use crate::exports::{Export, kernel_error};
+use crate::exports::{Definition, Export, kernel_error};
 use crate::options::CellHint;
 use crate::signature::{Signature, Word};
 
@@ -21,6 +21,8 @@ pub(crate) enum Style {
 }
 
 pub(crate) struct Kernel {
+    /// The function, or the alias of it that is named as the kernel.
+    pub(crate) symbol: Symbol,
     pub(crate) function: Function,
     pub(crate) style: Style,
     pub(crate) inputs: Vec<Cell>,
@@ -40,9 +42,9 @@ impl Kernel {
         } else {
             Style::Old
         };
-        if style == Style::Old && !export.function.result_type().is_void() {
+        if style == Style::Old && !export.definition.function.result_type().is_void() {
             report::missed(
-                export.function,
+                export.definition.function,
                 "it returns a value and lacks the `kernel` bit, so it is a graphics root",
             );
             return Ok(None);
@@ -56,7 +58,7 @@ impl Kernel {
                 "the signature {} does not fit: {misfit}",
                 export.signature.0
             );
-            kernel_error(export.function.name(), problem)
+            kernel_error(export.definition.symbol.name(), problem)
         })
     }
 
@@ -65,11 +67,7 @@ impl Kernel {
         style: Style,
         convention: Convention,
     ) -> Result<Kernel, Misfit> {
-        let Export {
-            function,
-            signature,
-            ..
-        } = *export;
+        let (Definition { symbol, function }, signature) = (export.definition, export.signature);
         if function
             .function_type()
             .flags()
@@ -125,6 +123,7 @@ impl Kernel {
             return Err("`inputs` or `output` describes a cell that it does not have".into());
         }
         Ok(Kernel {
+            symbol,
             function,
             style,
             inputs,
@@ -139,6 +138,15 @@ impl Kernel {
             .iter()
             .chain(&self.output)
             .any(|cell| cell.passing == Passing::Address)
+    }
+
+    /// Makes it internal, so that it can go once it is inlined.
+    pub(crate) fn hide(&self) {
+        self.symbol.set_linkage(Linkage::INTERNAL);
+        self.symbol.set_dso_local(false);
+        if self.symbol.comdat().is_some() {
+            self.symbol.set_comdat(None);
+        }
     }
 
     /// Calls it, with the attributes that decide how arguments and the result are passed.
@@ -189,7 +197,7 @@ impl Kernel {
 
     /// Whether the function that is named after it with `suffix` is yet to be defined.
     pub(crate) fn lacks(&self, suffix: &str) -> Result<bool> {
-        let name = self.function.name();
+        let name = self.symbol.name();
         match Module::current().symbol(name.with_suffix(suffix)) {
             None => Ok(true),
             Some(symbol) if symbol.kind() == Kind::FUNCTION => Ok(symbol.is_declaration()),
@@ -202,7 +210,7 @@ impl Kernel {
 
     /// Adds the function that it [`lacks`](Self::lacks), as one that it can be inlined into.
     pub(crate) fn add_caller(&self, suffix: &str, parameters: &[(&str, Type)]) -> Function {
-        let (module, name) = (Module::current(), self.function.name().with_suffix(suffix));
+        let (module, name) = (Module::current(), self.symbol.name().with_suffix(suffix));
         let declaration = module.function(&name);
         let types: Vec<Type> = parameters.iter().map(|&(_, ty)| ty).collect();
         let caller = module.add_function(&name, Type::function(Type::void(), &types));

@@ -81,7 +81,7 @@ impl ModulePass for ForEachExpand {
         {
             self.abi.check(kernel)?;
             if kernel.function.is_selected()
-                && seen.insert(kernel.function)
+                && seen.insert(kernel.symbol)
                 && kernel.lacks(row::SUFFIX)?
             {
                 pending.push(kernel);
@@ -90,9 +90,7 @@ impl ModulePass for ForEachExpand {
 
         for kernel in pending {
             row::expand(kernel, self, hierarchy);
-            kernel.function.set_linkage(Linkage::INTERNAL);
-            kernel.function.set_comdat(None);
-            kernel.function.set_dso_local(false);
+            kernel.hide();
             report::count("kernels", 1);
         }
         (reductions.iter())

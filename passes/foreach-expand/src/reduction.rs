@@ -16,17 +16,17 @@ const COMBINER_SUFFIX: &str = ".combiner";
 
 pub(crate) struct Reduction {
     pub(crate) accumulator: Kernel,
-    helpers: Vec<Function>,
+    helpers: Vec<Symbol>,
     /// With no combiner: another accumulator as an input cell, and its size.
     other: Option<(Cell, u64)>,
 }
 
 impl Reduction {
     pub(crate) fn new(export: ReductionExport, convention: Convention) -> Result<Reduction> {
-        let (function, size) = (export.accumulator, export.accumulator_size);
+        let (definition, size) = (export.accumulator, export.accumulator_size);
         let kernel = |inputs: Option<&[CellHint]>| {
             let export = Export {
-                function,
+                definition,
                 signature: export.signature,
                 inputs,
                 output: None,
@@ -48,7 +48,7 @@ impl Reduction {
             count == 2 && convention == Convention::X86_64 && (9..=16).contains(&size.get());
         if !(count == 1 || is_split) || !accumulator.specials.is_empty() {
             return Err(kernel_error(
-                function.name(),
+                definition.symbol.name(),
                 "with no combiner, it must take one input and nothing else",
             ));
         }

@@ -46,7 +46,7 @@ impl Interface {
             let problem = format!(
                 "it has {count} inputs, and `driver-info` has room for {DRIVER_INFO_BUFFERS}"
             );
-            return Err(kernel_error(kernel.function.name(), problem));
+            return Err(kernel_error(kernel.symbol.name(), problem));
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 ; RUN:   { name = "certain", signature = ["kernel", "in", "out"] }, \
 ; RUN:   { name = "uncertain", signature = ["kernel", "in", "out"] }, \
 ; RUN:   { name = "described", signature = ["kernel", "in"], inputs = [{ size = 3 }] }, \
+; RUN:   { name = "bytes", signature = ["kernel", "out"] }, \
 ; RUN:   { name = "hidden", signature = ["kernel", "in"] }]' | FileCheck %s
 
 target datalayout = "e-m:e-i64:64-i128:128-n32:64-S128"
@@ -33,6 +34,14 @@ define i64 @uncertain(i64 %in) {
 ; CHECK: call void @llvm.memcpy.p0.p0.i64({{.*}}, i64 3, i1 false)
 define void @described(i64 %in) {
   ret void
+}
+
+; A returned `i32` has four bytes, but may be a struct of four `char`.
+; CHECK-LABEL: define void @bytes.expand(
+; CHECK: mul nuw i64 %index, 4
+; CHECK: store i32 %call.result, ptr {{.*}}, align 1,
+define i32 @bytes() {
+  ret i32 0
 }
 
 ; The step is the size of a struct that an opaque pointer hides.

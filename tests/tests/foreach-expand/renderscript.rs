@@ -42,8 +42,8 @@ fn every_file_expands() -> Result<()> {
 fn fields_are_loaded_before_the_loop() -> Result<()> {
     let output = expand("getelementptr.ll", false)?;
     let root = [(1, 0), (0, 0), (3, 0), (7, 1), (7, 2)];
-    let foo = [(3, 0), (7, 1), (7, 2), (0, 0), (0, 1)];
-    for (name, fields) in [("root.expand", root), ("foo.expand", foo)] {
+    let two_inputs = [(3, 0), (7, 1), (7, 2), (0, 0), (0, 1)];
+    for (name, fields) in [("root.expand", root), ("foo.expand", two_inputs)] {
         let (begin, _) = function(&output, name)
             .split_once("\nLoop:")
             .expect("a loop");
