@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use wait_timeout::ChildExt;
 
 /// Only there to end a hang, so it is far above what a busy machine needs.
-const TIME_LIMIT: Duration = Duration::from_secs(1200);
+const TIME_LIMIT: Duration = Duration::from_secs(3600);
 
 /// How a program ended.
 #[derive(Debug)]

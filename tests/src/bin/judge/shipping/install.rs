@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
-use passmill_tests::artifacts::{cargo, isolated, target_dir};
+use passmill_tests::artifacts::{cargo, isolated};
 use passmill_tests::{Llvm, Run, repository, tool};
 
 use super::ensure_folds;
@@ -36,13 +36,15 @@ impl Args {
             [] => Origin::value_variants(),
             chosen => chosen,
         };
+        // Cargo trusts what it has built of a packaged version, so no earlier run may show through.
+        let target = tempfile::tempdir()?;
         for origin in origins {
             let (root, sources) = (tempfile::tempdir()?, tempfile::tempdir()?);
             let clone = sources.path().join("passmill");
             let mut git = Command::new(tool("git")?);
             git.arg("clone").arg(repository()).arg(&clone).succeed()?;
 
-            let mut install = outside_cargo(root.path());
+            let mut install = cargo_in(root.path(), target.path());
             install
                 .args(["install", "--root=."])
                 .args(self.debug.then_some("--debug"));
@@ -51,7 +53,9 @@ impl Args {
                     let url = format!("file://{}", clone.display());
                     install.args(["--locked", "--git", &url, "passmill"])
                 }
-                Origin::Crates => install.args(unpack_crates(&clone, sources.path())?),
+                Origin::Crates => {
+                    install.args(unpack_crates(&clone, target.path(), sources.path())?)
+                }
             };
             install.succeed()?;
             // The installed binary must need none of its sources.
@@ -63,32 +67,20 @@ impl Args {
     }
 }
 
-/// Cargo in a folder away from the checkout. Only the built dependencies are shared.
-fn outside_cargo(folder: &Path) -> Command {
+fn cargo_in(folder: &Path, target: &Path) -> Command {
     let mut command = cargo();
-    command
-        .current_dir(folder)
-        .env("CARGO_TARGET_DIR", target_dir().join("install"));
+    command.current_dir(folder).env("CARGO_TARGET_DIR", target);
     command
 }
 
 /// Packages and verifies each crate, unpacks it in `folder`, and returns the arguments that have
 /// `cargo install` take them from there in place of a registry.
-fn unpack_crates(clone: &Path, folder: &Path) -> Result<Vec<String>> {
-    let archives = target_dir().join("install/package");
-    if archives.exists() {
-        fs::remove_dir_all(&archives)?;
-    }
-    let package = [
-        "package",
-        "--locked",
-        "--workspace",
-        "--exclude=passmill-tests",
-    ];
-    outside_cargo(clone).args(package).succeed()?;
-
+fn unpack_crates(clone: &Path, target: &Path, folder: &Path) -> Result<Vec<String>> {
+    cargo_in(clone, target)
+        .args(["package", "--locked", "--workspace"])
+        .succeed()?;
     let mut arguments = Vec::new();
-    for entry in fs::read_dir(&archives)? {
+    for entry in fs::read_dir(target.join("package"))? {
         let archive = entry?.path();
         let file_name = archive.file_name().unwrap_or_default().to_string_lossy();
         let Some(stem) = file_name.strip_suffix(".crate") else {
@@ -101,6 +93,7 @@ fn unpack_crates(clone: &Path, folder: &Path) -> Result<Vec<String>> {
             .succeed()?;
         let unpacked = folder.join(stem);
         arguments.push(match stem.rsplit_once('-').context("no version")?.0 {
+            "passmill-tests" => continue,
             "passmill" => format!("--path={}", unpacked.display()),
             name => format!("--config=patch.crates-io.{name}.path={unpacked:?}"),
         });
@@ -124,11 +117,8 @@ fn use_installed(root: &Path) -> Result<()> {
 
     let project = root.join("acme");
     passmill(root).args(["new", "acme"]).succeed()?;
-    let mut build = cargo();
-    build
+    cargo_in(&project, &project.join("target"))
         .arg("build")
-        .current_dir(&project)
-        .env_remove("CARGO_TARGET_DIR")
         .succeed()?;
     passmill(&project).args(["test", "tests"]).succeed()?;
 
