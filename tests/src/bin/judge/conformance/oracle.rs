@@ -12,7 +12,7 @@ use super::trial::first_error;
 #[derive(Clone, Copy, Debug)]
 enum View {
     Plain,
-    /// LLVM 15 and 16 erase pointee types unless they are told not to.
+    /// LLVM 16 erases pointee types unless it is told not to. LLVM 15 follows the text.
     TypedPointers,
     UseListOrders,
     /// `opt` drops a module's summary.
@@ -31,7 +31,7 @@ impl View {
         let has = |text: &str| memchr::memmem::find(ir, text.as_bytes()).is_some();
         match self {
             Self::Plain => true,
-            Self::TypedPointers => matches!(llvm.version(), 15 | 16) && has("*"),
+            Self::TypedPointers => llvm.version() == 16 && has("*"),
             Self::UseListOrders => has("uselistorder"),
             Self::Summary => has("\n^"),
         }
