@@ -1,6 +1,6 @@
 //! Constants.
 
-use super::interner::Interner;
+use super::interner::{Interner, RUN_BITS, run_hash};
 use super::{Block, Flags, Opcode, Predicate, Str, Symbol, Tables, Type, TypeKind};
 
 id! {
@@ -174,23 +174,21 @@ pub(super) struct ConstData {
 
 pub(super) fn new_table() -> Interner<ConstData> {
     let table = Interner::new();
-    table.intern(ConstData {
-        ty: Type::I1,
-        kind: ConstKind::Int(0),
-    });
-    table.intern(ConstData {
-        ty: Type::I1,
-        kind: ConstKind::Int(1),
-    });
-    table.intern(ConstData {
-        ty: Type::TOKEN,
-        kind: ConstKind::None,
-    });
-    table.intern(ConstData {
-        ty: Type::I32,
-        kind: ConstKind::Int(1),
-    });
+    intern(&table, Type::I1, ConstKind::Int(0));
+    intern(&table, Type::I1, ConstKind::Int(1));
+    intern(&table, Type::TOKEN, ConstKind::None);
+    intern(&table, Type::I32, ConstKind::Int(1));
     table
+}
+
+fn intern(table: &Interner<ConstData>, ty: Type, kind: ConstKind) -> Const {
+    let data = ConstData { ty, kind };
+    Const::new(match data.kind {
+        ConstKind::Int(value) => {
+            table.intern_hashed(run_hash(&(ty, value >> RUN_BITS), value as u8), data)
+        }
+        _ => table.intern(data),
+    })
 }
 
 /// Extends the low `width` bits of `word`, from 1 to 64, by their sign.
@@ -207,7 +205,7 @@ fn sign_word(word: u64) -> u64 {
 impl Tables {
     /// Interns a constant as it is. For integers and zeros, prefer the methods that normalise.
     pub fn intern_const(&self, ty: Type, kind: ConstKind) -> Const {
-        Const::new(self.constants.intern(ConstData { ty, kind }))
+        intern(&self.constants, ty, kind)
     }
 
     /// An integer, sign-extended or truncated to the integer type `ty`.

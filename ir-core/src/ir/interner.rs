@@ -8,6 +8,9 @@ use parking_lot::Mutex;
 use rustc_hash::FxBuildHasher;
 
 const SHARDS: usize = 16;
+/// How many bits of a hash are the position in a run. See `run_hash`.
+pub(super) const RUN_BITS: u32 = 4;
+const RUN_MASK: u32 = (1 << RUN_BITS) - 1;
 
 /// Reading an entry takes no lock; adding one locks one shard of the index.
 pub(crate) struct Interner<T> {
@@ -27,16 +30,27 @@ struct Entry {
     index: u32,
 }
 
+/// A hash that is small enough to keep beside an index.
+#[inline]
 fn short_hash(key: &(impl Hash + ?Sized)) -> u32 {
     let hash = FxBuildHasher.hash_one(key);
     (hash ^ (hash >> 32)) as u32
 }
 
+/// A hash that puts the keys with one `stem` side by side in a table, by the low four bits of
+/// `last`. Runs such as 1, 2, 3 or `x1`, `x2`, `x3` are common, and in a large table they then
+/// share one cache miss.
+#[inline]
+pub(crate) fn run_hash(stem: &(impl Hash + ?Sized), last: u8) -> u32 {
+    short_hash(stem) << RUN_BITS | u32::from(last) & RUN_MASK
+}
+
 /// Spreads a hash over both ends of a word, which are the bits that `HashTable` uses.
-fn widen(hash: u32) -> u64 {
-    u64::from(hash)
-        .wrapping_mul(0x9E37_79B9_7F4A_7C15)
-        .rotate_left(26)
+#[inline]
+pub(crate) fn widen(hash: u32) -> u64 {
+    let stem = u64::from(hash >> RUN_BITS).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    stem.rotate_left(26)
+        .wrapping_add(u64::from(hash & RUN_MASK) * (1 << 57 | 1))
 }
 
 impl<T: Hash + Eq> Interner<T> {
@@ -61,7 +75,11 @@ impl<T: Hash + Eq> Interner<T> {
     }
 
     pub(crate) fn intern(&self, value: T) -> usize {
-        let hash = short_hash(&value);
+        self.intern_hashed(short_hash(&value), value)
+    }
+
+    /// Like `intern`, for values that are always given with the same hash, and never replaced.
+    pub(crate) fn intern_hashed(&self, hash: u32, value: T) -> usize {
         let mut shard = self.shard(hash).lock();
         match self.find_in(&shard, hash, &value) {
             Some(index) => index,
@@ -108,7 +126,7 @@ impl<T: Hash + Eq> Interner<T> {
     }
 
     fn shard(&self, hash: u32) -> &Mutex<HashTable<Entry>> {
-        &self.shards[hash as usize % SHARDS].0
+        &self.shards[(hash >> RUN_BITS) as usize % SHARDS].0
     }
 
     fn find_in<K: Eq + ?Sized>(&self, shard: &HashTable<Entry>, hash: u32, key: &K) -> Option<usize>

@@ -27,6 +27,7 @@ pub use dialect::{DebugFormat, Dialect, PointerStyle};
 pub use instruction::{
     Align, AtomicOrdering, Bundle, Details, DetailsData, Flags, InstData, Predicate, RmwOp,
 };
+pub(crate) use interner::{run_hash, widen};
 pub use metadata::{Attachment, Md, MdField, MdNode, MdNodeData, NamedMetadata};
 pub(crate) use module::UseListOrder;
 pub use module::{Bodies, Dropped, Module};

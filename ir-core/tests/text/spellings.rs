@@ -91,6 +91,14 @@ fn numbers_after_the_highest_are_taken_from_the_gaps() {
 }
 
 #[test]
+fn a_space_can_follow_an_exclamation_mark() {
+    check(
+        "!0 = ! {! 1, ! \"x\"}\n! 1 = !{}",
+        "!0 = !{!1, !\"x\"}\n!1 = !{}",
+    );
+}
+
+#[test]
 fn type_aliases_are_spelled_out() {
     check(
         "%int = type i32\n%s = type { %int }\n@g = global %int 1",

@@ -428,14 +428,11 @@ impl<'s> Cursor<'s> {
     /// The number of `!7`, `#7` or `^7`.
     #[inline]
     pub(super) fn number_after(&mut self, sigil: u8) -> Result<u32> {
-        let number = if self.peek() == sigil {
-            self.eat_number_after(1)
-        } else {
-            None
-        };
-        number.ok_or_else(|| {
-            self.expected(format_args!("`{}` and a 32-bit number", char::from(sigil)))
-        })
+        if self.peek() != sigil {
+            return Err(self.expected(format_args!("`{}` and a number", char::from(sigil))));
+        }
+        self.advance(1);
+        self.number()
     }
 
     /// The text of the numeric literal that is next, in any notation.

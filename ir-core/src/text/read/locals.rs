@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 
+use hashbrown::HashTable;
 use rustc_hash::FxHashMap;
 
 use super::cursor::Name;
 use super::error::{Error, Result};
+use crate::ir::{run_hash, widen};
 use crate::{Type, Value};
 
 /// What a name stands for.
@@ -34,7 +36,7 @@ pub(super) enum Definition {
 
 #[derive(Default)]
 pub(super) struct Locals<'s> {
-    named: FxHashMap<Cow<'s, [u8]>, Option<Local>>,
+    named: NamedLocals<'s>,
     dense: Vec<Option<Local>>,
     /// Holds the numbers from `dense_limit` on.
     sparse: FxHashMap<u32, Option<Local>>,
@@ -47,11 +49,7 @@ pub(super) struct Locals<'s> {
 impl<'s> Locals<'s> {
     /// Gets ready for a function whose text has this length.
     pub(super) fn reset(&mut self, text_len: usize) {
-        // Clearing takes time in proportion to the capacity that a larger function has left.
-        if self.named.capacity() > text_len {
-            self.named = FxHashMap::default();
-        }
-        self.named.clear();
+        self.named.clear(text_len);
         self.dense.clear();
         self.sparse = FxHashMap::default();
         self.forwards.clear();
@@ -66,7 +64,7 @@ impl<'s> Locals<'s> {
                 .dense
                 .get(number as usize)
                 .or_else(|| self.sparse.get(&number))?,
-            Name::Text(text) => *self.named.get(&**text)?,
+            Name::Text(text) => self.named.get(text),
         }
     }
 
@@ -88,7 +86,7 @@ impl<'s> Locals<'s> {
                 &mut self.dense[number]
             }
             Name::Number(number) => self.sparse.entry(number).or_default(),
-            Name::Text(text) => self.named.entry(text).or_default(),
+            Name::Text(text) => self.named.slot(text),
         }
     }
 
@@ -159,5 +157,57 @@ impl<'s> Locals<'s> {
                 *value = definition;
             }
         }
+    }
+}
+
+/// A map whose entries lie in the order of definition. Most uses are of recent values, so this
+/// stays in the processor's cache however large the function is.
+#[derive(Default)]
+struct NamedLocals<'s> {
+    /// A name's hash, and its position in `entries`.
+    index: HashTable<(u32, u32)>,
+    entries: Vec<(Cow<'s, [u8]>, Option<Local>)>,
+}
+
+#[inline]
+fn hash_of(name: &[u8]) -> u32 {
+    name.split_last()
+        .map_or(0, |(&last, stem)| run_hash(&(stem, last >> 4), last))
+}
+
+impl<'s> NamedLocals<'s> {
+    fn clear(&mut self, text_len: usize) {
+        // Clearing takes time in proportion to the capacity that a larger function has left.
+        if self.index.capacity() > text_len {
+            self.index = HashTable::new();
+        }
+        self.index.clear();
+        self.entries.clear();
+    }
+
+    #[inline]
+    fn position(&self, hash: u32, name: &[u8]) -> Option<usize> {
+        let is_match = |&(other, position): &(u32, u32)| {
+            other == hash && self.entries[position as usize].0 == name
+        };
+        self.index
+            .find(widen(hash), is_match)
+            .map(|&(_, position)| position as usize)
+    }
+
+    fn get(&self, name: &[u8]) -> Option<Local> {
+        self.entries[self.position(hash_of(name), name)?].1
+    }
+
+    fn slot(&mut self, name: Cow<'s, [u8]>) -> &mut Option<Local> {
+        let hash = hash_of(&name);
+        let position = self.position(hash, &name).unwrap_or_else(|| {
+            let entry = (hash, self.entries.len() as u32);
+            self.index
+                .insert_unique(widen(hash), entry, |&(hash, _)| widen(hash));
+            self.entries.push((name, None));
+            self.entries.len() - 1
+        });
+        &mut self.entries[position].1
     }
 }

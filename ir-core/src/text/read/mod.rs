@@ -117,7 +117,12 @@ fn read_pieces(pieces: &Pieces<'_>, options: &ReadOptions) -> Result<Parsed> {
         result => return result,
     }
     attempt(PointerMode::Typed).or_else(|error| {
-        let mut parsed = attempt(PointerMode::Erase)?;
+        let mut parsed = match attempt(PointerMode::Erase) {
+            Ok(parsed) => parsed,
+            // The fault is not one of pointees, and the first message shows the types as written.
+            Err(second) if second.offset() == error.offset() => return Err(error),
+            Err(second) => return Err(second),
+        };
         let message = format!("{}, so all pointers are read as opaque", error.message());
         parsed
             .warnings

@@ -89,6 +89,10 @@ pub(super) fn cached<K: Hash + Eq, V: Copy>(
     if let Some(&value) = cache.get(&key) {
         return value;
     }
+    // A cache that outgrows the processor's own is slower than none.
+    if cache.len() >= 1 << 13 {
+        cache.clear();
+    }
     let value = make(&key);
     cache.insert(key, value);
     value

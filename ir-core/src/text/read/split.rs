@@ -122,13 +122,20 @@ pub(super) fn by_tokens(source: &[u8], start: usize) -> Pieces<'_> {
         if !text.is_at_metadata_name() || text.metadata_name().is_err() {
             text.skip_token();
         }
+        // `!` is a token of its own, so a space can be in front of the number.
+        let is_spaced_node = rest[0] == b'!'
+            && !rest.get(1).is_some_and(u8::is_ascii_graphic)
+            && text.eat_number_after::<u32>(0).is_some();
         match rest[0] {
             b'{' => depth += 1,
             b'}' => depth = depth.saturating_sub(1),
             _ => {}
         }
         let mut after = text;
-        let kind = match kind_of_sigil(rest) {
+        let kind = match is_spaced_node
+            .then_some(PieceKind::Node)
+            .or(kind_of_sigil(rest))
+        {
             Some(kind) => Some(kind).filter(|_| {
                 after.eat(b'=') && (kind != PieceKind::Type || after.is_at_word("type"))
             }),
