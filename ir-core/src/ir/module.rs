@@ -113,6 +113,11 @@ impl Module {
         self.tables.mark_erased(symbol);
     }
 
+    pub(crate) fn has_use_list_orders(&self) -> bool {
+        let mut bodies = self.bodies.0.iter().flatten();
+        !self.use_list_orders.is_empty() || bodies.any(|body| !body.use_list_orders.is_empty())
+    }
+
     /// Drops the summary and the use-list orders, which any change to the module makes stale.
     pub fn drop_stale_records(&mut self) -> Dropped {
         let mut dropped = Dropped {

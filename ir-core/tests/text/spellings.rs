@@ -99,6 +99,17 @@ fn a_space_can_follow_an_exclamation_mark() {
 }
 
 #[test]
+fn symbols_are_grouped_by_kind_unless_that_would_change_a_use_list_order() {
+    let (function, variable) = ("declare void @f() prefix ptr @g", "@g = global ptr @g");
+    check(
+        &format!("{function}\n{variable}"),
+        &format!("{variable}\n{function}"),
+    );
+    let ordered = format!("{function}\n{variable}\nuselistorder ptr @g, {{ 1, 0 }}");
+    check(&ordered, &ordered);
+}
+
+#[test]
 fn type_aliases_are_spelled_out() {
     check(
         "%int = type i32\n%s = type { %int }\n@g = global %int 1",

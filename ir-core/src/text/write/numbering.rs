@@ -45,6 +45,13 @@ fn is_undeclared(tables: &Tables, symbol: Symbol) -> bool {
         && tables.symbol_name_bytes(symbol).starts_with(b"llvm.")
 }
 
+fn printed_symbols(tables: &Tables) -> Vec<Symbol> {
+    tables
+        .symbols()
+        .filter(|&symbol| !is_undeclared(tables, symbol))
+        .collect()
+}
+
 /// The numbers after the largest of `used`, and when those run out, the gaps between them.
 fn free_numbers(used: impl Iterator<Item = u32> + Clone) -> impl Iterator<Item = u32> {
     let above = used
@@ -86,6 +93,10 @@ impl<'a> Numbering<'a> {
     /// Also numbers the attribute groups and nodes that were added and are in use.
     pub(super) fn of_module(module: &'a Module) -> Self {
         let mut numbering = Self::new(&module.tables, Some(&module.bodies));
+        if module.has_use_list_orders() {
+            // These count uses in the order of the text, so symbols cannot be grouped by kind.
+            numbering.symbols = printed_symbols(&module.tables).into();
+        }
         numbering.number_added_groups(module);
         numbering.number_added_nodes(module);
         numbering
@@ -196,11 +207,7 @@ impl<'a> Numbering<'a> {
     /// The symbols that are printed, in that order.
     pub(super) fn symbols(&self) -> &[Symbol] {
         self.symbols.get_or_init(|| {
-            let mut symbols: Vec<Symbol> = self
-                .tables
-                .symbols()
-                .filter(|&symbol| !is_undeclared(self.tables, symbol))
-                .collect();
+            let mut symbols = printed_symbols(self.tables);
             symbols.sort_by_key(|&symbol| match self.tables.symbol(symbol).kind {
                 SymbolKind::Variable(_) => 0,
                 SymbolKind::Alias(_) => 1,
