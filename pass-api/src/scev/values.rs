@@ -22,8 +22,8 @@ pub(super) type Extension = Option<(Sign, u32)>;
 impl ScalarEvolution {
     /// The expression of an integer or a pointer, right after its definition.
     ///
-    /// Other types have none. Nor have `undef`, `poison`, integers of over 4,096 bits, and
-    /// pointers in a module that knows no sizes.
+    /// Other types have none. Nor have `undef`, `poison`, constants that divide, integers of over
+    /// 4,096 bits, and pointers in a module that knows no sizes.
     pub fn of(&mut self, value: impl Into<Value>) -> Option<Expr> {
         let value = value.into();
         if let Some(&known) = self.exprs.get(&value) {
@@ -50,6 +50,7 @@ impl ScalarEvolution {
         let width = width_of(value.ty())?;
         match constant_kind(value) {
             ConstantKind::UNDEF | ConstantKind::POISON => None,
+            ConstantKind::EXPRESSION if may_trap(value, &mut { MAX_SIZE }) => None,
             ConstantKind::INTEGER => Some(self.literal(width, &bits_of(value))),
             _ => Some(self.intern(Form::Unknown(value), width, &[])),
         }
@@ -176,7 +177,7 @@ impl ScalarEvolution {
                 Some(self.add(base, offset))
             }
             Opcode::BITCAST => source(None),
-            // A constant expression could trap under old LLVMs, or be unfit for an instruction.
+            // Other constant expressions are left whole.
             _ if block.is_none() => None,
             Opcode::TRUNC | Opcode::SEXT => source(Some((Sign::Signed, width))),
             Opcode::ZEXT => self.zero_extension(instruction, width),
@@ -332,6 +333,17 @@ pub(super) fn constant_number(value: Value) -> Option<Number> {
 /// The host answers as for a symbol when the value is no constant.
 fn constant_kind(value: Value) -> ConstantKind {
     Constant::wrap(value.handle()).constant_kind()
+}
+
+/// Up to LLVM 14 a constant can divide, and so must stay where it is.
+fn may_trap(constant: Value, fuel: &mut u32) -> bool {
+    use Opcode as O;
+    *fuel = fuel.saturating_sub(1);
+    let opcode = constant.as_operator().map(Operator::opcode);
+    let mut operands = Constant::wrap(constant.handle()).operands().into_iter();
+    *fuel == 0
+        || matches!(opcode, Some(O::UDIV | O::SDIV | O::UREM | O::SREM))
+        || operands.any(|operand| operand.as_constant().is_some() && may_trap(operand, fuel))
 }
 
 fn bits_of(integer: Value) -> Number {

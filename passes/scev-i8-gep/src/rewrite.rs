@@ -4,6 +4,7 @@ use std::fmt;
 
 use passmill_api::prelude::*;
 use passmill_api::scev::{Expander, Expr};
+use rustc_hash::FxHashMap;
 
 use crate::debug;
 use crate::plan::{Counter, Group, Plan, Source};
@@ -50,6 +51,8 @@ struct Rewriter<'a, 'b> {
     /// The preheader's branch.
     entry: Instruction,
     counters: Vec<Option<Built>>,
+    /// What a phi gets from a terminator. It must be one value for all of that one's edges.
+    on_edges: FxHashMap<(Phi, Instruction), Value>,
     /// Values that may have lost their last use.
     orphans: Vec<Value>,
     summary: Summary,
@@ -63,6 +66,7 @@ pub(crate) fn apply(web: &Web, plan: &Plan, expander: &mut Expander) -> Result<S
         expander,
         entry: entry.ok_or_else(failure)?,
         counters: vec![None; plan.counters.len()],
+        on_edges: FxHashMap::default(),
         orphans: Vec::new(),
         summary: Summary::default(),
     };
@@ -220,24 +224,17 @@ impl Rewriter<'_, '_> {
     }
 
     fn replace(&mut self, site: Site, value: Value) {
-        let old = self.web.members[site.member].instruction;
-        self.summary.uses += 1;
-        if site.user.operand(site.operand) != old.into() {
-            return;
-        }
-        let value = cast(value, old.ty(), site.before);
-        let Some(phi) = site.user.as_phi() else {
-            return site.user.set_operand(site.operand, value);
+        let ty = self.web.members[site.member].instruction.ty();
+        let fitted = || cast(value, ty, site.before);
+        let value = match site.user.as_phi() {
+            Some(phi) => *self
+                .on_edges
+                .entry((phi, site.before))
+                .or_insert_with(fitted),
+            None => fitted(),
         };
-        // A phi must have one value for all edges from a block.
-        let mut incoming = phi.incoming();
-        for edge in incoming
-            .iter_mut()
-            .filter(|edge| edge.1 == site.before.block())
-        {
-            edge.0 = value;
-        }
-        phi.set_incoming(&incoming);
+        site.user.set_operand(site.operand, value);
+        self.summary.uses += 1;
     }
 
     fn compare(&mut self, test: Site, counter: Built, count: Expr) -> Option<()> {

@@ -71,6 +71,7 @@ impl Plan {
             expander,
             start,
             setup: INSTRUCTION / iterations as Cost,
+            setup_sizes: FxHashMap::default(),
             resources: Vec::new(),
             shared: FxHashMap::default(),
             counters: Vec::new(),
@@ -208,6 +209,8 @@ struct Planner<'a, 'b> {
     start: Instruction,
     /// What an instruction before the loop costs.
     setup: Cost,
+    /// How many instructions each invariant takes, if it can be expanded.
+    setup_sizes: FxHashMap<Expr, Option<u32>>,
     /// The web's members come first, in their order.
     resources: Vec<Resource>,
     shared: FxHashMap<Shared, ResourceId>,
@@ -233,7 +236,8 @@ impl Planner<'_, '_> {
 
     /// What computing an invariant before the loop costs, if it can be done.
     fn setup_cost(&mut self, invariant: Expr) -> Option<Cost> {
-        let instructions = self.expander.cost(invariant, self.start)?;
+        let count = || self.expander.cost(invariant, self.start);
+        let instructions = (*self.setup_sizes.entry(invariant).or_insert_with(count))?;
         Some(instructions.min(1 << 12) * self.setup)
     }
 
@@ -242,14 +246,9 @@ impl Planner<'_, '_> {
         if self.expander.evolution().form(invariant) == Form::Constant {
             return Some(());
         }
-        let shared = Shared::Invariant(invariant);
-        let id = match self.shared.get(&shared) {
-            Some(&id) => id,
-            None => {
-                let cost = self.setup_cost(invariant)?;
-                self.share(shared, ResourceKind::Invariant, cost)
-            }
-        };
+        // That the loop has it in a register now does not mean that it can be expanded.
+        let cost = self.setup_cost(invariant)?;
+        let id = self.share(Shared::Invariant(invariant), ResourceKind::Invariant, cost);
         if !way.needs.contains(&id) {
             way.needs.push(id);
         }
