@@ -1,4 +1,4 @@
-//! The text format: [`read`] and [`write`] for modules, and the same for their parts.
+//! The text format: [`read()`] and [`write()`] for modules, and the same for their parts.
 
 mod decimal;
 mod float;
