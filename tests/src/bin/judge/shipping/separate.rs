@@ -41,8 +41,8 @@ pub(crate) fn execute() -> Result<()> {
     ensure!(unloaded.status.code() == Some(2), "the pass is built in");
     let counts = ensure_folds(run().arg("--config").arg(place("two.toml")))?;
     ensure!(
-        counts.contains("getelementptr"),
-        "nothing was counted:\n{counts}"
+        counts.contains("2 ADDR_SPACE_CAST"),
+        "the new cast was not counted:\n{counts}"
     );
     println!("a driver with no bundled pass ran a release and a dev plugin");
     Ok(())
