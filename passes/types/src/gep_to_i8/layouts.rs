@@ -4,6 +4,8 @@
 use passmill_api::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::wide_integers::WideIntegers;
+
 /// Why a GEP is left.
 pub(super) type Reason = &'static str;
 
@@ -36,6 +38,7 @@ pub(super) enum Members {
 pub(super) struct Layouts {
     /// `i8`
     pub(super) byte: Type,
+    pub(super) wide_integers: WideIntegers,
     pointers: FxHashMap<Type, Result<Pointer, Reason>>,
     strides: FxHashMap<Type, Result<Stride, Reason>>,
     members: FxHashMap<Type, Members>,
@@ -46,6 +49,7 @@ impl Layouts {
     pub(super) fn new() -> Self {
         Self {
             byte: Type::int(8),
+            wide_integers: WideIntegers::new(Module::current()),
             pointers: FxHashMap::default(),
             strides: FxHashMap::default(),
             members: FxHashMap::default(),

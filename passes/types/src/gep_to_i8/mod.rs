@@ -3,6 +3,7 @@
 mod emit;
 mod layouts;
 mod offset;
+mod wide_integers;
 
 use passmill_api::prelude::*;
 

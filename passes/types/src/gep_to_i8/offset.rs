@@ -43,6 +43,9 @@ impl Offset {
             terms: Vec::new(),
         };
         let mut ty = gep.stored_type().ok_or("it has no source element type")?;
+        if layouts.wide_integers.may_change(ty) {
+            return Err("LLVM 18 and later lay out its type differently, for a wide integer in it");
+        }
         for (position, &index) in operands[1..].iter().enumerate() {
             let number = layouts.number(index);
             // The first index steps over the source type, and the others go into it.

@@ -52,18 +52,20 @@ fn intrinsic_argument(name: &[u8]) -> Option<usize> {
 
 /// The positions of the arguments that assembly accesses in memory, such as that of `=*m`.
 fn indirect_arguments(constraints: &[u8]) -> impl Iterator<Item = usize> {
-    let is_indirect = |constraint: &[u8]| match constraint {
-        [b'=', b'*', ..] | [b'*', ..] => Some(true),
-        // A direct output is the result, and a clobber or a label has no argument either.
-        [] | [b'=' | b'~' | b'!', ..] => None,
-        _ => Some(false),
-    };
+    let constraints = constraints.split(|&byte| byte == b',');
     let arguments = constraints
-        .split(|&byte| byte == b',')
-        .filter_map(is_indirect);
-    arguments
-        .enumerate()
-        .filter_map(|(index, is_indirect)| is_indirect.then_some(index))
+        .filter(|constraint| takes_argument(constraint))
+        .enumerate();
+    arguments.filter_map(|(index, constraint)| is_indirect(constraint).then_some(index))
+}
+
+fn is_indirect(constraint: &[u8]) -> bool {
+    matches!(constraint, [b'=', b'*', ..] | [b'*', ..])
+}
+
+/// A direct output is the result, and a clobber or a label has no argument either.
+pub(super) fn takes_argument(constraint: &[u8]) -> bool {
+    is_indirect(constraint) || !matches!(constraint, [] | [b'=' | b'~' | b'!', ..])
 }
 
 fn record_pointee(call: Call, index: usize) {

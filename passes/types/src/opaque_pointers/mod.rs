@@ -3,6 +3,7 @@
 mod element_types;
 mod expressions;
 mod handles;
+mod labels;
 
 use passmill_api::prelude::*;
 use passmill_api::transform;
@@ -51,6 +52,10 @@ impl ModulePass for OpaquePointers {
             handles::drop_pointer_facts(module);
         }
         expressions::expand_obsolete(module);
+        let blocks = module.functions().into_iter().flat_map(Function::blocks);
+        for call in blocks.filter_map(|block| block.terminator()?.as_call()) {
+            labels::upgrade(call);
+        }
         Ok(())
     }
 }
