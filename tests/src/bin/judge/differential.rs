@@ -35,7 +35,7 @@ pub(crate) struct Args {
     #[arg(long, default_value_t = 1800)]
     loops: u64,
     /// How many seeds to give csmith; a program that runs for over a second is left out
-    #[arg(long, default_value_t = 240)]
+    #[arg(long, default_value_t = 250)]
     csmith: u64,
     /// Also check SQLite's answers, with typed and opaque pointers, for RISC-V and x86-64
     #[arg(long)]
