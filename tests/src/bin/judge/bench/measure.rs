@@ -22,12 +22,13 @@ pub(super) struct Cost {
 /// load meets them all.
 pub(super) fn medians<const N: usize>(mut commands: [Command; N], runs: u32) -> Result<[Cost; N]> {
     for command in &mut commands {
-        // This run fills the page cache, and shows the messages of a command that fails.
-        command.succeed()?;
+        // A child's peak memory is never below ours, so we must not collect what it prints.
         command
             .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(Stdio::null());
+        // This run fills the page cache. One that fails is repeated to show its messages.
+        once(command).or_else(|error| command.succeed().and(Err(error)))?;
     }
     let mut samples = [const { Vec::new() }; N];
     for _ in 0..runs {
