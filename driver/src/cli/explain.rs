@@ -22,7 +22,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn execute(self) -> Result<()> {
-        let registry = self.plugins.load(&self.plugins.read_config()?)?.registry;
+        let registry = self.plugins.registry()?;
         print_styled(&describe(find_pass(
             &registry,
             &Name::argument(&self.pass),

@@ -15,7 +15,7 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn execute(self) -> Result<()> {
         const BOLD: Style = Style::new().bold();
-        let registry = self.plugins.load(&self.plugins.read_config()?)?.registry;
+        let registry = self.plugins.registry()?;
         let mut passes: Vec<_> = registry
             .passes()
             .map(|pass| (pass, pass.plugin.origin.to_string()))

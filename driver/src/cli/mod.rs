@@ -5,7 +5,7 @@ mod explain;
 mod list;
 mod logging;
 mod run;
-pub(crate) mod setup;
+mod setup;
 mod verify;
 
 use std::io::Write;

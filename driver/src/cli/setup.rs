@@ -4,42 +4,38 @@ use std::env::consts::DLL_EXTENSION;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use crate::config::Config;
+use crate::config::{Config, ConfigFile};
 use crate::error::{Error, Result};
 use crate::plugin::Registry;
 
 /// Folders of plugins, separated as in `PATH`.
 const PLUGIN_PATH_VARIABLE: &str = "PASSMILL_PLUGIN_PATH";
-const CONFIG_VARIABLE: &str = "PASSMILL_CONFIG";
 
 #[derive(clap::Args)]
-pub(crate) struct PluginArgs {
+pub(super) struct PluginArgs {
     /// The configuration [default: $PASSMILL_CONFIG, else plugins.toml in the current folder]
     #[arg(long, value_name = "FILE")]
-    pub(crate) config: Option<PathBuf>,
+    pub(super) config: Option<PathBuf>,
 
     /// Load a plugin; may be repeated
     #[arg(long = "plugin", value_name = "LIBRARY")]
-    pub(crate) plugins: Vec<PathBuf>,
+    pub(super) plugins: Vec<PathBuf>,
 }
 
 /// The passes at hand, and the libraries that were loaded for them.
-pub(crate) struct Plugins {
-    pub(crate) registry: Registry,
-    pub(crate) libraries: Vec<PathBuf>,
+pub(super) struct Plugins {
+    pub(super) registry: Registry,
+    pub(super) libraries: Vec<PathBuf>,
 }
 
 impl PluginArgs {
-    pub(crate) fn read_config(&self) -> Result<Config> {
-        let variable = || {
-            env::var_os(CONFIG_VARIABLE)
-                .filter(|path| !path.is_empty())
-                .map(PathBuf::from)
-        };
-        Config::find(self.config.clone().or_else(variable).as_deref())
+    /// The passes that the arguments and the configuration offer.
+    pub(super) fn registry(&self) -> Result<Registry> {
+        let file = ConfigFile::find(self.config.as_deref())?;
+        Ok(self.load(&Config::parse(file.as_ref())?)?.registry)
     }
 
-    pub(crate) fn load(&self, config: &Config) -> Result<Plugins> {
+    pub(super) fn load(&self, config: &Config) -> Result<Plugins> {
         let mut plugins = Plugins {
             registry: Registry::new()?,
             libraries: Vec::new(),

@@ -27,13 +27,12 @@ impl Args {
         let inputs = find_inputs(&self.inputs, None)?;
         let verify =
             |input: &_| read_module(input, self.llvm, &self.threads, &mut Timings::default());
-        match &inputs[..] {
+        if let [input] = &inputs[..] {
             // The process is about to end, which frees the module faster.
-            [input] => verify(input).map(std::mem::forget),
-            _ => batch::summarise(
-                &inputs,
-                &batch::run(&inputs, &self.threads, |input| verify(input).map(drop)),
-            ),
+            return verify(input).map(std::mem::forget);
         }
+        self.threads.share_batch();
+        let succeeded = batch::run(&inputs, &self.threads, |(), input| verify(input).map(drop));
+        batch::summarise(&inputs, &succeeded)
     }
 }

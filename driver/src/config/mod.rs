@@ -3,26 +3,24 @@
 //! The format is frozen: keys may be added, and none may change its meaning. Names of passes and
 //! options depend on the plugins, so they keep their places here and the pipeline checks them.
 
+mod file;
 mod options;
 mod pattern;
+mod span;
 mod step;
 mod tree;
 
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
+pub(crate) use file::{ConfigFile, FILE_NAME, VARIABLE};
 pub(crate) use options::{Options, Override};
 pub(crate) use pattern::Patterns;
+pub(crate) use span::{Name, Span};
 pub(crate) use step::{Action, Conditions, Pipeline, Step};
-pub(crate) use tree::{Name, Span};
 
-use crate::diagnostic::{Diagnostic, Place};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::llvm;
 use tree::{Node, Table};
-
-/// The name of the configuration in the current folder.
-pub(crate) const FILE_NAME: &str = "plugins.toml";
 
 /// The pipeline that runs unless another is named.
 pub(crate) const DEFAULT_PIPELINE: &str = "default";
@@ -82,31 +80,12 @@ impl Position {
 }
 
 impl Config {
-    /// Reads the file that the user `named`, or else the one in the current folder, if any.
-    ///
-    /// Parent folders are never searched, since the file names native code to run.
-    pub(crate) fn find(named: Option<&Path>) -> Result<Self> {
-        let path = named.unwrap_or(Path::new(FILE_NAME));
-        match fs::read(path) {
-            Ok(bytes) => Self::parse(path, bytes),
-            Err(cause) if named.is_none() && cause.kind() == io::ErrorKind::NotFound => {
-                Ok(Self::default())
-            }
-            Err(cause) => Err(Error::usage(format_args!(
-                "cannot read the configuration {}: {cause}",
-                path.display()
-            ))),
-        }
-    }
-
-    fn parse(path: &Path, bytes: Vec<u8>) -> Result<Self> {
-        let text = String::from_utf8(bytes).map_err(|error| {
-            let at = error.utf8_error().valid_up_to();
-            let place = Place::span(path.display(), error.as_bytes(), at..at);
-            Diagnostic::error("TOML must be saved as UTF-8")
-                .at(place)
-                .into_usage()
-        })?;
+    /// What the `file` says, or the defaults if there is none.
+    pub(crate) fn parse(file: Option<&ConfigFile>) -> Result<Self> {
+        let Some(ConfigFile { path, text }) = file else {
+            return Ok(Self::default());
+        };
+        let (path, text) = (Path::new(path), text.clone());
         let root = Table::parse(&Span::whole(Some(path.display().to_string()), text))?;
         let [
             plugin_dirs,

@@ -2,7 +2,8 @@
 
 use serde_json::Value as Json;
 
-use super::tree::{Name, Node, Span, Table, Value};
+use super::tree::{Node, Table, Value};
+use super::{Name, Span};
 use crate::error::Result;
 
 /// Option values, each with the place that set it.

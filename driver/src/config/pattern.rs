@@ -2,7 +2,8 @@
 
 use globset::{Candidate, GlobBuilder, GlobSet};
 
-use super::tree::{Name, Node, Value};
+use super::Name;
+use super::tree::{Node, Value};
 use crate::error::Result;
 
 /// Matches a name that fits any plain pattern and no pattern that starts with `!`.

@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Name;
 use super::options::Options;
 use super::pattern::Patterns;
-use super::tree::{Name, Node, Value};
+use super::tree::{Node, Value};
 use crate::error::Result;
 
 /// The largest `repeat`.

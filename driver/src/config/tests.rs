@@ -5,7 +5,8 @@ use super::*;
 const EVERY_KEY: &str = include_str!("every-key.toml");
 
 fn parse(text: &str) -> Result<Config> {
-    Config::parse(Path::new("dir/p.toml"), text.into())
+    let (path, text) = ("dir/p.toml".into(), text.into());
+    Config::parse(Some(&ConfigFile { path, text }))
 }
 
 fn check_every_key(text: &str) {

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::sync::OnceLock;
 
-use anstream::AutoStream;
+use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressStyle};
 
 static BAR: OnceLock<ProgressBar> = OnceLock::new();
@@ -14,6 +14,11 @@ pub(crate) fn eprint_styled(text: &str) {
     if adapted.write_all(text.as_bytes()).is_ok() {
         eprint_bytes(&adapted.into_inner());
     }
+}
+
+/// Whether [`eprint_styled`] keeps colours.
+pub(crate) fn is_coloured() -> bool {
+    AutoStream::choice(&io::stderr()) != ColorChoice::Never
 }
 
 /// Writes to standard error in one piece, so that parallel jobs do not mix their messages.

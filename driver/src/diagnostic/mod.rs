@@ -9,7 +9,7 @@ use std::fmt::{self, Display};
 
 use anstyle::{AnsiColor, Style};
 
-pub(crate) use console::{Progress, eprint_bytes, eprint_styled};
+pub(crate) use console::{Progress, eprint_bytes, eprint_styled, is_coloured};
 pub(crate) use place::Place;
 pub(crate) use spelling::suggest;
 

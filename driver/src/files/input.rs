@@ -18,7 +18,8 @@ pub(crate) struct Input {
 }
 
 impl Input {
-    fn named(path: &Path) -> Self {
+    /// The input that a command-line argument names; `-` is standard input.
+    pub(crate) fn named(path: &Path) -> Self {
         match path == "-" {
             true => Self {
                 name: "<stdin>".to_owned(),

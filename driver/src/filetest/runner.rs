@@ -8,6 +8,7 @@ use bstr::ByteSlice;
 
 use super::script::{self, Command, Pipeline, Substitutions};
 use super::{Source, check};
+use crate::config;
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
 
@@ -101,7 +102,7 @@ impl Runner {
         }
         // What a test sees must not depend on the settings of whoever runs it.
         process.env("NO_COLOR", "1").env_remove("RUST_LOG");
-        process.envs(self.config.iter().map(|file| ("PASSMILL_CONFIG", file)));
+        process.envs(self.config.iter().map(|file| (config::VARIABLE, file)));
         process
     }
 }

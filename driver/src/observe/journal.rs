@@ -5,33 +5,47 @@ use std::collections::BTreeMap;
 use super::remarks::{Format, Remark};
 use super::{ObserveArgs, Timings, report};
 use crate::diagnostic::{Diagnostic, Severity, eprint_bytes, printable};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::Output;
 
-#[derive(Debug, Default)]
+/// What was seen of any number of inputs.
+#[derive(Debug, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Journal {
     pub(crate) timings: Timings,
     pub(super) inputs: Vec<String>,
     pub(super) failures: Vec<String>,
     /// By the names of the pass and the counter.
-    pub(super) counters: BTreeMap<(&'static str, String), u64>,
+    counters: BTreeMap<String, BTreeMap<String, u64>>,
     pub(super) remarks: Vec<Remark>,
     pub(super) changes: Vec<report::Entry>,
     pub(super) optnone_skipped: usize,
 }
 
 impl Journal {
+    /// An empty journal for one input.
+    pub(super) fn new(input: &str) -> Self {
+        Self {
+            inputs: vec![input.to_owned()],
+            ..Self::default()
+        }
+    }
+
+    /// The journal of an input of which only the `error` is known.
+    pub(crate) fn of_failure(input: &str, error: &Error) -> Self {
+        Self {
+            failures: vec![error.to_string()],
+            ..Self::new(input)
+        }
+    }
+
     /// Adds the journal of the next input.
     pub(crate) fn append(&mut self, other: Self) {
-        other
-            .timings
-            .0
-            .into_iter()
-            .for_each(|timing| self.timings.add(timing));
-        other
-            .counters
-            .into_iter()
-            .for_each(|((pass, name), amount)| self.count(pass, name, amount));
+        for (pass, name, amount) in other.counters() {
+            self.count(pass, name, amount);
+        }
+        for timing in other.timings.0 {
+            self.timings.add(timing);
+        }
         self.inputs.extend(other.inputs);
         self.failures.extend(other.failures);
         self.remarks.extend(other.remarks);
@@ -39,9 +53,19 @@ impl Journal {
         self.optnone_skipped += other.optnone_skipped;
     }
 
-    pub(super) fn count(&mut self, pass: &'static str, name: String, amount: u64) {
-        let counter = self.counters.entry((pass, name)).or_default();
+    pub(super) fn count(&mut self, pass: &str, name: &str, amount: u64) {
+        let of_pass = self.counters.entry(pass.to_owned()).or_default();
+        let counter = of_pass.entry(name.to_owned()).or_default();
         *counter = counter.saturating_add(amount);
+    }
+
+    /// The pass, name and value of each counter.
+    pub(super) fn counters(&self) -> impl Iterator<Item = (&str, &str, u64)> {
+        self.counters.iter().flat_map(|(pass, counters)| {
+            counters
+                .iter()
+                .map(move |(name, count)| (pass.as_str(), name.as_str(), *count))
+        })
     }
 
     /// Says that `optnone` has kept passes from functions, if it has.
@@ -61,18 +85,11 @@ impl Journal {
     /// Prints and writes what `args` ask for.
     pub(crate) fn show(&self, args: &ObserveArgs) -> Result<()> {
         if args.stats {
-            let rows = self
-                .counters
-                .iter()
-                .map(|((pass, name), count)| format!("{count:10}  {pass}: {}\n", printable(name)));
-            eprint_bytes(
-                format!(
-                    "{:>10}  pass: counter\n{}",
-                    "count",
-                    rows.collect::<String>()
-                )
-                .as_bytes(),
-            );
+            let mut table = format!("{:>10}  pass: counter\n", "count");
+            for (pass, name, count) in self.counters() {
+                table += &format!("{count:10}  {pass}: {}\n", printable(name));
+            }
+            eprint_bytes(table.as_bytes());
         }
         if args.time_passes {
             eprint_bytes(self.timings.table().as_bytes());

@@ -58,12 +58,8 @@ pub(crate) struct Observer<'a> {
 
 impl<'a> Observer<'a> {
     pub(crate) fn new(args: &'a ObserveArgs, input: &'a str) -> Self {
-        let journal = Journal {
-            inputs: vec![input.to_owned()],
-            ..Journal::default()
-        };
         Self {
-            journal,
+            journal: Journal::new(input),
             args,
             input,
             pass: "",
@@ -111,7 +107,7 @@ impl<'a> Observer<'a> {
     pub(crate) fn hear(&mut self, outcome: &mut Outcome) {
         eprint_bytes(&outcome.printed);
         for (name, amount) in mem::take(&mut outcome.counters) {
-            self.journal.count(self.pass, name, amount);
+            self.journal.count(self.pass, &name, amount);
         }
         // Each pass skips much the same functions.
         self.journal.optnone_skipped = self.journal.optnone_skipped.max(outcome.optnone_skipped);

@@ -1,7 +1,7 @@
 //! What passes say about their work, as text for people and as JSON for programs.
 
 use passmill_abi::RemarkKind;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Place, Severity};
 use crate::host;
@@ -14,7 +14,7 @@ pub(super) enum Format {
     Json,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Kind {
     Applied,
@@ -24,12 +24,12 @@ pub(super) enum Kind {
 }
 
 /// A remark. Its fields are the keys of `--remarks=json`, so none may go or change its meaning.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Remark {
     input: String,
     /// The line of the input that it is about.
     input_line: Option<usize>,
-    pass: &'static str,
+    pass: String,
     /// Counts the passes that have run on this input, from 1.
     run: usize,
     pub(super) kind: Kind,
@@ -44,7 +44,7 @@ impl Remark {
     pub(super) fn new(
         input: &str,
         input_line: Option<usize>,
-        pass: &'static str,
+        pass: &str,
         run: usize,
         remark: host::Remark,
     ) -> Self {
@@ -58,7 +58,7 @@ impl Remark {
         Self {
             input: input.to_owned(),
             input_line,
-            pass,
+            pass: pass.to_owned(),
             run,
             kind,
             function: remark.function,

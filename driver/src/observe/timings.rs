@@ -1,14 +1,17 @@
 //! Where the time went.
 
+use std::borrow::Cow;
 use std::time::{Duration, Instant};
 
+use serde::{Deserialize, Serialize};
+
 /// The total time of each phase and pass, in the order in which they first ran.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Timings(pub(super) Vec<Timing>);
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Timing {
-    pub(super) name: &'static str,
+    pub(super) name: Cow<'static, str>,
     pub(super) runs: usize,
     pub(super) total: Duration,
 }
@@ -22,7 +25,7 @@ impl Timings {
         let total = start.elapsed();
         tracing::info!("{name}: {total:.2?}");
         self.add(Timing {
-            name,
+            name: name.into(),
             runs: 1,
             total,
         });

@@ -14,16 +14,16 @@ use crate::error::{Error, Result};
 /// The summary names this many of the inputs that failed.
 const NAMED: usize = 20;
 
-/// Does `work` for each input, shows errors as they arise, and says which inputs succeeded.
+/// Does `work` for each input, shows errors as they arise, and says which inputs succeeded. Each
+/// thread keeps a state `S` from one input to the next.
 ///
 /// These are threads of their own. A thread of the pool that waits within one module would start
 /// on another, and then the number of modules in memory, and a pass's time, would have no bound.
-pub(crate) fn run<T: Display + Sync>(
+pub(crate) fn run<T: Display + Sync, S: Default>(
     inputs: &[T],
     threads: &Threads,
-    work: impl Fn(&T) -> Result<()> + Sync,
+    work: impl Fn(&mut S, &T) -> Result<()> + Sync,
 ) -> Vec<bool> {
-    threads.share_batch();
     let progress = Progress::start(inputs.len());
     let succeeded: Vec<_> = inputs.iter().map(|_| OnceLock::new()).collect();
     let next = AtomicUsize::new(0);
@@ -32,9 +32,10 @@ pub(crate) fn run<T: Display + Sync>(
         inputs.get(index).zip(succeeded.get(index))
     };
     let worker = || {
+        let mut state = S::default();
         while let Some((input, succeeded)) = take() {
-            let result =
-                panic::catch_unwind(AssertUnwindSafe(|| work(input))).unwrap_or_else(|_| {
+            let result = panic::catch_unwind(AssertUnwindSafe(|| work(&mut state, input)))
+                .unwrap_or_else(|_| {
                     Err(Diagnostic::error("passmill panicked, which is a bug")
                         .at(Place::file(input))
                         .into_failure())

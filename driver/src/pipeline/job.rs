@@ -15,7 +15,9 @@ use crate::llvm::bitcode::{self, Wanted};
 use crate::observe::{Journal, ObserveArgs, Observer};
 
 /// The form of an output.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize,
+)]
 pub(crate) enum Format {
     /// Text
     Ll,

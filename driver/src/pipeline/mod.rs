@@ -7,6 +7,7 @@ mod plan;
 mod read;
 mod runner;
 mod threads;
+pub(crate) mod worker;
 
 pub(crate) use job::{Format, Job, Mill};
 pub(crate) use plan::{Plan, find_pass};

@@ -11,7 +11,8 @@ const PARALLEL_FROM: usize = 64 << 10;
 
 static POOL: Once = Once::new();
 
-#[derive(clap::Args)]
+/// The `-j` flag.
+#[derive(clap::Args, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Threads {
     /// Use N threads; the output is the same for any N [default: one for each core]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -22,6 +23,12 @@ impl Threads {
     pub(super) fn count(&self) -> usize {
         let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         self.jobs.map_or_else(cores, usize::from)
+    }
+
+    /// What each worker of a batch of this many inputs may use.
+    pub(super) fn share_of_each(&self, inputs: usize) -> Self {
+        let jobs = u16::try_from((self.count() / inputs).max(1)).ok();
+        Self { jobs }
     }
 
     /// Whether a module of this size is worked on in parallel. If so, the pool is now running.
@@ -35,7 +42,7 @@ impl Threads {
     }
 
     /// Starts a pool that this thread is no part of, for use by other threads.
-    pub(super) fn share_batch(&self) {
+    pub(crate) fn share_batch(&self) {
         self.start_pool(|pool| pool);
     }
 

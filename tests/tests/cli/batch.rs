@@ -1,7 +1,10 @@
 //! Many inputs at once, and dependency files.
 
-use std::fs::File;
-use std::process::Command;
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::os::unix::ffi::OsStrExt;
+use std::process::{Command, Stdio};
 use std::time::{Duration, SystemTime};
 
 use passmill_tests::{Result, Run, artifacts, need, tool};
@@ -62,7 +65,7 @@ fn make_rebuilds_when_the_configuration_or_a_plugin_changes() -> Result<()> {
     let make = need!(tool("make"));
     let project = Project::new();
     let dependencies = ["in.ll", "my #1.toml", "lib $probe.so"];
-    std::fs::copy(crate::project::probe(), project.path(dependencies[2]))?;
+    fs::copy(crate::project::probe(), project.path(dependencies[2]))?;
     project.write(
         dependencies[1],
         "plugin = [{ path = 'lib $probe.so' }]\npipeline.default.passes = ['thaw']",
@@ -82,6 +85,75 @@ fn make_rebuilds_when_the_configuration_or_a_plugin_changes() -> Result<()> {
         file.set_modified(SystemTime::now() + Duration::from_secs(60))?;
         assert_eq!(make(&["-q"])?.status.code(), Some(1), "{dependency}");
         file.set_modified(SystemTime::now() - Duration::from_secs(60))?;
+    }
+    Ok(())
+}
+
+/// The configuration spoils the modules that have a function `doomed`, after it has thawed all.
+fn project_with_a_doomed_module() -> Project {
+    let project = Project::with_probe(
+        "pipeline.default.passes = ['thaw', { pass = 'spoil', functions = 'doomed' }]",
+    );
+    for name in ["src/a.ll", "src/c.ll", "src/e.ll"] {
+        project.write(name, MODULE);
+    }
+    project.write("src/b.ll", MODULE.replace("@cold", "@doomed"));
+    project
+}
+
+#[test]
+fn a_plugin_that_ends_its_process_fails_only_that_input() {
+    for (how, cause) in [
+        ("abort", "crashed"),
+        ("exit", "`exit`"),
+        ("hang", "timeout"),
+    ] {
+        for threads in [1, 3] {
+            let project = project_with_a_doomed_module();
+            let flags = format!("-j {threads} --set spoil.how={how} --timeout 1 --stats");
+            let message = project.fails(1, &format!("run --out-dir out {flags} -- src"));
+            let pieces = [
+                "`spoil`",
+                cause,
+                "`@doomed`",
+                "src/b.ll: error: ",
+                " 6  thaw: removed",
+                "1 of 4 inputs failed",
+            ];
+            assert_has(&message, &pieces);
+            assert_eq!(project.files("out"), ["a.ll", "c.ll", "e.ll"]);
+            assert_eq!(frozen(&project.read("out/e.ll")), "bc");
+        }
+    }
+}
+
+#[test]
+fn no_process_outlives_a_batch_that_is_killed() -> Result<()> {
+    let project = project_with_a_doomed_module();
+    let mut command = project.command("run src --out-dir out -j 1 --set spoil.how=say-and-hang");
+    let mut batch = command.stdout(Stdio::piped()).spawn()?;
+    // The pass says so when it begins to hang. The pipe closes when the last process has ended.
+    let mut lines = BufReader::new(batch.stdout.take().unwrap()).lines();
+    assert_eq!(lines.next().unwrap()?, "hanging");
+    batch.kill()?;
+    batch.wait()?;
+    assert!(lines.next().is_none());
+    assert_eq!(project.files("out"), ["a.ll"]);
+    Ok(())
+}
+
+#[test]
+fn a_batch_takes_any_names_and_a_configuration_from_a_pipe() -> Result<()> {
+    let project = Project::with_probe("pipeline.default.passes = ['thaw']");
+    let names = [&b"-it's \"a\"\n.ll"[..], b"\xff.ll"].map(OsStr::from_bytes);
+    for name in names {
+        fs::write(project.path("").join(name), MODULE)?;
+    }
+    let mut command = project.command("run --config /dev/stdin --out-dir out --");
+    command.args(names).pipe(project.read("plugins.toml"))?;
+    for name in names {
+        let output = fs::read_to_string(project.path("out").join(name))?;
+        assert_eq!(frozen(&output), "bc");
     }
     Ok(())
 }

@@ -77,7 +77,12 @@ impl FunctionPass for Spoil {
         match (self.how.as_str(), &function.instructions()[..]) {
             ("order", [first, second, ..]) => first.move_after(*second),
             ("abort", _) => std::process::abort(),
+            ("exit", _) => std::process::exit(0),
             ("hang", _) => loop {
+                std::thread::park();
+            },
+            ("say-and-hang", _) => loop {
+                println!("hanging");
                 std::thread::park();
             },
             _ => return Err(Error::new("told to fail")),

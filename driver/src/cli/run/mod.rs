@@ -8,12 +8,13 @@ use passmill_ir::data_layout::DataLayout;
 
 use super::print_styled;
 use super::setup::PluginArgs;
-use crate::config::{self, Config, Name, Override, Step};
+use crate::config::{self, Config, ConfigFile, Name, Override, Step};
 use crate::error::{Error, Result};
 use crate::host::Settings;
 use crate::llvm;
 use crate::observe::{Journal, ObserveArgs};
-use crate::pipeline::{Mill, Plan, Stop, Threads, batch};
+use crate::pipeline::worker::{self, Parent};
+use crate::pipeline::{Job, Mill, Plan, Stop, Threads, batch};
 use targets::TargetArgs;
 
 #[derive(clap::Args)]
@@ -62,6 +63,7 @@ pub(super) struct Args {
     #[command(flatten)]
     observe: ObserveArgs,
 
+    // A bridge that has been built goes on using these two with later releases.
     /// Run for the bridge: inside a compiler, on one source file
     #[arg(long, hide = true)]
     bridge: bool,
@@ -69,14 +71,26 @@ pub(super) struct Args {
     /// Only print where in the optimiser the bridge is to run
     #[arg(long, hide = true)]
     bridge_position: bool,
+
+    /// Do jobs of a batch for the passmill that started this one
+    #[arg(long, hide = true)]
+    worker: bool,
 }
 
 impl Args {
-    pub(super) fn execute(self) -> Result<()> {
-        let config = self.plugins.read_config()?;
+    pub(super) fn execute(mut self) -> Result<()> {
+        let (parent, config_file) = if self.worker {
+            let (parent, briefing) = Parent::connect()?;
+            self.threads = briefing.threads;
+            (Some(parent), briefing.config)
+        } else {
+            (None, ConfigFile::find(self.plugins.config.as_deref())?)
+        };
+        let config = Config::parse(config_file.as_ref())?;
         if (self.bridge || self.bridge_position) && config.path.is_none() {
             let help = format!(
-                "set PASSMILL_CONFIG, or put {} in the folder where the compiler runs",
+                "set {}, or put {} in the folder where the compiler runs",
+                config::VARIABLE,
                 config::FILE_NAME
             );
             return Err(Error::usage("the passmill bridge has found no configuration").help(help));
@@ -111,21 +125,25 @@ impl Args {
             threads: &self.threads,
             observe: &self.observe,
         };
-        let mut jobs = self.targets.jobs()?;
+        if let Some(parent) = parent {
+            return parent.serve(&mill);
+        }
+        let jobs = self.targets.jobs()?;
         self.targets
             .write_depfile(&jobs, config.path.into_iter().chain(plugins.libraries))?;
         let result = match &jobs[..] {
             // The process is about to end, which frees the module faster.
             [job] => mill.process(job).map(std::mem::forget),
-            _ => batch::summarise(
-                &jobs,
-                &batch::run(&jobs, &self.threads, |job| mill.process(job).map(drop)),
-            ),
+            _ => batch::summarise(&jobs, &worker::delegate(&jobs, &self.threads, config_file)),
         };
+        self.conclude(jobs, result)
+    }
 
+    /// Shows what was seen of the `jobs`, whatever their `result`.
+    fn conclude(&self, jobs: Vec<Job>, result: Result<()>) -> Result<()> {
         let mut journal = Journal::default();
-        jobs.iter_mut()
-            .filter_map(|job| job.journal.take())
+        jobs.into_iter()
+            .filter_map(|job| job.journal.into_inner())
             .for_each(|one| journal.append(one));
         // Under the bridge it would be said of every file of a debug build.
         if !self.bridge || tracing::enabled!(tracing::Level::INFO) {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Journal;
 use super::diff::Change;
@@ -13,10 +13,10 @@ const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = concat!(include_str!("graph.js"), include_str!("page.js"));
 
 /// A [`Change`] and the pass that made it.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Entry {
     input: String,
-    pass: &'static str,
+    pass: String,
     run: usize,
     function: Option<String>,
     added: usize,
@@ -26,7 +26,7 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    pub(super) fn new(input: &str, pass: &'static str, run: usize, change: &Change) -> Self {
+    pub(super) fn new(input: &str, pass: &str, run: usize, change: &Change) -> Self {
         let count = |sign| {
             change
                 .lines
@@ -46,7 +46,7 @@ impl Entry {
         let function = change.function.clone();
         Self {
             input: input.to_owned(),
-            pass,
+            pass: pass.to_owned(),
             run,
             function,
             added: count('+'),
@@ -75,13 +75,9 @@ pub(super) fn write(journal: &Journal, file: &mut dyn Write) -> io::Result<()> {
             .timings
             .0
             .iter()
-            .map(|timing| (timing.name, timing.total.as_secs_f64()))
+            .map(|timing| (&*timing.name, timing.total.as_secs_f64()))
             .collect(),
-        counters: journal
-            .counters
-            .iter()
-            .map(|((pass, name), count)| (*pass, name.as_str(), *count))
-            .collect(),
+        counters: journal.counters().collect(),
         changes: &journal.changes,
         remarks: &journal.remarks,
     };

@@ -1,0 +1,241 @@
+//! The processes that do the jobs of a batch, one job at a time.
+//!
+//! A plugin that crashes, exits or hangs takes its process with it, and so fails only one input.
+//! A worker is this program with the same command line and [`FLAG`]. Its standard input is a
+//! socket that carries lines of JSON: a [`Briefing`], then an [`Order`] and a [`Reply`] for each job.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::net::Shutdown;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+use std::process::{self, Child, Command};
+use std::sync::mpsc;
+use std::{env, thread};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Format, Job, Mill, Threads, batch};
+use crate::config::ConfigFile;
+use crate::diagnostic::{eprint_bytes, is_coloured};
+use crate::error::{Error, Result, Status};
+use crate::files::{Input, Output};
+use crate::observe::Journal;
+
+/// The hidden flag of `passmill run` that makes it a worker.
+const FLAG: &str = "--worker";
+
+/// What a worker cannot take from the command line.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Briefing {
+    /// It may have come from a pipe, which cannot be read twice.
+    pub(crate) config: Option<ConfigFile>,
+    pub(crate) threads: Threads,
+}
+
+/// A [`Job`]. JSON has no place for a path that is not UTF-8, but it has for an `OsString`.
+#[derive(Serialize, Deserialize)]
+struct Order {
+    input: OsString,
+    output: OsString,
+    format: Format,
+    relative_path: Option<OsString>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Reply {
+    has_succeeded: bool,
+    journal: Journal,
+}
+
+/// Has workers do the `jobs`, and says which of them succeeded.
+pub(crate) fn delegate(jobs: &[Job], threads: &Threads, config: Option<ConfigFile>) -> Vec<bool> {
+    let briefing = Briefing {
+        config,
+        threads: threads.share_of_each(jobs.len()),
+    };
+    batch::run(jobs, threads, |idle: &mut Option<Worker>, job| {
+        let reply = Worker::run(idle, &briefing, job).map_err(|error| {
+            let error = error.in_file(&job.input.name);
+            job.journal
+                .get_or_init(|| Journal::of_failure(&job.input.name, &error));
+            error
+        })?;
+        job.journal.get_or_init(|| reply.journal);
+        match reply.has_succeeded {
+            true => Ok(()),
+            false => Err(Error::new(Status::Failure, Vec::new())),
+        }
+    })
+}
+
+/// The parent's hold on a worker, which ends when this is dropped.
+struct Worker {
+    process: Child,
+    channel: Channel,
+    /// Its standard error. The parent prints that, so that it stays clear of the progress bar and
+    /// of other inputs' messages.
+    messages: File,
+}
+
+impl Worker {
+    /// Gives a job to the `idle` worker or to a new one, which is left there unless it has ended.
+    fn run(idle: &mut Option<Self>, briefing: &Briefing, job: &Job) -> Result<Reply> {
+        let cannot = |cause| Error::failure(format_args!("cannot start a process: {cause}"));
+        let mut worker = match idle.take() {
+            Some(worker) => worker,
+            None => Self::start(briefing).map_err(cannot)?,
+        };
+        let sent = worker.channel.send(&Order::from(job));
+        if let Ok(reply) = sent.and_then(|()| worker.channel.receive()) {
+            worker.forward_messages();
+            *idle = Some(worker);
+            return Ok(reply);
+        }
+        let status = worker.end().map_err(Error::failure)?;
+        Err(Error::failure(format_args!(
+            "the process that worked on this input has ended early ({status})"
+        )))
+    }
+
+    fn start(briefing: &Briefing) -> io::Result<Self> {
+        let mut arguments: Vec<_> = env::args_os().skip(1).collect();
+        // At the end it might follow a `--`.
+        let subcommand = arguments.iter().position(|word| word == "run");
+        arguments.insert(subcommand.map_or(0, |at| at + 1), FLAG.into());
+
+        let (ours, theirs) = UnixStream::pair()?;
+        let messages = tempfile::tempfile()?;
+        let process = Command::new(env::current_exe()?)
+            .args(arguments)
+            .envs(is_coloured().then_some(("CLICOLOR_FORCE", "1")))
+            .stdin(OwnedFd::from(theirs))
+            .stderr(messages.try_clone()?)
+            .spawn()?;
+        let worker = Self {
+            process,
+            channel: Channel(BufReader::new(ours)),
+            messages,
+        };
+        worker.channel.send(briefing)?;
+        Ok(worker)
+    }
+
+    fn end(&mut self) -> io::Result<process::ExitStatus> {
+        // It fails only if the worker has gone already.
+        let _ = self.channel.0.get_ref().shutdown(Shutdown::Both);
+        let status = self.process.wait();
+        self.forward_messages();
+        status
+    }
+
+    /// Prints and removes what it has said. It must not be at work.
+    fn forward_messages(&mut self) {
+        let mut take = || -> io::Result<Vec<u8>> {
+            let mut said = Vec::new();
+            if self.messages.stream_position()? > 0 {
+                self.messages.rewind()?;
+                self.messages.read_to_end(&mut said)?;
+                self.messages.set_len(0)?;
+                self.messages.rewind()?;
+            }
+            Ok(said)
+        };
+        match take() {
+            Ok(said) if said.is_empty() => {}
+            Ok(said) => eprint_bytes(&said),
+            Err(cause) => Error::failure(format_args!("messages are lost: {cause}")).emit(),
+        }
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        // Its jobs are over, so how it ends no longer matters.
+        let _ = self.end();
+    }
+}
+
+/// A worker's hold on its parent.
+pub(crate) struct Parent(Channel);
+
+impl Parent {
+    pub(crate) fn connect() -> Result<(Self, Briefing)> {
+        let socket = io::stdin().as_fd().try_clone_to_owned();
+        let mut channel = Channel(BufReader::new(socket.map_err(lost_parent)?.into()));
+        let briefing = channel.receive().map_err(lost_parent)?;
+        Ok((Self(channel), briefing))
+    }
+
+    /// Does the jobs that the parent orders. When it hangs up, the process ends.
+    pub(crate) fn serve(self, mill: &Mill<'_>) -> Result<()> {
+        let Self(mut channel) = self;
+        let socket = channel.0.get_ref().try_clone().map_err(lost_parent)?;
+        let replies = Channel(BufReader::new(socket));
+        let (sender, orders) = mpsc::channel::<Order>();
+        // This thread also listens during a job, so that no worker outlives a parent that is killed.
+        thread::spawn(move || {
+            while let Ok(order) = channel.receive() {
+                let _ = sender.send(order);
+            }
+            process::exit(0)
+        });
+        for job in orders.into_iter().map(Job::from) {
+            let has_succeeded = mill.process(&job).inspect_err(Error::emit).is_ok();
+            let reply = Reply {
+                has_succeeded,
+                journal: job.journal.into_inner().unwrap_or_default(),
+            };
+            replies.send(&reply).map_err(lost_parent)?;
+        }
+        Ok(())
+    }
+}
+
+fn lost_parent(cause: io::Error) -> Error {
+    Error::failure(format_args!("a worker cannot reach its parent: {cause}"))
+}
+
+/// One end of the socket.
+struct Channel(BufReader<UnixStream>);
+
+impl Channel {
+    fn send(&self, message: &impl Serialize) -> io::Result<()> {
+        let line = serde_json::to_string(message)? + "\n";
+        self.0.get_ref().write_all(line.as_bytes())
+    }
+
+    /// Fails if the other end has closed.
+    fn receive<T: DeserializeOwned>(&mut self) -> io::Result<T> {
+        let mut line = String::new();
+        self.0.read_line(&mut line)?;
+        Ok(serde_json::from_str(&line)?)
+    }
+}
+
+impl From<&Job> for Order {
+    fn from(job: &Job) -> Self {
+        let file = |path: Option<&Path>| path.expect("a batch has only files").into();
+        Self {
+            input: file(job.input.path()),
+            output: file(job.output.path()),
+            format: job.format,
+            relative_path: job.relative_path.clone().map(OsString::from),
+        }
+    }
+}
+
+impl From<Order> for Job {
+    fn from(order: Order) -> Self {
+        Self {
+            input: Input::named(order.input.as_ref()),
+            output: Output::File(order.output.into()),
+            format: order.format,
+            relative_path: order.relative_path.map(PathBuf::from),
+            journal: Default::default(),
+        }
+    }
+}
