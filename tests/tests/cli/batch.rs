@@ -61,6 +61,27 @@ fn outputs_must_have_names_of_their_own() {
 }
 
 #[test]
+fn below_a_base_folder_an_output_does_not_depend_on_the_other_inputs() {
+    let project = Project::new();
+    for name in ["src/a/x.ll", "src/b/x.ll"] {
+        project.write(name, MODULE);
+        project.ok(&format!(
+            "run {name} --base-dir src --out-dir out --passes ''"
+        ));
+    }
+    assert_eq!(project.files("out"), ["a/x.ll", "b/x.ll"]);
+    for base in ["src", "in.ll"] {
+        assert_has(
+            &project.fails(
+                2,
+                &format!("run in.ll --base-dir {base} --out-dir out --passes ''"),
+            ),
+            &["in.ll is not below ", base],
+        );
+    }
+}
+
+#[test]
 fn make_rebuilds_when_the_configuration_or_a_plugin_changes() -> Result<()> {
     let make = need!(tool("make"));
     let project = Project::new();

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
-use crate::files::{Input, Output, find_inputs, relative_paths, write_depfile};
+use crate::files::{Base, Input, Output, find_inputs, write_depfile};
 use crate::pipeline::{Format, Job};
 
 #[derive(clap::Args)]
@@ -20,9 +20,18 @@ pub(super) struct TargetArgs {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// Write each result below DIR, under its path below the folder that holds all inputs
+    /// Write each result below DIR, under its path below --base-dir
     #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "input_name"])]
     out_dir: Option<PathBuf>,
+
+    /// The folder whose tree --out-dir repeats [default: the deepest that holds all inputs]
+    #[arg(
+        long,
+        value_name = "DIR",
+        requires = "out_dir",
+        conflicts_with = "output"
+    )]
+    base_dir: Option<PathBuf>,
 
     /// Write this form, whatever the output's name
     #[arg(long, value_name = "FORM")]
@@ -82,10 +91,14 @@ impl TargetArgs {
     }
 
     fn batch_jobs(&self, inputs: Vec<Input>, folder: &Path) -> Result<Vec<Job>> {
-        let paths = relative_paths(&self.inputs, &inputs)?;
+        let base = match &self.base_dir {
+            Some(base) => Base::named(base)?,
+            None => Base::common_to(&self.inputs)?,
+        };
         let mut jobs: Vec<Job> = Vec::new();
         let mut writers = FxHashMap::default();
-        for (input, relative) in inputs.into_iter().zip(paths) {
+        for input in inputs {
+            let relative = base.path_to(&input)?;
             let path = folder.join(match self.emit {
                 Some(Format::Ll) => relative.with_extension("ll"),
                 Some(Format::Bc) => relative.with_extension("bc"),
