@@ -96,7 +96,7 @@ fn resolve(path: &Path) -> io::Result<Target> {
     let mut path = path.to_owned();
     for _ in 0..MAX_LINKS {
         // `/dev/stdout` leads here. Replacing the file behind a descriptor would cut it off.
-        if path.starts_with("/proc") || path.starts_with("/dev/fd") {
+        if names_descriptor(&path) {
             break;
         }
         match fs::symlink_metadata(&path) {
@@ -118,6 +118,12 @@ fn resolve(path: &Path) -> io::Result<Target> {
         }
     }
     Ok(Target::Stream)
+}
+
+fn names_descriptor(path: &Path) -> bool {
+    let folder = folder_of(path);
+    let is_of_process = folder.starts_with("/proc") && folder.ends_with("fd");
+    is_of_process || folder == "/dev/fd"
 }
 
 fn folder_of(path: &Path) -> &Path {

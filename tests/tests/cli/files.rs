@@ -30,6 +30,32 @@ fn standard_streams_and_devices() -> Result<()> {
     Ok(())
 }
 
+/// Bazel and other hermetic builds name the current folder so.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_file_reached_through_proc_is_replaced_like_any_other() -> Result<()> {
+    let project = Project::new();
+    for _ in 0..2 {
+        project.ok("run in.ll --passes '' -o /proc/self/cwd/out.ll");
+        ensure_same_lines(MODULE, project.read("out.ll"))?;
+    }
+    Ok(())
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_a_failure() -> Result<()> {
+    let project = Project::new();
+    for flag in ["-o", "-o out.ll --depfile", "-o out.ll --report"] {
+        let message = project.fails(1, &format!("run in.ll --passes '' {flag} /dev/full"));
+        assert_has(&message, &["cannot write /dev/full", "No space"]);
+    }
+    let mut command = project.command("run in.ll --passes ''");
+    let output = command.stdout(File::create("/dev/full")?).output()?;
+    assert_eq!(output.status.code(), Some(1));
+    Ok(())
+}
+
 #[test]
 fn a_closed_pipe_is_a_quiet_end() -> Result<()> {
     let project = Project::with_probe("");
