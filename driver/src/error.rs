@@ -12,8 +12,6 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 /// How a command ended early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Status {
-    /// Whoever read our output has all that they wanted, as `head` does.
-    OutputClosed,
     /// Bad input or a failed pass.
     Failure,
     /// A wrong command line or configuration.
@@ -24,7 +22,6 @@ impl Status {
     /// The exit status of the process.
     pub(crate) fn code(self) -> u8 {
         match self {
-            Self::OutputClosed => 0,
             Self::Failure => 1,
             Self::Usage => 2,
         }
@@ -60,14 +57,6 @@ impl Error {
     /// `cannot ACTION PATH: CAUSE`, with exit status 1.
     pub(crate) fn io(action: &str, path: &Path, cause: io::Error) -> Self {
         Self::failure(format_args!("cannot {action} {}: {cause}", path.display()))
-    }
-
-    /// A failed write to standard output. A closed pipe is a quiet end.
-    pub(crate) fn stdout(cause: io::Error) -> Self {
-        match cause.kind() {
-            io::ErrorKind::BrokenPipe => Self::new(Status::OutputClosed, Vec::new()),
-            _ => Self::failure(format_args!("cannot write to standard output: {cause}")),
-        }
     }
 
     /// Adds advice to the last message.

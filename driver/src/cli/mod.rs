@@ -12,7 +12,8 @@ use std::io::Write;
 
 use clap::{ArgAction, Parser, Subcommand};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::files::Output;
 
 /// Runs LLVM IR passes from plugins with a stable ABI.
 #[derive(Parser)]
@@ -65,9 +66,5 @@ impl Cli {
 
 /// Writes to standard output, in colour only on a terminal and without `NO_COLOR`.
 pub(crate) fn print_styled(text: &str) -> Result<()> {
-    let mut stdout = anstream::stdout().lock();
-    let written = stdout
-        .write_all(text.as_bytes())
-        .and_then(|()| stdout.flush());
-    written.map_err(Error::stdout)
+    Output::Stdout.write(|_| anstream::stdout().write_all(text.as_bytes()))
 }

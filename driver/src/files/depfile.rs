@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::write_file;
+use super::Output;
 use crate::error::{Error, Result};
 
 /// Writes to `path` that each output depends on its input, if that is a file, and on `shared`.
@@ -27,7 +27,7 @@ pub(crate) fn write_depfile<'a>(
         escape(dependency, &mut text)?;
         text.extend(b":\n");
     }
-    write_file(path, |file| file.write_all(&text))
+    Output::named(path).write(|file| file.write_all(&text))
 }
 
 fn escape(path: &Path, text: &mut Vec<u8>) -> Result<()> {

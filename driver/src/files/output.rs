@@ -40,9 +40,8 @@ impl Output {
             Self::File(path) => write_file(path, write),
             Self::Stdout => {
                 let mut stdout = io::stdout().lock();
-                write(&mut stdout)
-                    .and_then(|()| stdout.flush())
-                    .map_err(Error::stdout)
+                let written = write(&mut stdout).and_then(|()| stdout.flush());
+                conclude(written, "to standard output")
             }
         }
     }
@@ -71,10 +70,17 @@ pub(crate) fn write_file(
             write(file)
         }),
     });
-    written.map_err(|cause| match cause.kind() {
-        io::ErrorKind::BrokenPipe => Error::stdout(cause),
-        _ => Error::io("write", path, cause),
-    })
+    conclude(written, path.display())
+}
+
+/// A closed pipe is no failure: its reader has all that it wanted, as `head` does.
+fn conclude(written: io::Result<()>, target: impl Display) -> Result<()> {
+    match written {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Error::failure(
+            format_args!("cannot write {target}: {cause}"),
+        )),
+        _ => Ok(()),
+    }
 }
 
 /// Creates a folder and those above it, unless they exist.

@@ -75,6 +75,22 @@ fn a_closed_pipe_is_a_quiet_end() -> Result<()> {
 }
 
 #[test]
+fn a_closed_pipe_ends_only_what_is_written_to_it() -> Result<()> {
+    let project = Project::new();
+    for (flags, status, file) in [
+        ("--depfile - -o out.ll", 0, "out.ll"),
+        ("--remarks-file - --report page.html", 0, "page.html"),
+        ("--report absent/page.html", 1, "in.ll"),
+    ] {
+        let (_, writer) = std::io::pipe()?;
+        let mut command = project.command(&format!("run in.ll --passes '' {flags}"));
+        assert_eq!(command.stdout(writer).output()?.status.code(), Some(status));
+        assert!(project.path(file).exists() && !project.path("-").exists());
+    }
+    Ok(())
+}
+
+#[test]
 fn replacing_keeps_links_and_permissions() -> Result<()> {
     let project = Project::new();
     project.write("real/out.ll", "old");
