@@ -32,7 +32,10 @@ impl Patterns {
                 Some(pattern) => (&mut excluded, pattern),
                 None => (&mut included, text.as_str()),
             };
-            let glob = GlobBuilder::new(pattern).backslash_escape(true).build();
+            let glob = GlobBuilder::new(pattern)
+                .backslash_escape(true)
+                .empty_alternates(true)
+                .build();
             set.push(
                 glob.map_err(|error| span.error(format_args!("bad pattern: {}", error.kind())))?,
             );
@@ -76,6 +79,7 @@ mod tests {
         assert_eq!(matching("['hot', 'a*', '*.cold']"), ["hot_b.cold", "a/b"]);
         assert_eq!(matching("'{hot,cold}_[a-c]'"), ["hot_a"]);
         assert_eq!(matching(r"['\?f*', '\!x']"), ["?f@@YAXXZ", "!x"]);
+        assert_eq!(matching("'hot_?{,.cold}'"), ["hot_a", "hot_b.cold"]);
         assert_eq!(matching("'*'").len(), 6);
         assert_eq!(matching("''"), [""]);
         assert!(matching("[]").is_empty());
