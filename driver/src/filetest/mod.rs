@@ -6,18 +6,18 @@ mod bless;
 mod check;
 mod runner;
 mod script;
+mod source;
 
-use std::fs;
-use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
-use crate::diagnostic::{Diagnostic, Place, eprint_styled, printable};
+use crate::diagnostic::{Diagnostic, eprint_styled, printable};
 use crate::error::{Error, Result, Status};
 use runner::Runner;
+use source::Source;
 
 /// The arguments of `passmill test`.
 #[derive(clap::Args)]
@@ -100,52 +100,5 @@ fn report(files: &[PathBuf], results: &[Result<Success, Diagnostic>]) -> Result<
     match failed {
         0 => Ok(()),
         _ => Err(Error::new(Status::Failure, Vec::new())),
-    }
-}
-
-/// A file of RUN or CHECK lines.
-struct Source {
-    path: PathBuf,
-    text: Vec<u8>,
-}
-
-/// One line of a [`Source`], without its ending.
-struct Line<'a> {
-    /// Counts from 1.
-    number: usize,
-    span: Range<usize>,
-    text: &'a [u8],
-}
-
-impl Source {
-    const BOM: &[u8] = b"\xef\xbb\xbf";
-
-    fn read(path: &Path) -> Result<Self, Diagnostic> {
-        let cannot = |cause| Diagnostic::error(format!("cannot read {}: {cause}", path.display()));
-        Ok(Self {
-            path: path.to_owned(),
-            text: fs::read(path).map_err(cannot)?,
-        })
-    }
-
-    fn lines(&self) -> impl Iterator<Item = Line<'_>> {
-        use bstr::ByteSlice;
-        let body = self.text.strip_prefix(Self::BOM).unwrap_or(&self.text);
-        let mut next = self.text.len() - body.len();
-        let lines = body.lines_with_terminator().zip(1..);
-        lines.map(move |(whole, number)| {
-            let text = whole.lines().next().unwrap_or_default();
-            let span = next..next + text.len();
-            next += whole.len();
-            Line { number, span, text }
-        })
-    }
-
-    fn error(&self, span: Range<usize>, message: impl std::fmt::Display) -> Diagnostic {
-        Diagnostic::error(message).at(Place::span(self.path.display(), &self.text, span))
-    }
-
-    fn whole_file_error(&self, message: impl std::fmt::Display) -> Diagnostic {
-        Diagnostic::error(message).at(Place::file(self.path.display()))
     }
 }
