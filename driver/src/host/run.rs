@@ -8,6 +8,7 @@ use bumpalo::Bump;
 use indexmap::{IndexMap, IndexSet};
 use passmill_abi::Context;
 use passmill_ir::data_layout::DataLayout;
+use passmill_ir::text::SlotCache;
 use passmill_ir::{Body, MdNode, Module, Str, Symbol, SymbolData, Tables, Type};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -51,6 +52,7 @@ pub(super) struct Run<'a> {
     /// The `blockaddress` constants that this run has made.
     pub(super) block_addresses: RefCell<BlockAddresses>,
     pub(super) extents: Extents,
+    pub(super) slots: SlotCache,
     pub(super) argument_lists: RefCell<IndexSet<Vec<Entity>, FxBuildHasher>>,
     /// The names that the parameters of a declaration will have once it has a body.
     pub(super) parameter_names: FxHashMap<(Symbol, u32), Vec<u8>>,
@@ -125,6 +127,7 @@ impl<'a> Run<'a> {
             users: OnceCell::new(),
             block_addresses: RefCell::new(BlockAddresses::after(shared.const_count)),
             extents: Extents::default(),
+            slots: SlotCache::default(),
             argument_lists: RefCell::default(),
             parameter_names: FxHashMap::default(),
             optnone_skipped: RefCell::default(),
@@ -363,6 +366,7 @@ impl Run<'_> {
     pub(super) fn note_sweeping_change(&mut self) {
         (self.changes.module, self.changes.everything) = (true, true);
         self.users.take();
+        self.slots = SlotCache::default();
         self.analyses.get_mut().clear();
         self.refresh_layout();
     }

@@ -14,6 +14,7 @@ impl Run<'_> {
     pub(super) fn printer(&self) -> Printer<'_> {
         self.module()
             .map_or_else(|_| Printer::new(self.tables()), Printer::for_module)
+            .with_cache(&self.slots)
     }
 
     /// The whole of anything.

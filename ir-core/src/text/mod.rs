@@ -10,4 +10,4 @@ pub use read::{
     Diagnostic, MAX_NESTING, MAX_SOURCE_LEN, Parsed, ReadOptions, parse_attr, parse_calling_conv,
     parse_md_scalar, parse_type, read,
 };
-pub use write::{Printer, to_bytes, write};
+pub use write::{Printer, SlotCache, to_bytes, write};

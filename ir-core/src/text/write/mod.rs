@@ -15,7 +15,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-pub use printer::Printer;
+pub use printer::{Printer, SlotCache};
 
 use crate::{MdNode, Module, Symbol, SymbolKind};
 use numbering::Numbering;

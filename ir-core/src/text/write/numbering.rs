@@ -20,7 +20,7 @@ pub(super) struct Numbering<'a> {
     struct_numbers: OnceLock<FxHashMap<Type, u32>>,
     erased_structs_in_use: Mutex<FxHashSet<Type>>,
     groups: Vec<(u32, AttrSet)>,
-    group_numbers: FxHashMap<AttrSet, u32>,
+    group_numbers: OnceLock<FxHashMap<AttrSet, u32>>,
     /// The nodes that the input did not number and that are printed, in order.
     added_nodes: Vec<MdNode>,
     node_numbers: FxHashMap<MdNode, u32>,
@@ -52,6 +52,12 @@ fn printed_symbols(tables: &Tables) -> Vec<Symbol> {
         .collect()
 }
 
+/// Of two groups with the same attributes, the first counts.
+fn input_group_numbers(tables: &Tables) -> FxHashMap<AttrSet, u32> {
+    let groups = tables.attr_groups().iter().rev();
+    groups.map(|&(number, set)| (set, number)).collect()
+}
+
 /// The numbers after the largest of `used`, and when those run out, the gaps between them.
 fn free_numbers(used: impl Iterator<Item = u32> + Clone) -> impl Iterator<Item = u32> {
     let above = used
@@ -78,12 +84,7 @@ impl<'a> Numbering<'a> {
             struct_numbers: OnceLock::new(),
             erased_structs_in_use: Mutex::default(),
             groups: Vec::new(),
-            group_numbers: tables
-                .attr_groups()
-                .iter()
-                .rev()
-                .map(|&(number, set)| (set, number))
-                .collect(),
+            group_numbers: OnceLock::new(),
             added_nodes: Vec::new(),
             node_numbers: FxHashMap::default(),
             foreign_slots: Mutex::default(),
@@ -109,10 +110,11 @@ impl<'a> Numbering<'a> {
             list.function != AttrSet::EMPTY && self.group_number(list.function).is_none()
         });
         let mut numbers = free_numbers(tables.attr_groups().iter().map(|&(number, _)| number));
+        let mut group_numbers = input_group_numbers(tables);
         let mut visit = |set: AttrSet| {
-            if set != AttrSet::EMPTY && !self.group_numbers.contains_key(&set) {
+            if set != AttrSet::EMPTY && !group_numbers.contains_key(&set) {
                 let number = numbers.next().expect("fewer groups than numbers");
-                self.group_numbers.insert(set, number);
+                group_numbers.insert(set, number);
                 self.groups.push((number, set));
             }
         };
@@ -138,6 +140,7 @@ impl<'a> Numbering<'a> {
                 }
             }
         }
+        self.group_numbers = group_numbers.into();
     }
 
     fn number_added_nodes(&mut self, module: &Module) {
@@ -278,7 +281,8 @@ impl<'a> Numbering<'a> {
 
     #[inline]
     pub(super) fn group_number(&self, set: AttrSet) -> Option<u32> {
-        self.group_numbers.get(&set).copied()
+        let of_input = || input_group_numbers(self.tables);
+        self.group_numbers.get_or_init(of_input).get(&set).copied()
     }
 
     pub(super) fn added_nodes(&self) -> &[MdNode] {

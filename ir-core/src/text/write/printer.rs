@@ -1,5 +1,8 @@
 //! Prints single parts of a module, for messages and for plugins.
 
+use std::cell::Cell;
+
+use super::function::Slots;
 use super::numbering::Numbering;
 use super::writer::Writer;
 use crate::{
@@ -13,6 +16,16 @@ use crate::{
 /// written, so here their contents are shown in place.
 pub struct Printer<'a> {
     numbering: Numbering<'a>,
+    cache: Option<&'a SlotCache>,
+}
+
+/// The numbers of the unnamed values of the body that was last printed from.
+///
+/// It notices edits of that body, but not that the function has been given another.
+#[derive(Default)]
+pub struct SlotCache {
+    body: Cell<Option<(Symbol, u64)>>,
+    slots: Cell<Slots>,
 }
 
 impl<'a> Printer<'a> {
@@ -20,6 +33,7 @@ impl<'a> Printer<'a> {
     pub fn new(tables: &'a Tables) -> Self {
         Self {
             numbering: Numbering::new(tables, None),
+            cache: None,
         }
     }
 
@@ -27,7 +41,14 @@ impl<'a> Printer<'a> {
     pub fn for_module(module: &'a Module) -> Self {
         Self {
             numbering: Numbering::new(&module.tables, Some(&module.bodies)),
+            cache: None,
         }
+    }
+
+    /// Without a cache, printing a value that has no name takes time linear in its body.
+    pub fn with_cache(mut self, cache: &'a SlotCache) -> Self {
+        self.cache = Some(cache);
+        self
     }
 
     /// `[4 x i8]`
@@ -47,13 +68,12 @@ impl<'a> Printer<'a> {
 
     /// `%x`
     pub fn operand(&self, body: &Body, value: Value) -> String {
-        self.print(|writer| writer.with_slots(body, &[value]).value(body, value))
+        self.print_from(body, [value], |writer| writer.value(body, value))
     }
 
     /// A block's label and instructions, each on a line.
     pub fn block(&self, body: &Body, block: Block) -> String {
-        self.print(|writer| {
-            writer.slots.fill(body);
+        self.print_with_slots(body, |writer| {
             writer
                 .local_name(body, block.into())
                 .put(":\n")
@@ -76,18 +96,13 @@ impl<'a> Printer<'a> {
 
     /// `i32 %x`
     pub fn value(&self, body: &Body, value: Value) -> String {
-        self.print(|writer| writer.with_slots(body, &[value]).typed_value(body, value))
+        self.print_from(body, [value], |writer| writer.typed_value(body, value))
     }
 
-    /// `%y = add i32 %x, 1`, without indentation. If it has a value without a name, this takes
-    /// time linear in the body.
+    /// `%y = add i32 %x, 1`, without indentation.
     pub fn inst(&self, body: &Body, inst: Inst) -> String {
-        self.print(|writer| {
-            writer
-                .with_slots(body, &[inst.into()])
-                .with_slots(body, body.operands(inst))
-                .instruction(body, inst)
-        })
+        let values = body.operands(inst).iter().copied().chain([inst.into()]);
+        self.print_from(body, values, |writer| writer.instruction(body, inst))
     }
 
     /// All lines of a function, or of any other symbol. Without `body`, a function is printed as a
@@ -124,27 +139,45 @@ impl<'a> Printer<'a> {
         self.print(|writer| writer.attr_args(attr))
     }
 
-    fn print(
-        &self,
-        print: impl for<'w, 'n> FnOnce(&'w mut Writer<'n>) -> &'w mut Writer<'n>,
-    ) -> String {
+    fn print(&self, print: impl Print) -> String {
         let mut writer = Writer::new(&self.numbering);
         String::from_utf8_lossy(&print(&mut writer).out).into_owned()
     }
-}
 
-impl Writer<'_> {
-    /// Numbers the body's values if any of `values` needs that.
-    fn with_slots(&mut self, body: &Body, values: &[Value]) -> &mut Self {
-        let needs_number = |&value: &Value| {
+    /// Numbers the body's values only if one of `values` needs that.
+    fn print_from(
+        &self,
+        body: &Body,
+        values: impl IntoIterator<Item = Value>,
+        print: impl Print,
+    ) -> String {
+        let needs_number = |value: Value| {
             value.is_local()
                 && body.name(value).is_empty()
-                && self.slots.get(value).is_none()
-                && body.value_type(self.tables, value) != Type::VOID
+                && body.value_type(self.numbering.tables, value) != Type::VOID
         };
-        if values.iter().any(needs_number) {
-            self.slots.fill(body);
+        match values.into_iter().any(needs_number) {
+            true => self.print_with_slots(body, print),
+            false => self.print(print),
         }
-        self
+    }
+
+    fn print_with_slots(&self, body: &Body, print: impl Print) -> String {
+        let own = SlotCache::default();
+        let cache = self.cache.unwrap_or(&own);
+        let version = Some((body.function(), body.edit_count()));
+        self.print(|writer| {
+            writer.slots = cache.slots.take();
+            if cache.body.take() != version {
+                writer.slots.fill(body);
+            }
+            cache.slots.set(std::mem::take(&mut print(writer).slots));
+            cache.body.set(version);
+            writer
+        })
     }
 }
+
+trait Print: for<'w, 'n> FnOnce(&'w mut Writer<'n>) -> &'w mut Writer<'n> {}
+
+impl<F: for<'w, 'n> FnOnce(&'w mut Writer<'n>) -> &'w mut Writer<'n>> Print for F {}
