@@ -12,4 +12,4 @@ pub(crate) use contents::Contents;
 pub(crate) use depfile::write_depfile;
 pub(crate) use foreign::recognise;
 pub(crate) use input::{Input, find_inputs};
-pub(crate) use output::{Output, create_folder, write_file};
+pub(crate) use output::{Output, create_folder};

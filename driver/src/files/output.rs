@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 use std::fs::{self, File};
 use std::io::{self, Write};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
@@ -36,8 +37,17 @@ impl Output {
 
     /// Stores what `write` gives. The writer has no buffer.
     pub(crate) fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        self.write_from(None, write)
+    }
+
+    /// The same for a result that can be made again from `source`, unless it replaces that.
+    pub(crate) fn write_from(
+        &self,
+        source: Option<&Path>,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
         match self {
-            Self::File(path) => write_file(path, write),
+            Self::File(path) => write_file(path, source, write),
             Self::Stdout => {
                 let mut stdout = io::stdout().lock();
                 let written = write(&mut stdout).and_then(|()| stdout.flush());
@@ -59,14 +69,19 @@ impl Display for Output {
 /// Replaces the file at `path`, in one step, by all that `write` gives.
 ///
 /// A symbolic link stays, and its target is replaced. A device or a pipe is written in place.
-pub(crate) fn write_file(
+fn write_file(
     path: &Path,
+    source: Option<&Path>,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
     let written = resolve(path).and_then(|target| match target {
         Target::Stream => write(&mut File::options().append(true).open(path)?),
-        Target::File { path, permissions } => replace(&path, |file| {
-            permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
+        Target::File { path, old: None } => replace(&path, Old::Precious, |file| write(file)),
+        Target::File {
+            path,
+            old: Some(old),
+        } => replace(&path, Old::judge(&old, source), |file| {
+            file.set_permissions(old.permissions())?;
             write(file)
         }),
     });
@@ -90,11 +105,28 @@ pub(crate) fn create_folder(path: &Path) -> Result<()> {
 
 enum Target {
     Stream,
-    /// A regular file, with its permissions if it exists.
+    /// A regular file, with what is known of it if it exists.
     File {
         path: PathBuf,
-        permissions: Option<fs::Permissions>,
+        old: Option<fs::Metadata>,
     },
+}
+
+/// What it would mean to lose a file that is being replaced, if the power failed just after.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Old {
+    Precious,
+    Reproducible,
+}
+
+impl Old {
+    fn judge(old: &fs::Metadata, source: Option<&Path>) -> Self {
+        let is_another = |file: &fs::Metadata| (file.dev(), file.ino()) != (old.dev(), old.ino());
+        match source.map(fs::metadata) {
+            Some(Ok(source)) if source.is_file() && is_another(&source) => Self::Reproducible,
+            _ => Self::Precious,
+        }
+    }
 }
 
 /// Follows links by hand, since the last one may name a file that does not exist yet.
@@ -110,15 +142,12 @@ fn resolve(path: &Path) -> io::Result<Target> {
             Ok(found) if found.is_file() => {
                 return Ok(Target::File {
                     path,
-                    permissions: Some(found.permissions()),
+                    old: Some(found),
                 });
             }
             Ok(_) => break,
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-                return Ok(Target::File {
-                    path,
-                    permissions: None,
-                });
+                return Ok(Target::File { path, old: None });
             }
             Err(cause) => return Err(cause),
         }
@@ -138,7 +167,11 @@ fn folder_of(path: &Path) -> &Path {
         .unwrap_or(Path::new("."))
 }
 
-fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+fn replace(
+    path: &Path,
+    old: Old,
+    fill: impl FnOnce(&mut File) -> io::Result<()>,
+) -> io::Result<()> {
     let folder = folder_of(path);
     let mut temporary = tempfile::Builder::new();
     temporary.prefix(".passmill-");
@@ -147,9 +180,14 @@ fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::R
     if let Some(mut file) = nameless::create(folder) {
         fill(&mut file)?;
         return match nameless::link(&file, path) {
-            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => Ok(temporary
-                .make_in(folder, |name| nameless::link(&file, name))?
-                .persist(path)?),
+            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {
+                let named = temporary.make_in(folder, |name| nameless::link(&file, name))?;
+                // After an exchange the temporary name is the old file's, and goes with `named`.
+                match old == Old::Reproducible && nameless::exchange(named.path(), path) {
+                    true => Ok(()),
+                    false => Ok(named.persist(path)?),
+                }
+            }
             linked => linked,
         };
     }
@@ -169,7 +207,7 @@ mod nameless {
     use std::os::fd::AsRawFd;
     use std::path::Path;
 
-    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags, RenameFlags};
 
     /// Gives `None` where the file system cannot do this, or `/proc` is not mounted.
     pub(super) fn create(folder: &Path) -> Option<File> {
@@ -188,6 +226,12 @@ mod nameless {
         )?)
     }
 
+    /// Swaps two names, if the file system can. Unlike a rename over a file, this does not have
+    /// ext4 write the new one to disk at once, which takes a tenth of a run.
+    pub(super) fn exchange(first: &Path, second: &Path) -> bool {
+        rustix::fs::renameat_with(CWD, first, CWD, second, RenameFlags::EXCHANGE).is_ok()
+    }
+
     fn descriptor_path(file: &File) -> String {
         format!("/proc/self/fd/{}", file.as_raw_fd())
     }
@@ -202,12 +246,30 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("out.ll");
         fs::write(&path, "old").unwrap();
-        let result = write_file(&path, |file| {
+        let result = write_file(&path, None, |file| {
             file.write_all(b"half")?;
             Err(io::ErrorKind::StorageFull.into())
         });
         assert!(result.is_err());
         assert_eq!(fs::read_to_string(&path).unwrap(), "old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn only_another_regular_file_makes_an_output_reproducible() {
+        let folder = tempfile::tempdir().unwrap();
+        let [input, link, output] = ["in", "link", "out"].map(|name| folder.path().join(name));
+        fs::write(&input, "input").unwrap();
+        fs::write(&output, "old").unwrap();
+        std::os::unix::fs::symlink(&output, &link).unwrap();
+        let old = fs::metadata(&output).unwrap();
+        for source in [None, Some(&*link), Some(Path::new("/dev/null"))] {
+            assert_eq!(Old::judge(&old, source), Old::Precious);
+        }
+        assert_eq!(Old::judge(&old, Some(&input)), Old::Reproducible);
+
+        write_file(&output, Some(&input), |file| file.write_all(b"new")).unwrap();
+        assert_eq!(fs::read_to_string(&output).unwrap(), "new");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
     }
 }

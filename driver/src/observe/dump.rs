@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::PassRun;
 use crate::error::{Error, Result};
-use crate::files::{create_folder, write_file};
+use crate::files::{Output, create_folder};
 use crate::plugin::Origin;
 
 const SCRIPT: &str = "reproduce.sh";
@@ -77,7 +77,7 @@ impl Dump {
     }
 
     fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        write_file(&self.folder.join(name), |file| file.write_all(bytes))
+        Output::File(self.folder.join(name)).write(|file| file.write_all(bytes))
     }
 }
 

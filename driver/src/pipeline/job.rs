@@ -106,7 +106,7 @@ impl Mill<'_> {
         }
         let write_text = |to: &mut dyn std::io::Write| passmill_ir::text::write(module, to);
         if job.format == Format::Ll {
-            return job.output.write(write_text);
+            return job.output.write_from(job.input.path(), write_text);
         }
         let dialect = module.tables.dialect;
         let wanted = match self.settings.llvm {
@@ -119,6 +119,7 @@ impl Mill<'_> {
             dialect.has_typed_pointers(),
             write_text,
         )?;
-        job.output.write(|file| file.write_all(&bytes))
+        job.output
+            .write_from(job.input.path(), |file| file.write_all(&bytes))
     }
 }
