@@ -27,7 +27,9 @@ pub(crate) struct Cli {
     command: Command,
 }
 
+// Building the flags of all subcommands would be a tenth of the work on a small module.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Run passes on IR
     Run(Box<run::Args>),

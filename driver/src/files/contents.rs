@@ -31,11 +31,15 @@ impl Contents {
         {
             return Ok(Self::Mapped(mapping));
         }
-        Self::of_stream(file)
+        Self::read(file, size as usize)
     }
 
     pub(super) fn of_stream(stream: impl Read) -> io::Result<Self> {
-        let mut bytes = Vec::new();
+        Self::read(stream, 0)
+    }
+
+    fn read(stream: impl Read, expected_size: usize) -> io::Result<Self> {
+        let mut bytes = Vec::with_capacity(expected_size);
         stream.take(MAX_SIZE + 1).read_to_end(&mut bytes)?;
         check_size(bytes.len() as u64)?;
         Ok(Self::Owned(bytes))

@@ -70,10 +70,8 @@ impl Identical {
             return true;
         }
         let facts = |ty: Layout| {
-            let package = (ty.package(), ty.package_version().version);
             (
                 ty.name(),
-                package,
                 ty.size(),
                 ty.alignment(),
                 ty.repr_attr(),
@@ -81,6 +79,7 @@ impl Identical {
             )
         };
         facts(a) == facts(b)
+            && are_of_one_package(a, b)
             && self.fields(a.phantom_fields(), b.phantom_fields())
             && match (a.data(), b.data()) {
                 (TLData::Primitive(a), TLData::Primitive(b)) => a == b,
@@ -120,6 +119,17 @@ impl Identical {
         let types = |f: &TLFunction| f.param_type_layouts.iter().chain(f.return_type_layout());
         facts(a) == facts(b) && types(a).zip(types(b)).all(|(a, b)| self.types(a(), b()))
     }
+}
+
+/// Only the major version counts, unless that is 0.
+fn are_of_one_package(a: Layout, b: Layout) -> bool {
+    let package = |ty: Layout| {
+        let (name, version) = ty.item_info().package_and_version();
+        let major = version.split('.').next().filter(|&major| major != "0");
+        (name, major.unwrap_or(version))
+    };
+    // Equal records spare taking them apart, which is a third of all the comparing.
+    a.item_info() == b.item_info() || package(a) == package(b)
 }
 
 #[cfg(test)]

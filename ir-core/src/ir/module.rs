@@ -5,8 +5,8 @@ use super::{Body, Dialect, Symbol, Tables, Term, Value};
 /// An LLVM module. Its two fields can be borrowed apart, so that many threads each edit one
 /// body while all of them read, and add to, the tables.
 pub struct Module {
-    /// Everything but the bodies.
-    pub tables: Tables,
+    /// Everything but the bodies. It is boxed because it takes kilobytes, and modules are moved.
+    pub tables: Box<Tables>,
     /// The body of each defined function.
     pub bodies: Bodies,
     /// The `^N = ...` entries.
@@ -78,7 +78,7 @@ impl Module {
     /// An empty module.
     pub fn new(dialect: Dialect) -> Self {
         Self {
-            tables: Tables::new(dialect),
+            tables: Box::new(Tables::new(dialect)),
             bodies: Bodies::default(),
             summary: Vec::new(),
             use_list_orders: Vec::new(),

@@ -26,16 +26,36 @@ pub(super) fn parse_short(bytes: &[u8; 8]) -> Option<(u32, usize)> {
 /// Appends a number below [`SHORT_LIMIT`].
 #[inline]
 pub(super) fn print_short(out: &mut Vec<u8>, number: u32) {
-    let len = (number | 1).ilog10() + 1;
+    let (digits, len) = match number {
+        ..10_000 => four_digits(number),
+        _ => eight_digits(number),
+    };
+    let end = out.len() + len as usize;
+    out.extend_from_slice(&digits.to_le_bytes());
+    out.truncate(end);
+}
+
+/// The text of a number below 10,000, first digit lowest, and its length.
+#[inline(always)]
+fn four_digits(number: u32) -> (u64, u32) {
+    let twos = (number / 100) | (number % 100) << 16;
+    let tens = ((twos * 103) >> 10) & 0x000F_000F;
+    let ones = tens | (twos - 10 * tens) << 8;
+    let zeros = (ones | 1 << 24).trailing_zeros() / 8;
+    (((ones | ZEROS as u32) >> (8 * zeros)).into(), 4 - zeros)
+}
+
+/// The same for any number from there up to [`SHORT_LIMIT`].
+#[inline(always)]
+fn eight_digits(number: u32) -> (u64, u32) {
     let fours = u64::from(number / 10_000) | u64::from(number % 10_000) << 32;
     // In the range of each lane, these products and shifts divide by 100 and by 10.
     let hundreds = ((fours * 10_486) >> 20) & 0x7F_0000_007F;
     let twos = hundreds | (fours - 100 * hundreds) << 16;
     let tens = ((twos * 103) >> 10) & 0x000F_000F_000F_000F;
     let ones = tens | (twos - 10 * tens) << 8;
-    let end = out.len() + len as usize;
-    out.extend_from_slice(&((ones | ZEROS) >> (64 - 8 * len)).to_le_bytes());
-    out.truncate(end);
+    let zeros = ones.trailing_zeros() / 8;
+    ((ones | ZEROS) >> (8 * zeros), 8 - zeros)
 }
 
 #[cfg(test)]
