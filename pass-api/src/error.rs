@@ -2,7 +2,10 @@
 
 use std::fmt;
 
+use passmill_abi::Handle;
+
 use crate::Value;
+use crate::ir::Entity;
 
 /// The result of a pass, or of a step that can end it.
 pub type Result<T = (), E = Error> = std::result::Result<T, E>;
@@ -11,7 +14,8 @@ pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 #[derive(Debug)]
 pub struct Error {
     message: String,
-    subject: Option<Value>,
+    /// A bare handle, so that an error may come from another thread.
+    subject: Handle,
 }
 
 impl Error {
@@ -19,21 +23,21 @@ impl Error {
     pub fn new(message: impl fmt::Display) -> Self {
         Self {
             message: message.to_string(),
-            subject: None,
+            subject: Handle::NULL,
         }
     }
 
     /// An error about `subject`, whose function and source place the user is also told.
     pub fn at(subject: impl Into<Value>, message: impl fmt::Display) -> Self {
         Self {
-            subject: Some(subject.into()),
+            subject: subject.into().handle(),
             ..Self::new(message)
         }
     }
 
     /// What it is about, if that was given.
     pub fn subject(&self) -> Option<Value> {
-        self.subject
+        Value::wrap_optional(self.subject)
     }
 }
 

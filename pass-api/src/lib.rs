@@ -35,10 +35,16 @@
 //!
 //! # Handles
 //!
-//! [`Value`], [`Type`], [`Node`] and the like are small copyable handles into the host's IR. They
-//! work on the thread that runs the pass, until [`run`](FunctionPass::run) returns. A narrower
-//! handle dereferences to the wider one: an [`Instruction`] has the methods of [`Operator`] and
-//! [`Value`], and a [`Function`] those of [`Symbol`], [`Constant`] and [`Value`].
+//! [`Value`], [`Type`], [`Node`] and the like are small copyable handles into the host's IR. A
+//! narrower handle dereferences to the wider one: an [`Instruction`] has the methods of
+//! [`Operator`] and [`Value`], and a [`Function`] those of [`Symbol`], [`Constant`] and [`Value`].
+//!
+//! They work on the thread that runs the pass, until [`run`](FunctionPass::run) returns. So they
+//! are neither `Send` nor `Sync`, and cannot be kept for the next run:
+//!
+//! ```compile_fail,E0277
+//! static CACHED: std::sync::OnceLock<passmill_api::Type> = std::sync::OnceLock::new();
+//! ```
 //!
 //! The host checks every call. One that is wrong, such as reading an erased instruction, does not
 //! return: the pass ends with an error that names the call. Lists are copies, so it is safe to
@@ -84,9 +90,9 @@ pub use tracing;
 pub mod prelude {
     pub use crate::ir::*;
     pub use crate::{
-        Assumptions, Builder, ConstantKind, Error, Flags, FunctionPass, Guarantees, Kind,
-        ModulePass, Opcode, OptionHelp, Pass, Predicate, Result, Text, TypeKind, export_plugin,
-        report, util,
+        AssemblyFlags, Assumptions, Builder, ConstantKind, Error, Flags, FunctionPass, Guarantees,
+        Kind, ModulePass, Opcode, OptionHelp, Pass, Predicate, Result, Text, TypeFlags, TypeKind,
+        export_plugin, report, transform, util,
     };
 }
 

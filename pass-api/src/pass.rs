@@ -9,6 +9,10 @@ use crate::{Function, Module, Result};
 /// The implementing type is the pass's options: it is deserialised from the configuration before
 /// any IR is read. Unknown keys are refused at every depth. Use `#[serde(default)]` for options
 /// that may be left out, and `#[serde(try_from)]` to check values.
+///
+/// Each step of a pipeline has one value in each process, which threads and modules share, and
+/// which is dropped after the last output. A batch has several processes, and some values are made
+/// only to check options. So add things up with [`report::count`](crate::report::count).
 pub trait Pass: DeserializeOwned + Send + Sync + 'static {
     /// The name that pipelines use: ASCII letters, digits, `-` and `_`.
     const NAME: &'static str;

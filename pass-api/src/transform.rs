@@ -1,4 +1,4 @@
-//! The value mapper: cloning code, changing types, and importing IR text.
+//! The value mapper: cloning code, replacing constants and types, and importing IR text.
 //!
 //! The host does the work, so flags and fields that are newer than the plugin are kept right.
 
@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::boundary::calls;
 use crate::ir::{Entity, handles};
-use crate::{Block, Builder, Function, Instruction, Module, Symbol, Type, Value};
+use crate::{Block, Builder, Constant, Function, Instruction, Module, Symbol, Type, Value};
 
 /// Values, each with what stands for it in a copy.
 #[derive(Clone, Debug, Default)]
@@ -108,16 +108,29 @@ pub fn clone_function(original: Function, name: impl AsRef<[u8]>, map: &mut Valu
     Function::wrap(pairs.first().expect("the host lists the function first").to)
 }
 
+/// Replaces each first constant or symbol by the second, which has its type, all at once.
+///
+/// It does what [`Value::replace_uses`] does, but makes a constant that contains several of them
+/// anew only once. A function pass changes only its own function, and what it has added.
+pub fn map_constants(map: impl IntoIterator<Item = (impl Into<Constant>, impl Into<Constant>)>) {
+    let map = map.into_iter().map(|(from, to)| (from.into(), to.into()));
+    calls::map_constants(&pairs::<Constant>(map));
+}
+
 /// Replaces each first type by the second wherever the module stores one. For module passes.
 ///
 /// Intrinsics get their new names, declarations that then coincide are merged, and bitcasts that
 /// become idle are removed. If the result is ill-typed, the pass fails and names the instruction.
 pub fn map_types(_module: Module, map: impl IntoIterator<Item = (Type, Type)>) {
-    let pair = |(from, to): (Type, Type)| Pair {
+    calls::map_types(&pairs(map));
+}
+
+fn pairs<E: Entity>(map: impl IntoIterator<Item = (E, E)>) -> Vec<Pair> {
+    let pair = |(from, to): (E, E)| Pair {
         from: from.handle(),
         to: to.handle(),
     };
-    calls::map_types(&map.into_iter().map(pair).collect::<Vec<_>>());
+    map.into_iter().map(pair).collect()
 }
 
 /// Adds the contents of a module in text, and returns the symbols that it defines. For module

@@ -35,12 +35,14 @@ passes! {
     function FunctionPass(Function) DemoteEach = "demote-each" demote_each;
     function FunctionPass(Function) Promote = "promote" promote;
     function FunctionPass(Function) Expand = "expand" expand;
-    function FunctionPass(Function) DeadCode = "dead-code" util::remove_dead_code;
+    function FunctionPass(Function) DeadCode = "dead-code" util::erase_dead_code;
     function FunctionPass(Function) EraseNamed = "erase-named" erase_named;
-    function FunctionPass(Function) Unreachable = "unreachable" util::remove_unreachable_blocks;
+    function FunctionPass(Function) Unreachable = "unreachable" util::erase_unreachable_blocks;
     module ModulePass(Module) ExpandUsers = "expand-users" expand_users;
     module ModulePass(Module) AddGlobals = "add-globals" add_globals;
     module ModulePass(Module) Annotations = "annotations" print_annotations;
+    module ModulePass(Module) AllowEffects = "allow-effects" allow_effects;
+    module ModulePass(Module) Swap = "swap" swap;
 }
 
 fn split_all(function: Function) {
@@ -87,7 +89,7 @@ fn demote(function: Function) {
         let is_slot = instruction.opcode() == Opcode::ALLOCA;
         assert!(instruction.as_phi().is_none(), "{instruction}");
         assert!(
-            is_slot || instruction.users().iter().all(is_local),
+            is_slot || instruction.instruction_users().iter().all(is_local),
             "{instruction}"
         );
     }
@@ -115,7 +117,7 @@ fn promote(function: Function) {
             Opcode::STORE => access.operand(0).ty() == ty && access.operand(0) != slot.into(),
             _ => false,
         };
-        let accesses = slot.users();
+        let accesses = slot.instruction_users();
         if !slot.flags().contains(Flags::SWIFT_ERROR) && accesses.iter().all(is_plain) {
             promote_slot(slot, ty, accesses);
         }
@@ -204,5 +206,18 @@ fn print_annotations(module: Module) {
             "{subject} {text} {}:{}\n",
             found.file, found.line
         ));
+    }
+}
+
+fn allow_effects(module: Module) {
+    util::allow_side_effects(module.function("counted"));
+}
+
+/// Exchanges the uses of `@left` and `@right`, which replacing one after the other could not.
+fn swap(module: Module) {
+    let declare = |name| module.declare_variable(name, Type::int(32));
+    match (declare("left"), declare("right")) {
+        (Ok(left), Ok(right)) => transform::map_constants([(left, right), (right, left)]),
+        (Err(error), _) | (_, Err(error)) => report::missed(module, error),
     }
 }

@@ -2,6 +2,7 @@
 
 use std::env::consts::DLL_EXTENSION;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use std::{env, fs, io};
 
 use crate::config::{Config, ConfigFile};
@@ -32,12 +33,12 @@ impl PluginArgs {
     /// The passes that the arguments and the configuration offer.
     pub(super) fn registry(&self) -> Result<Registry> {
         let file = ConfigFile::find(self.config.as_deref())?;
-        Ok(self.load(&Config::parse(file.as_ref())?)?.registry)
+        Ok(self.load(&Config::parse(file.as_ref())?, None)?.registry)
     }
 
-    pub(super) fn load(&self, config: &Config) -> Result<Plugins> {
+    pub(super) fn load(&self, config: &Config, timeout: Option<Duration>) -> Result<Plugins> {
         let mut plugins = Plugins {
-            registry: Registry::new()?,
+            registry: Registry::new()?.with_timeout(timeout),
             libraries: Vec::new(),
         };
         // These come first, so that a digest is checked before any other route loads the file.

@@ -72,9 +72,17 @@ impl Run<'_> {
         slot: Slot,
         attributes: &[Handle],
     ) -> Result<()> {
-        let (tables, holder) = (self.tables(), self.decode(holder)?);
         let attrs = attributes.iter().map(|&attr| self.decode(attr)?.to_attr());
-        let attrs = attrs.collect::<Result<Vec<_>>>()?;
+        self.store_attributes(self.decode(holder)?, slot, attrs.collect::<Result<_>>()?)
+    }
+
+    pub(super) fn store_attributes(
+        &mut self,
+        holder: Entity,
+        slot: Slot,
+        attrs: Vec<Attr>,
+    ) -> Result<()> {
+        let tables = self.tables();
         if tables.attr_set(self.attr_set(holder, slot)?) == attrs {
             return Ok(());
         }
@@ -127,7 +135,7 @@ impl Run<'_> {
     }
 
     /// A value that cannot have attributes has none.
-    fn attr_set(&self, holder: Entity, slot: Slot) -> Result<AttrSet> {
+    pub(super) fn attr_set(&self, holder: Entity, slot: Slot) -> Result<AttrSet> {
         require!(holder.is_value(), "{} has no attributes", holder.noun());
         let tables = self.tables();
         let list = match (

@@ -1,7 +1,7 @@
 //! Handles, and the things that they name.
 //!
 //! A handle is a tag, an owning function and an index, XORed with a number that is different for
-//! each module. One that is made up, or kept from another module, decodes to nothing.
+//! each pass on each module. One that is made up, or kept from another, decodes to nothing.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -63,14 +63,14 @@ mod tag {
     pub(super) const WRAPPED_BLOCK: u64 = 17;
 }
 
-/// What the handles of one module are XORed with. Its top bit keeps them from being null.
+/// What the handles of one pass are XORed with. Its top bit keeps them from being null.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Salt(u64);
 
 impl Salt {
     pub(super) fn fresh() -> Self {
-        static MODULES: AtomicU64 = AtomicU64::new(1);
-        let number = MODULES.fetch_add(1, Ordering::Relaxed);
+        static PASSES: AtomicU64 = AtomicU64::new(1);
+        let number = PASSES.fetch_add(1, Ordering::Relaxed);
         Self(number.wrapping_mul(0x9E37_79B9_7F4A_7C15) | 1 << 63)
     }
 
@@ -116,7 +116,7 @@ impl Salt {
 pub(super) enum BadHandle {
     #[error("the handle is null")]
     Null,
-    #[error("the handle names nothing in this module")]
+    #[error("the handle names nothing in this module, or is left from an earlier pass")]
     Foreign,
     #[error("the handle is stale: what it named has been erased")]
     Erased,

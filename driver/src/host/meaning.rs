@@ -1,7 +1,7 @@
 //! `passmill.meaning/1`
 
-use passmill_abi::{Assumptions, Guarantees, Handle, Relation};
-use passmill_ir::{AttrPlace, Block, Body, Inst, InstData, Use, Value, effects};
+use passmill_abi::{Assumptions, Guarantees, Handle, Relation, Slot};
+use passmill_ir::{Attr, AttrPlace, Block, Body, Inst, InstData, Tables, Use, Value, effects};
 
 use super::handle::Entity;
 use super::misuse::{OrRefuse, Result};
@@ -54,17 +54,25 @@ impl Run<'_> {
         Guarantees(u64::MAX).only_if(is_outdated || has("convergent") || has("noduplicate"))
     }
 
-    pub(super) fn drop_assumptions(
-        &mut self,
-        instruction: Handle,
-        which: Assumptions,
-    ) -> Result<()> {
+    pub(super) fn drop_assumptions(&mut self, subject: Handle, which: Assumptions) -> Result<()> {
         require!(
             which.unknown() == Assumptions::NONE,
             "the assumptions {:?} are unknown",
             which.unknown()
         );
-        let (function, inst) = self.decode(instruction)?.to_inst()?;
+        let subject = self.decode(subject)?;
+        let (function, inst) = match subject {
+            Entity::Inst(function, inst) => (function, inst),
+            Entity::Symbol(symbol) if self.symbol(symbol).function().is_some() => {
+                require!(
+                    Assumptions::EFFECTS.contains(which),
+                    "only the EFFECTS of a function can be dropped"
+                );
+                return self.drop_effects(subject, which);
+            }
+            other => return Err(other.unexpected("an instruction or a function")),
+        };
+        self.drop_effects(subject, which)?;
         let (tables, body) = self.body_mut(function)?;
         if which.contains(Assumptions::POISON) {
             effects::drop_poison(tables, body, inst);
@@ -73,6 +81,18 @@ impl Run<'_> {
             effects::drop_undefined_behaviour(tables, body, inst);
         }
         Ok(())
+    }
+
+    fn drop_effects(&mut self, holder: Entity, which: Assumptions) -> Result<()> {
+        if !which.contains(Assumptions::EFFECTS) {
+            return Ok(());
+        }
+        let tables = self.tables();
+        let mut attrs = tables
+            .attr_set(self.attr_set(holder, Slot::WHOLE)?)
+            .to_vec();
+        attrs.retain(|&attr| !is_promise_about_effects(tables, attr));
+        self.store_attributes(holder, Slot::WHOLE, attrs)
     }
 
     pub(super) fn holds(&self, relation: Relation, a: Handle, b: Handle) -> Result<bool> {
@@ -182,4 +202,25 @@ impl Run<'_> {
         };
         a.0.opcode(a.1) == b.0.opcode(b.1) && essence(a) == essence(b)
     }
+}
+
+fn is_promise_about_effects(tables: &Tables, attr: Attr) -> bool {
+    const PROMISES: [&[u8]; 14] = [
+        b"argmemonly",
+        b"inaccessiblemem_or_argmemonly",
+        b"inaccessiblememonly",
+        b"memory",
+        b"mustprogress",
+        b"nocallback",
+        b"nofree",
+        b"norecurse",
+        b"nosync",
+        b"readnone",
+        b"readonly",
+        b"speculatable",
+        b"willreturn",
+        b"writeonly",
+    ];
+    let attr = tables.attr(attr);
+    !attr.is_string() && PROMISES.contains(&tables.bytes(attr.name()))
 }

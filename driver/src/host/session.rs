@@ -52,7 +52,6 @@ impl Settings {
 pub(crate) struct Session {
     module: Module,
     settings: Settings,
-    salt: Salt,
     analyses: Cache,
 }
 
@@ -71,7 +70,6 @@ impl Session {
         Self {
             module,
             settings,
-            salt: Salt::fresh(),
             analyses: Cache::default(),
         }
     }
@@ -93,7 +91,7 @@ impl Session {
     ) -> Result<Outcome> {
         let (pass, module) = (instance.pass(), &mut self.module);
         let shared = Shared {
-            salt: self.salt,
+            salt: Salt::fresh(),
             settings: &self.settings,
             layout: self.settings.layout_of(&module.tables),
             filter,

@@ -12,7 +12,7 @@ use super::edit::Setting;
 use super::metadata::FieldParts;
 use super::misuse::{OrRefuse, Result};
 use super::run::Run;
-use crate::plugin::Instance;
+use crate::plugin::{Instance, fault};
 
 /// A table and its layout.
 pub(crate) struct Offer {
@@ -86,6 +86,7 @@ fn refuse(run: &mut Run<'_>, site: Site, cause: &dyn std::fmt::Display) {
         property.unwrap_or_default()
     );
     tracing::debug!("{message}");
+    fault::keep_refusal(&message);
     run.fail(site.subject, &message);
 }
 
@@ -236,8 +237,8 @@ table! {
     MEANING: MeaningTable as "meaning" with run;
     fn guarantees(instruction: Handle) -> Guarantees, about instruction
         => run.guarantees(instruction);
-    fn drop_assumptions(instruction: Handle, which: Assumptions), about instruction
-        => run.drop_assumptions(instruction, which);
+    fn drop_assumptions(subject: Handle, which: Assumptions), about subject
+        => run.drop_assumptions(subject, which);
     fn holds(relation: Relation, a: Handle, b: Handle) -> u32, about b
         => run.holds(relation, a, b).map(u32::from);
     fn dominates_use(value: Handle, user: Handle, index: u64) -> u32, about user
@@ -254,6 +255,8 @@ table! {
         let pairs = run.clone_function(function, name.as_slice(), map.as_slice())?;
         Ok(PairList::new(run.views.alloc_slice_copy(&pairs)))
     };
+    fn map_constants(map: PairList)
+        => run.map_constants(map.as_slice());
     fn map_types(map: PairList)
         => run.map_types(map.as_slice());
     fn import_text(text: Bytes) -> HandleList => {

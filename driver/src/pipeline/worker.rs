@@ -12,6 +12,7 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::process::{self, Child, Command};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
 use std::{env, thread};
 
@@ -27,6 +28,11 @@ use crate::observe::Journal;
 
 /// The hidden flag of `passmill run` that makes it a worker.
 const FLAG: &str = "--worker";
+
+/// In the parent: whether a worker has failed, as one can while it frees its passes.
+static HAS_ENDED_BADLY: AtomicBool = AtomicBool::new(false);
+/// In a worker: whether it has an order that it has not answered.
+static IS_AT_WORK: AtomicBool = AtomicBool::new(false);
 
 /// What a worker cannot take from the command line.
 #[derive(Serialize, Deserialize)]
@@ -51,13 +57,13 @@ struct Reply {
     journal: Journal,
 }
 
-/// Has workers do the `jobs`, and says which of them succeeded.
-pub(crate) fn delegate(jobs: &[Job], threads: &Threads, config: Option<ConfigFile>) -> Vec<bool> {
+/// Has workers do the `jobs`, and names those that failed.
+pub(crate) fn delegate(jobs: &[Job], threads: &Threads, config: Option<ConfigFile>) -> Result<()> {
     let briefing = Briefing {
         config,
         threads: threads.share_of_each(jobs.len()),
     };
-    batch::run(jobs, threads, |idle: &mut Option<Worker>, job| {
+    let succeeded = batch::run(jobs, threads, |idle: &mut Option<Worker>, job| {
         let reply = Worker::run(idle, &briefing, job).map_err(|error| {
             let error = error.in_file(&job.input.name);
             job.journal
@@ -69,7 +75,12 @@ pub(crate) fn delegate(jobs: &[Job], threads: &Threads, config: Option<ConfigFil
             true => Ok(()),
             false => Err(Error::new(Status::Failure, Vec::new())),
         }
-    })
+    });
+    batch::summarise(jobs, &succeeded)?;
+    match HAS_ENDED_BADLY.load(Ordering::Relaxed) {
+        true => Err(Error::failure("a worker has failed after its last input")),
+        false => Ok(()),
+    }
 }
 
 /// The parent's hold on a worker, which ends when this is dropped.
@@ -154,8 +165,9 @@ impl Worker {
 
 impl Drop for Worker {
     fn drop(&mut self) {
-        // Its jobs are over, so how it ends no longer matters.
-        let _ = self.end();
+        if !self.end().is_ok_and(|status| status.success()) {
+            HAS_ENDED_BADLY.store(true, Ordering::Relaxed);
+        }
     }
 }
 
@@ -170,7 +182,7 @@ impl Parent {
         Ok((Self(channel), briefing))
     }
 
-    /// Does the jobs that the parent orders. When it hangs up, the process ends.
+    /// Does the jobs that the parent orders, until it hangs up.
     pub(crate) fn serve(self, mill: &Mill<'_>) -> Result<()> {
         let Self(mut channel) = self;
         let socket = channel.0.get_ref().try_clone().map_err(lost_parent)?;
@@ -179,9 +191,12 @@ impl Parent {
         // This thread also listens during a job, so that no worker outlives a parent that is killed.
         thread::spawn(move || {
             while let Ok(order) = channel.receive() {
+                IS_AT_WORK.store(true, Ordering::SeqCst);
                 let _ = sender.send(order);
             }
-            process::exit(0)
+            if IS_AT_WORK.load(Ordering::SeqCst) {
+                process::exit(1);
+            }
         });
         for job in orders.into_iter().map(Job::from) {
             let has_succeeded = mill.process(&job).inspect_err(Error::emit).is_ok();
@@ -189,6 +204,7 @@ impl Parent {
                 has_succeeded,
                 journal: job.journal.into_inner().unwrap_or_default(),
             };
+            IS_AT_WORK.store(false, Ordering::SeqCst);
             replies.send(&reply).map_err(lost_parent)?;
         }
         Ok(())

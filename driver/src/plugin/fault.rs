@@ -2,12 +2,14 @@
 //!
 //! Nothing can be saved by then. No output exists yet, because it is written after the last pass.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::{c_int, c_void};
 use std::fmt::{self, Display};
 use std::ptr;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
+
+use crate::diagnostic::{Diagnostic, printable};
 
 /// A call into a plugin that has not returned yet.
 struct Call<'a> {
@@ -16,6 +18,8 @@ struct Call<'a> {
     /// What for, such as " in function `@f`".
     occasion: &'a str,
     panic: RefCell<Option<String>>,
+    /// The first call that the host has refused, which is the likely cause of a crash after it.
+    refusal: OnceCell<String>,
 }
 
 thread_local! {
@@ -54,6 +58,7 @@ pub(crate) fn guard<T>(label: &str, occasion: &str, foreign: impl FnOnce() -> T)
         label,
         occasion,
         panic: RefCell::new(None),
+        refusal: OnceCell::new(),
     };
     let _restore = Restore(CALL.replace(ptr::from_ref(&call).cast()));
     foreign()
@@ -73,6 +78,12 @@ pub(crate) fn guard_threads<T>(label: &'static String, pass: impl FnOnce() -> T)
 #[derive(Debug)]
 pub(crate) struct PanicNote(Option<String>);
 
+impl PanicNote {
+    pub(super) fn is_reported(&self) -> bool {
+        self.0.is_some()
+    }
+}
+
 impl Display for PanicNote {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0
@@ -86,13 +97,15 @@ pub(crate) fn take_panic() -> PanicNote {
     PanicNote(with_call(|call| call.panic.take()).flatten())
 }
 
+/// Keeps why a call was refused, in case the plugin does not live to return.
+pub(crate) fn keep_refusal(message: &str) {
+    with_call(|call| _ = call.refusal.get_or_init(|| printable(message)));
+}
+
 pub(super) fn keep_panic(message: String) {
     match CALL.get().is_null() {
         // A thread of the plugin's own: no call will return that could show the message.
-        true => {
-            crate::diagnostic::Diagnostic::warning(format!("a plugin's thread panicked: {message}"))
-                .emit()
-        }
+        true => Diagnostic::warning(format!("a plugin's thread panicked: {message}")).emit(),
         false => _ = with_call(|call| call.panic.replace(Some(message))),
     }
 }
@@ -122,6 +135,10 @@ fn with_call<T>(action: impl FnOnce(&Call<'_>) -> T) -> Option<T> {
 /// Returns only if no plugin is to blame.
 fn blame(verb: &str, separator: &str, cause: &str) {
     with_call(|call| {
+        // This is also how the SDK ends a pass under `panic = "abort"`.
+        if let Some(refusal) = call.refusal.get() {
+            die(&[call.label, " failed", call.occasion, ": ", refusal]);
+        }
         let panic = call.panic.try_borrow();
         match panic.as_ref().ok().and_then(|panic| panic.as_deref()) {
             Some(panic) if cause == "aborted" => {

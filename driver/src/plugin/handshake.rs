@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::ffi::c_void;
+use std::time::Duration;
 
 use abi_stable::StableAbi;
 use passmill_abi::{
@@ -31,6 +32,7 @@ thread_local! {
 pub(super) fn start(
     entry: &PluginEntry,
     origin: &Origin,
+    timeout: Option<Duration>,
 ) -> Result<(&'static Plugin, Vec<Pass>), Refusal> {
     REFUSAL.take();
     // SAFETY: the entry has been checked as far as can be, and `HOST` lives for ever.
@@ -55,6 +57,7 @@ pub(super) fn start(
             name: text(info.name),
             version: text(info.version),
             origin: origin.clone(),
+            timeout,
         }));
         if plugin.name.is_empty() {
             let cause = fault::take_panic();
@@ -97,6 +100,7 @@ unsafe fn pass(plugin: &'static Plugin, info: &PassInfo) -> Result<Pass, Refusal
     Ok(Pass {
         run: info.run.ok_or_else(|| refuse("has no function to run"))?,
         create: info.create,
+        destroy: info.create.and(info.destroy),
         summary: text(info.summary),
         description: text(info.description),
         kind,

@@ -9,16 +9,18 @@ use passmill_abi::{
 };
 use serde_json::{Map, Value};
 
+use super::watchdog::Watchdog;
 use super::{Pass, fault, text};
 
 pub(super) type Create = unsafe extern "C" fn(*const OptionValue, *mut *mut c_void) -> Status;
 pub(super) type Run = unsafe extern "C" fn(*mut Context, *const c_void, Handle) -> Status;
+pub(super) type Destroy = unsafe extern "C" fn(*mut c_void);
 
-/// A pass that is ready to run. It lasts until the process ends, so it is never destroyed.
+/// A pass that is ready to run.
 #[derive(Debug)]
 pub(crate) struct Instance {
     pass: &'static Pass,
-    state: *const c_void,
+    state: *mut c_void,
 }
 
 // SAFETY: the ABI obliges a plugin to let threads share an instance.
@@ -65,15 +67,19 @@ impl Pass {
             let options = Value::Object(options.clone());
             let root = lower(&arena, None, &options);
             REJECTION.take();
-            let (status, panic) = fault::guard(&self.label, " while reading its options", || {
-                // SAFETY: `root` and all that it points to outlive the call.
-                (unsafe { create(&root, &mut state) }, fault::take_panic())
-            });
+            // SAFETY: `root` and all that it points to outlive the call.
+            let create = || unsafe { create(&root, &mut state) };
+            let (status, panic) = self.guard(" while reading its options", create);
             if status != Status::OK {
                 return Err(self.option_error(&root, status, &panic));
             }
         }
         Ok(Instance { pass: self, state })
+    }
+
+    fn guard<T>(&self, occasion: &str, call: impl FnOnce() -> T) -> (T, fault::PanicNote) {
+        let call = || (call(), fault::take_panic());
+        Watchdog::guard_one(&self.label, occasion, self.plugin.timeout, call)
     }
 
     fn option_error(
@@ -110,6 +116,20 @@ impl Instance {
     pub(crate) unsafe fn run(&self, context: *mut Context, subject: Handle) -> Status {
         // SAFETY: `state` is from this pass's `create`, and the caller vouches for the rest.
         unsafe { (self.pass.run)(context, self.state, subject) }
+    }
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        const OCCASION: &str = " while being freed";
+        let Some(destroy) = self.pass.destroy else {
+            return;
+        };
+        // SAFETY: `state` is from this pass's `create`, and no run is using it.
+        let ((), panic) = self.pass.guard(OCCASION, || unsafe { destroy(self.state) });
+        if panic.is_reported() {
+            fault::die(&[&self.pass.label, " panicked", OCCASION, &panic.to_string()]);
+        }
     }
 }
 

@@ -13,6 +13,7 @@ pub(crate) mod watchdog;
 
 use std::fmt::{self, Display};
 use std::path::PathBuf;
+use std::time::Duration;
 
 pub(crate) use instance::{Instance, OptionError};
 pub(crate) use registry::Registry;
@@ -23,6 +24,8 @@ pub(crate) struct Plugin {
     pub(crate) name: String,
     pub(crate) version: String,
     pub(crate) origin: Origin,
+    /// How long making or freeing an instance may take.
+    timeout: Option<Duration>,
 }
 
 /// Where a plugin's code is.
@@ -56,6 +59,7 @@ pub(crate) struct Pass {
     pub(crate) label: String,
     create: Option<instance::Create>,
     run: instance::Run,
+    destroy: Option<instance::Destroy>,
 }
 
 /// What a pass runs on.

@@ -1,10 +1,12 @@
 //! The passes that a run can name.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use passmill_abi::PluginEntry;
 
-use super::{Origin, Pass, Plugin, Refusal, built_in, entry, fault, handshake, inspect};
+use super::watchdog::Watchdog;
+use super::{Origin, Pass, Plugin, Refusal, built_in, entry, handshake, inspect};
 use crate::diagnostic::printable;
 use crate::error::{Error, Result};
 
@@ -15,6 +17,7 @@ pub(crate) struct Registry {
     passes: Vec<&'static Pass>,
     /// The canonical path of each library.
     libraries: Vec<PathBuf>,
+    timeout: Option<Duration>,
 }
 
 /// One line that names a library and says why it is refused.
@@ -47,6 +50,11 @@ impl Registry {
         Ok(registry)
     }
 
+    /// Limits how long each library from now on may take to load, or to make or free an instance.
+    pub(crate) fn with_timeout(self, timeout: Option<Duration>) -> Self {
+        Self { timeout, ..self }
+    }
+
     /// Adds the plugins of a library, unless it has been loaded already.
     pub(crate) fn load(&mut self, path: &Path, sha256: Option<&str>) -> Result<(), LoadError> {
         self.try_load(path, sha256).map_err(|refusal| LoadError {
@@ -71,8 +79,8 @@ impl Registry {
         }
         let symbols = inspect::entry_symbols(&canonical, sha256)?;
         let origin = Origin::File(path.to_owned());
-        let label = printable(&format!("the plugin {origin}")).leak();
-        fault::guard(label, " while loading", || {
+        let label = printable(&format!("the plugin {origin}"));
+        Watchdog::guard_one(&label, " while loading", self.timeout, || {
             let entries = entry::open(&canonical, &symbols)?;
             entries
                 .iter()
@@ -83,7 +91,7 @@ impl Registry {
     }
 
     fn add(&mut self, entry: &PluginEntry, origin: &Origin) -> Result<(), Refusal> {
-        let (plugin, passes) = handshake::start(entry, origin)?;
+        let (plugin, passes) = handshake::start(entry, origin, self.timeout)?;
         let clash = |what, name: &str, other: &Plugin| Refusal::Clash {
             what,
             name: name.to_owned(),

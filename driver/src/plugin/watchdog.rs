@@ -1,4 +1,4 @@
-//! Ends the process when a pass runs past `--timeout`. Native code cannot be stopped otherwise.
+//! Ends the process when a plugin runs past `--timeout`. Native code cannot be stopped otherwise.
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -35,6 +35,18 @@ impl Watchdog {
                 }
             });
             pass(watchdog)
+        })
+    }
+
+    /// Runs a call into a plugin that is no part of a pass's run, with every guard.
+    pub(super) fn guard_one<T>(
+        label: &str,
+        occasion: &str,
+        limit: Option<Duration>,
+        foreign: impl FnOnce() -> T,
+    ) -> T {
+        Self::watch(label, limit, |watchdog| {
+            watchdog.guard(label, occasion, foreign)
         })
     }
 

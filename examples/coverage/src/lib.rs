@@ -5,19 +5,6 @@
 //! jump to an address cannot be split, and share the counter of their target.
 
 use passmill_api::prelude::*;
-use passmill_api::transform::import_text;
-
-/// Promises about memory, which a function that counts no longer keeps.
-const BROKEN_PROMISES: &[&str] = &[
-    "argmemonly",
-    "inaccessiblemem_or_argmemonly",
-    "inaccessiblememonly",
-    "memory",
-    "readnone",
-    "readonly",
-    "speculatable",
-    "writeonly",
-];
 
 #[derive(serde::Deserialize)]
 struct Coverage {}
@@ -42,7 +29,10 @@ impl ModulePass for Coverage {
             return Ok(());
         }
 
-        let runtime = import_text(module, include_str!("report.ll"));
+        // A function that counts is no longer `readnone`, and neither are its callers.
+        util::allow_side_effects(functions.iter().copied());
+
+        let runtime = transform::import_text(module, include_str!("report.ll"));
         let print = runtime.iter().find_map(|symbol| symbol.as_function());
         let print = print.expect("report.ll defines a function");
         let at_exit = module.add_function("coverage.at_exit", Type::function(Type::void(), &[]));
@@ -82,10 +72,6 @@ fn instrument(module: Module, function: Function) -> (Variable, u64) {
         Builder::before(place).atomic_rmw(add, counter, Constant::i64(1), relaxed);
     }
 
-    let calls = function.users().into_iter().filter_map(|u| u.as_call());
-    for attributes in calls.map(Call::attributes).chain([function.attributes()]) {
-        BROKEN_PROMISES.iter().for_each(|p| attributes.remove(p));
-    }
     report::count("counters", length);
     (counters, length)
 }

@@ -30,7 +30,7 @@ impl FunctionPass for Flatten {
             return Ok(());
         }
         // The dispatcher may go to any block, so no block can rely on what dominated it.
-        util::remove_unreachable_blocks(function);
+        util::erase_unreachable_blocks(function);
         if !util::demote_function(function) {
             report::missed(function, "a value cannot be kept in memory");
             return Ok(());

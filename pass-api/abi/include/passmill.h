@@ -3,9 +3,9 @@
  * A plugin lists its passes in an array of PassmillPassInfo, and names that in PASSMILL_EXPORT.
  * Whatever has no shorthand is in a table: `passmill.edit->set_text(cx, ...)`.
  *
- * The host checks every handle. A wrong call does nothing, returns zeros and sets `cx->failed`,
- * and the pass then fails with a message that names the call. Lists and texts from the host are
- * copies, which last until the pass returns. No exception or longjmp may leave a pass.
+ * The host checks every handle. A wrong call returns zeros and sets `cx->failed`, and the pass
+ * then fails with a message that names the call. Lists and texts from the host are copies, which
+ * last until the pass returns. No exception or longjmp may leave a pass.
  */
 
 #ifndef PASSMILL_H

@@ -56,7 +56,7 @@ typedef uint32_t PassmillSlot;
 // What a field of a metadata node holds.
 typedef uint32_t PassmillFieldKind;
 
-// The form of a constant, with the properties that hold its contents.
+// The form of a constant, with the properties that hold its contents. Zero is no constant.
 typedef uint32_t PassmillConstantKind;
 
 // The keywords of inline assembly.
@@ -76,7 +76,7 @@ typedef uint64_t PassmillFlags;
 // What the host promises about an instruction. A missing bit is always the cautious answer.
 typedef uint64_t PassmillGuarantees;
 
-// Flags, attributes and metadata by which an instruction assumes something about its values.
+// Flags, attributes and metadata by which the IR assumes something, and which can be dropped.
 typedef uint32_t PassmillAssumptions;
 
 // One fact about the thing that a handle names.
@@ -142,8 +142,9 @@ typedef struct PassmillOptionValue {
 
 // Names one thing in the module that a pass is running on: see `Kind`.
 //
-// Two handles are equal exactly when they name the same thing. Nothing else about their bits
-// holds from one run to the next, so a pass must not let them decide an order.
+// It lasts until that thing is erased or the run returns. Two handles are equal exactly when they
+// name the same thing. Nothing else about their bits holds from one run to the next, so a pass
+// must not let them decide an order.
 typedef uint64_t PassmillHandle;
 // Names nothing.
 #define PassmillHandle_NULL 0
@@ -152,7 +153,8 @@ typedef uint64_t PassmillHandle;
 typedef struct PassmillContext {
   // The module.
   PassmillHandle module;
-  // Not zero once a call has failed. Later calls still work, but the pass has failed.
+  // Not zero once the pass has failed. Later calls are safe, but nothing is promised of what
+  // they answer. Only the host writes to a context.
   uint32_t failed;
 } PassmillContext;
 
@@ -171,12 +173,14 @@ typedef struct PassmillPassInfo {
   // Its options. The host refuses any other.
   struct PassmillOptionInfoList options;
   // Makes an instance from a table of options, which is borrowed for the call, before any IR
-  // is read. If this is null, so is the instance.
+  // is read. If this is null, so is the instance. The host may make any number of instances,
+  // one at a time, and some only to check their options.
   PassmillStatus (*create)(const struct PassmillOptionValue *options, void **instance);
   // Runs on `subject`, the module or a function. Threads share an instance, also for a module
   // pass when there are several modules. This must not be null.
   PassmillStatus (*run)(struct PassmillContext *cx, const void *instance, PassmillHandle subject);
-  // Frees an instance. It may be null, and is not called when the process is about to end.
+  // Frees an instance that `create` has made, on any thread, once no run will use it. A crash
+  // or a timeout leaves this out. A panic that it reports fails the command. It may be null.
   void (*destroy)(void *instance);
 } PassmillPassInfo;
 
@@ -209,7 +213,8 @@ typedef struct PassmillHost {
   // The host's table of this name, or null if it has none.
   //
   // `layout` is the plugin's `TypeLayout` of the table, or null from C. The host refuses the
-  // plugin if the layouts differ, or if a table is missing that `need` says is required.
+  // plugin if the layouts differ, or if a table is missing that `need` says is required. Once
+  // `init` has returned, either only gives null. A table lives as long as the process.
   const void *(*query)(const struct PassmillHost *host,
                        struct PassmillBytes name,
                        PassmillNeed need,
@@ -233,7 +238,8 @@ typedef struct PassmillBytesList {
 typedef struct PassmillSetupTable {
   // The most verbose level that is worth passing to `Host::report`.
   PassmillLevel (*log_level)(const struct PassmillHost *host);
-  // During `PassInfo::create`, says why the options are refused.
+  // During `PassInfo::create`, and on its thread, says why the options
+  // are refused.
   //
   // `option` points at the value at fault within those given. If its key or its text is none
   // of the valid ones, `found` is that word and `choices` lists them.
@@ -576,9 +582,10 @@ typedef struct PassmillMetadataTable {
 typedef struct PassmillMeaningTable {
   // What is certain of an instruction.
   PassmillGuarantees (*guarantees)(struct PassmillContext *cx, PassmillHandle instruction);
-  // Drops an instruction's assumptions, including those that the plugin does not know.
+  // Drops the assumptions of an instruction, or the `EFFECTS` of a function, including those
+  // that the plugin does not know.
   void (*drop_assumptions)(struct PassmillContext *cx,
-                           PassmillHandle instruction,
+                           PassmillHandle subject,
                            PassmillAssumptions which);
   // 1 if the relation holds, else 0.
   uint32_t (*holds)(struct PassmillContext *cx,
@@ -608,7 +615,7 @@ typedef struct PassmillPairList {
   uint64_t length;
 } PassmillPairList;
 
-// `passmill.transform/1`. Only `clone_code` is for function passes too.
+// `passmill.transform/1`. Only `clone_code` and `map_constants` are for function passes too.
 typedef struct PassmillTransformTable {
   // Copies instructions, or blocks, of one function to a place in it or in another.
   //
@@ -627,6 +634,10 @@ typedef struct PassmillTransformTable {
                                             PassmillHandle function,
                                             struct PassmillBytes name,
                                             struct PassmillPairList map);
+  // Does what `EditTable::replace_uses` does for several
+  // constants or symbols at once, so that a constant that contains many is made anew only once.
+  // Each replacement is taken as it is, and of two for one constant the last holds.
+  void (*map_constants)(struct PassmillContext *cx, struct PassmillPairList map);
   // Replaces types wherever the module stores one, also inside other types.
   //
   // Intrinsics get their new names, declarations that then coincide are merged, and bitcasts
@@ -665,9 +676,9 @@ typedef struct PassmillOfferedTable {
 
 // What a plugin offers the host.
 typedef struct PassmillPluginEntry {
-  // Called first. The plugin asks here for every table that it needs.
+  // Called first, and once. The plugin asks here for every table that it needs.
   PassmillStatus (*init)(const struct PassmillHost *host);
-  // The plugin's table of this name.
+  // The plugin's table of this name. A later host may ask for names that it does not know.
   struct PassmillOfferedTable (*query)(struct PassmillBytes name);
 } PassmillPluginEntry;
 
@@ -911,8 +922,6 @@ typedef struct PassmillPluginEntry {
 
 // ---- PassmillConstantKind ----
 
-// A symbol's address. It is not made as a constant.
-#define PASSMILL_CONSTANT_KIND_SYMBOL ((PassmillConstantKind)0u)
 // An integer: `WORDS`.
 #define PASSMILL_CONSTANT_KIND_INTEGER ((PassmillConstantKind)1u)
 // A float: its bits in `WORDS`, as a `bitcast` to an integer gives them.
@@ -943,6 +952,8 @@ typedef struct PassmillPluginEntry {
 #define PASSMILL_CONSTANT_KIND_POINTER_AUTHENTICATION ((PassmillConstantKind)14u)
 // Inline assembly: `ASSEMBLY`, `CONSTRAINTS`, `ASSEMBLY_FLAGS`.
 #define PASSMILL_CONSTANT_KIND_ASSEMBLY ((PassmillConstantKind)15u)
+// A symbol's address. It is not made as a constant.
+#define PASSMILL_CONSTANT_KIND_SYMBOL ((PassmillConstantKind)16u)
 
 // ---- PassmillAssemblyFlags ----
 
@@ -1226,6 +1237,9 @@ typedef struct PassmillPluginEntry {
 #define PASSMILL_ASSUMPTIONS_POISON ((PassmillAssumptions)1u)
 // Those that make behaviour undefined when they are false, such as `!noundef`.
 #define PASSMILL_ASSUMPTIONS_UNDEFINED_BEHAVIOUR ((PassmillAssumptions)2u)
+// Those by which a call or a function promises to have few effects or none, such as
+// `memory(read)`, `nosync` and `willreturn`. `nounwind` and the attributes of parameters stay.
+#define PASSMILL_ASSUMPTIONS_EFFECTS ((PassmillAssumptions)4u)
 
 // ---- PassmillProperty ----
 

@@ -10,14 +10,16 @@
 //! # Rules for every call
 //!
 //! - **Handles are checked.** A stale, foreign or ill-typed [`Handle`], or any other wrong
-//!   argument, makes the call do nothing and return zeros. It sets [`Context::failed`], and the
-//!   pass fails with a message that names the first such call.
+//!   argument, makes the call return zeros and set [`Context::failed`]. The pass fails with a
+//!   message that names the first such call, and its module is thrown away.
 //! - **Pointers are trusted.** A view must describe readable memory, which is borrowed only for
 //!   the call. A [`Context`] is used only on its thread, and only until its pass returns.
 //! - **Views that the host returns** are copies. They last until the pass returns or calls
 //!   [`ReadTable::release_views`].
 //! - **Numbers are open sets.** A plugin must expect opcodes, kinds, flags and keywords that it
 //!   does not know, and ask the [`MeaningTable`] what it may do with such an instruction.
+//! - **Calls do not nest.** While a plugin is in one of these functions, the host does not call it
+//!   on that thread, so it may hold a lock or keep a run's state in a thread-local variable.
 //! - **Nothing unwinds** across the boundary, in either direction.
 #![allow(unsafe_code, reason = "this crate is the ABI boundary")]
 

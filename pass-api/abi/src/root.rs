@@ -21,7 +21,8 @@ pub struct Host {
     /// The host's table of this name, or null if it has none.
     ///
     /// `layout` is the plugin's `TypeLayout` of the table, or null from C. The host refuses the
-    /// plugin if the layouts differ, or if a table is missing that `need` says is required.
+    /// plugin if the layouts differ, or if a table is missing that `need` says is required. Once
+    /// `init` has returned, either only gives null. A table lives as long as the process.
     pub query: unsafe extern "C" fn(
         host: *const Host,
         name: Bytes,
@@ -47,9 +48,9 @@ pub struct OfferedTable {
 #[repr(C)]
 #[derive(StableAbi, Debug)]
 pub struct PluginEntry {
-    /// Called first. The plugin asks here for every table that it needs.
+    /// Called first, and once. The plugin asks here for every table that it needs.
     pub init: unsafe extern "C" fn(host: *const Host) -> Status,
-    /// The plugin's table of this name.
+    /// The plugin's table of this name. A later host may ask for names that it does not know.
     pub query: unsafe extern "C" fn(name: Bytes) -> OfferedTable,
 }
 

@@ -4,8 +4,9 @@ use abi_stable::StableAbi;
 
 /// Names one thing in the module that a pass is running on: see [`Kind`](crate::Kind).
 ///
-/// Two handles are equal exactly when they name the same thing. Nothing else about their bits
-/// holds from one run to the next, so a pass must not let them decide an order.
+/// It lasts until that thing is erased or the run returns. Two handles are equal exactly when they
+/// name the same thing. Nothing else about their bits holds from one run to the next, so a pass
+/// must not let them decide an order.
 #[repr(transparent)]
 #[derive(StableAbi, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Handle(pub u64);
@@ -26,7 +27,8 @@ impl Handle {
 pub struct Context {
     /// The module.
     pub module: Handle,
-    /// Not zero once a call has failed. Later calls still work, but the pass has failed.
+    /// Not zero once the pass has failed. Later calls are safe, but nothing is promised of what
+    /// they answer. Only the host writes to a context.
     pub failed: u32,
 }
 

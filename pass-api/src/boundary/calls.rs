@@ -368,6 +368,10 @@ pub(crate) fn clone_function(function: Handle, name: &[u8], map: &[Pair]) -> Vec
     copy!(pairs, Vec::from)
 }
 
+pub(crate) fn map_constants(map: &[Pair]) {
+    call!(transform.map_constants(PairList::new(map)));
+}
+
 pub(crate) fn map_types(map: &[Pair]) {
     call!(transform.map_types(PairList::new(map)));
 }

@@ -96,7 +96,7 @@ pub(super) fn report(level: Level, target: &str, message: &str) {
 ///
 /// `context` must be the host's, and valid until this returns.
 pub(super) unsafe fn with_context<T>(context: *mut Context, pass: impl FnOnce() -> T) -> T {
-    /// Runs nest when the host, waiting inside a call, lends its thread to another module.
+    /// Also when the pass unwinds, no handle may find its context afterwards.
     struct Restore(Option<Run>);
     impl Drop for Restore {
         fn drop(&mut self) {

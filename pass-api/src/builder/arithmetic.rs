@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use passmill_abi::{Opcode, Predicate};
 
-use crate::{Builder, Instruction, Operation, Type, Value};
+use crate::{Builder, Constant, Instruction, Operation, Type, Value};
 
 macro_rules! binary {
     ($($name:ident = $opcode:ident,)+) => {$(
@@ -45,6 +45,24 @@ impl Builder {
         fsub = FSUB,
         fmul = FMUL,
         fdiv = FDIV,
+        frem = FREM,
+    }
+
+    /// `xor` with all ones.
+    pub fn not(&self, value: impl Into<Value>) -> Instruction {
+        let value = value.into();
+        self.xor(value, Constant::int(value.ty(), -1))
+    }
+
+    /// `sub` from zero.
+    pub fn neg(&self, value: impl Into<Value>) -> Instruction {
+        let value = value.into();
+        self.sub(Constant::zero(value.ty()), value)
+    }
+
+    /// `fneg`
+    pub fn fneg(&self, value: impl Into<Value>) -> Instruction {
+        self.insert(Operation::new(Opcode::FNEG, [value]))
     }
 
     /// `icmp`, on integers or pointers.
@@ -56,7 +74,7 @@ impl Builder {
     ) -> Instruction {
         let left = left.into();
         let right = self.fit(right.into(), left.ty());
-        self.insert(Operation::new(Opcode::ICMP, [left, right]).predicate(predicate))
+        self.insert(Operation::new(Opcode::ICMP, [left, right]).with_predicate(predicate))
     }
 
     /// `fcmp`
@@ -66,7 +84,9 @@ impl Builder {
         left: impl Into<Value>,
         right: impl Into<Value>,
     ) -> Instruction {
-        self.insert(Operation::new(Opcode::FCMP, [left.into(), right.into()]).predicate(predicate))
+        self.insert(
+            Operation::new(Opcode::FCMP, [left.into(), right.into()]).with_predicate(predicate),
+        )
     }
 
     /// `select`
@@ -94,7 +114,7 @@ impl Builder {
 impl Builder {
     /// Any cast.
     pub fn cast(&self, opcode: Opcode, value: impl Into<Value>, to: Type) -> Instruction {
-        self.insert(Operation::new(opcode, [value]).result_type(to))
+        self.insert(Operation::new(opcode, [value]).with_result_type(to))
     }
 
     /// An integer zero-extended or truncated to `to`, or itself if it has that width.
@@ -180,7 +200,7 @@ impl Builder {
 
     /// `extractvalue`
     pub fn extract_value(&self, aggregate: impl Into<Value>, indices: &[u64]) -> Instruction {
-        self.insert(Operation::new(Opcode::EXTRACT_VALUE, [aggregate]).indices(indices))
+        self.insert(Operation::new(Opcode::EXTRACT_VALUE, [aggregate]).with_indices(indices))
     }
 
     /// `insertvalue`
@@ -194,6 +214,8 @@ impl Builder {
         let descend = |ty: Type, &index: &u64| ty.element().or_else(|| ty.member(index as usize));
         let wanted = indices.iter().try_fold(aggregate.ty(), descend);
         let element = wanted.map_or(element, |wanted| self.fit(element, wanted));
-        self.insert(Operation::new(Opcode::INSERT_VALUE, [aggregate, element]).indices(indices))
+        self.insert(
+            Operation::new(Opcode::INSERT_VALUE, [aggregate, element]).with_indices(indices),
+        )
     }
 }

@@ -54,7 +54,7 @@ impl Builder {
             .phis()
             .last()
             .map_or(block.side(Side::START), |last| last.side(Side::AFTER));
-        let phi = Operation::new(Opcode::PHI, None::<Value>).result_type(ty);
+        let phi = Operation::new(Opcode::PHI, None::<Value>).with_result_type(ty);
         Phi::wrap(self.insert_at(&phi, place).handle())
     }
 }
@@ -109,7 +109,7 @@ impl Builder {
         operands.extend(targets.iter().copied().map(Value::from));
         operands.push(self.pointing_to(callee, function_type));
         Call::wrap(
-            self.insert(Operation::new(opcode, operands).stored_type(function_type))
+            self.insert(Operation::new(opcode, operands).with_stored_type(function_type))
                 .handle(),
         )
     }

@@ -11,13 +11,13 @@ use crate::{
 impl Builder {
     /// A stack slot. Outside the entry block it is allocated anew each time.
     pub fn alloca(&self, ty: Type) -> Instruction {
-        self.insert(Operation::new(Opcode::ALLOCA, [Constant::i32(1)]).stored_type(ty))
+        self.insert(Operation::new(Opcode::ALLOCA, [Constant::i32(1)]).with_stored_type(ty))
     }
 
     /// `load`
     pub fn load(&self, ty: Type, pointer: impl Into<Value>) -> Instruction {
         let pointer = self.pointing_to(pointer.into(), ty);
-        self.insert(Operation::new(Opcode::LOAD, [pointer]).result_type(ty))
+        self.insert(Operation::new(Opcode::LOAD, [pointer]).with_result_type(ty))
     }
 
     /// `store`
@@ -36,7 +36,7 @@ impl Builder {
     ) -> Instruction {
         let pointer = self.pointing_to(pointer.into(), source_type);
         let operands = std::iter::once(pointer).chain(indices.iter().copied());
-        self.insert(Operation::new(Opcode::GEP, operands).stored_type(source_type))
+        self.insert(Operation::new(Opcode::GEP, operands).with_stored_type(source_type))
     }
 
     /// The address of a field or element, by an `inbounds` GEP with a leading zero.

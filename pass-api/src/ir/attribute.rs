@@ -3,7 +3,7 @@
 use passmill_abi::{AttributeForm, Handle, Property, Slot};
 
 use super::entity::entity;
-use super::{Entity, Type, handles};
+use super::{Entity, Type, Value, handles};
 use crate::Text;
 use crate::boundary::calls;
 
@@ -80,14 +80,14 @@ impl Attribute {
 /// The attributes of one function, call, result, parameter or variable. Edits go to the IR.
 #[derive(Clone, Copy, Debug)]
 pub struct Attributes {
-    holder: Handle,
+    holder: Value,
     slot: Slot,
 }
 
 impl Attributes {
     pub(super) fn of(holder: impl Entity, slot: Slot) -> Self {
         Self {
-            holder: holder.handle(),
+            holder: Value::wrap(holder.handle()),
             slot,
         }
     }
@@ -99,7 +99,7 @@ impl Attributes {
 
     /// All of them.
     pub fn all(self) -> Vec<Attribute> {
-        calls::attributes(self.holder, self.slot)
+        calls::attributes(self.holder.handle(), self.slot)
     }
 
     /// The one with this keyword.
@@ -118,12 +118,17 @@ impl Attributes {
     }
 
     fn find(self, form: AttributeForm, name: &[u8]) -> Option<Attribute> {
-        Attribute::wrap_optional(calls::find_attribute(self.holder, self.slot, form, name))
+        Attribute::wrap_optional(calls::find_attribute(
+            self.holder.handle(),
+            self.slot,
+            form,
+            name,
+        ))
     }
 
     /// Replaces all of them.
     pub fn set(self, attributes: impl IntoIterator<Item = Attribute>) {
-        calls::set_attributes(self.holder, self.slot, &handles(attributes));
+        calls::set_attributes(self.holder.handle(), self.slot, &handles(attributes));
     }
 
     /// Adds one, in the place of any with its keyword or key.
@@ -137,6 +142,12 @@ impl Attributes {
     /// Removes the one with this keyword, if there is one.
     pub fn remove(self, keyword: &str) {
         let unwanted = self.get(keyword);
+        self.retain(|attribute| Some(attribute) != unwanted);
+    }
+
+    /// Removes the one with this quoted key, if there is one.
+    pub fn remove_string(self, key: impl AsRef<[u8]>) {
+        let unwanted = self.get_string(key);
         self.retain(|attribute| Some(attribute) != unwanted);
     }
 

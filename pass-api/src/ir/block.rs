@@ -4,7 +4,6 @@ use passmill_abi::{Flags, Opcode, Property, Relation, Side};
 
 use super::entity::entity;
 use super::*;
-use crate::Builder;
 use crate::boundary::calls;
 
 entity! {
@@ -120,29 +119,6 @@ impl Block {
     pub fn erase(self) {
         calls::erase(&[self.handle()]);
     }
-
-    /// Moves `first`, which is no phi or pad, and all after it to a new block, and branches there.
-    pub fn split_before(first: Instruction, name: impl AsRef<[u8]>) -> Block {
-        let head = first.block();
-        let tail = head.insert_after(name);
-        let instructions = head.all_instructions();
-        let start = instructions
-            .iter()
-            .rposition(|&found| found == first)
-            .unwrap_or(0);
-        tail.append(&instructions[start..]);
-        for found in head
-            .uses()
-            .into_iter()
-            .filter(|found| found.user.as_phi().is_some())
-        {
-            found.set(tail);
-        }
-        Builder::at_end(head)
-            .br(tail)
-            .set_debug_location(first.debug_location());
-        tail
-    }
 }
 
 /// Its edges, and analyses that the host recomputes after an edge has changed.
@@ -193,7 +169,7 @@ impl Block {
     }
 
     /// Whether it is on a cycle that can be entered at more than one block.
-    pub fn in_irreducible_cycle(self) -> bool {
+    pub fn is_in_irreducible_cycle(self) -> bool {
         self.truth(Property::IN_IRREDUCIBLE_CYCLE)
     }
 }

@@ -7,6 +7,32 @@ use super::*;
 use crate::Text;
 use crate::boundary::calls;
 
+/// What a function and a call each state for themselves.
+macro_rules! signature_methods {
+    () => {
+        /// Its calling convention.
+        pub fn calling_convention(self) -> CallingConvention {
+            CallingConvention::read(self.text(Property::CALLING_CONVENTION).unwrap_or_default())
+        }
+
+        /// Sets its calling convention. A function and its calls must each be given the same.
+        pub fn set_calling_convention(self, convention: CallingConvention) {
+            self.set_text(Property::CALLING_CONVENTION, Some(convention.keyword()));
+        }
+
+        /// The attributes that it has as a whole. A call's do not include its callee's.
+        pub fn attributes(self) -> Attributes {
+            Attributes::of(self, Slot::WHOLE)
+        }
+
+        /// The attributes of its result.
+        pub fn result_attributes(self) -> Attributes {
+            Attributes::of(self, Slot::RESULT)
+        }
+    };
+}
+pub(super) use signature_methods;
+
 entity! {
     /// A `call`, `invoke` or `callbr`. Its arguments are its first operands.
     Call: Instruction, Operator, Value
@@ -49,25 +75,7 @@ impl Call {
         );
     }
 
-    /// Its calling convention.
-    pub fn calling_convention(self) -> CallingConvention {
-        CallingConvention::read(self.text(Property::CALLING_CONVENTION).unwrap_or_default())
-    }
-
-    /// Sets its calling convention.
-    pub fn set_calling_convention(self, convention: CallingConvention) {
-        self.set_text(Property::CALLING_CONVENTION, Some(convention.keyword()));
-    }
-
-    /// The attributes of the call itself, without the callee's.
-    pub fn attributes(self) -> Attributes {
-        Attributes::of(self, Slot::WHOLE)
-    }
-
-    /// The attributes of its result.
-    pub fn result_attributes(self) -> Attributes {
-        Attributes::of(self, Slot::RESULT)
-    }
+    signature_methods!();
 
     /// The attributes of one argument.
     pub fn argument_attributes(self, index: usize) -> Attributes {

@@ -1,6 +1,7 @@
 //! Constants and inline assembly.
 
 use passmill_abi::{AssemblyFlags, ConstantKind, Flags, Handle, Opcode, Property};
+use smallvec::SmallVec;
 
 use super::entity::entity;
 use super::*;
@@ -30,32 +31,41 @@ impl Constant {
     }
 
     /// `number`, sign-extended or truncated to an integer type; in every lane of a vector type.
-    pub fn int(ty: Type, number: impl Into<i128>) -> Constant {
-        let number = number.into();
+    ///
+    /// # Panics
+    ///
+    /// If `number` is a `u128` that is no `i128`, which needs [`from_words`](Self::from_words).
+    #[track_caller]
+    pub fn int(ty: Type, number: impl TryInto<i128>) -> Constant {
+        let Ok(number) = number.try_into() else {
+            panic!("the number does not fit in an `i128`");
+        };
         let width = ty.scalar().bit_width().unwrap_or(0);
         let word = |start: u32| (number >> start.min(127)) as u64;
-        Constant::from_words(ty, &(0..width).step_by(64).map(word).collect::<Vec<_>>())
+        let words: SmallVec<[u64; 2]> = (0..width).step_by(64).map(word).collect();
+        Constant::in_every_lane(ConstantKind::INTEGER, ty, &words)
     }
 
     /// An integer or float with these bits, least significant word first; in every lane of a
     /// vector type.
     pub fn from_words(ty: Type, words: &[u64]) -> Constant {
+        match ty.scalar().is_float() {
+            true => Constant::in_every_lane(ConstantKind::FLOAT, ty, words),
+            false => Constant::in_every_lane(ConstantKind::INTEGER, ty, words),
+        }
+    }
+
+    fn in_every_lane(kind: ConstantKind, ty: Type, words: &[u64]) -> Constant {
         let scalar = ty.scalar();
-        let kind = if scalar.is_integer() {
-            ConstantKind::INTEGER
-        } else {
-            ConstantKind::FLOAT
-        };
         let lane = Constant::make(NewConstant {
             kind,
             ty: scalar.handle(),
             words,
             ..NewConstant::default()
         });
-        if scalar == ty {
-            lane
-        } else {
-            Constant::splat(ty, lane)
+        match scalar == ty {
+            true => lane,
+            false => Constant::splat(ty, lane),
         }
     }
 
@@ -166,7 +176,7 @@ impl Constant {
         let Some(opcode) = self.ty().pointer_cast_to(to) else {
             return self;
         };
-        let cast = Operation::new(opcode, [self]).result_type(to);
+        let cast = Operation::new(opcode, [self]).with_result_type(to);
         Constant::expression(&cast).expect("every LLVM has constant pointer casts")
     }
 
@@ -175,8 +185,8 @@ impl Constant {
         let base = self.pointer_cast(self.ty().pointing_to(source_type));
         let operands = std::iter::once(base).chain(indices.iter().copied());
         let gep = Operation::new(Opcode::GEP, operands)
-            .stored_type(source_type)
-            .flags(Flags::INBOUNDS);
+            .with_stored_type(source_type)
+            .with_flags(Flags::INBOUNDS);
         Constant::expression(&gep).expect("every LLVM has constant GEPs")
     }
 }

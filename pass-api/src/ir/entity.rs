@@ -1,6 +1,7 @@
 //! What all handles share: reading and setting properties, and the macro that declares one.
 
 use std::fmt;
+use std::marker::PhantomData;
 
 use passmill_abi::{Handle, NO_NUMBER, Place, Property, Side};
 use smallvec::SmallVec;
@@ -18,6 +19,11 @@ pub(crate) fn handles<E: Entity>(entities: impl IntoIterator<Item = E>) -> Handl
 pub(crate) fn value_handles(values: impl IntoIterator<Item = impl Into<Value>>) -> Handles {
     handles::<Value>(values.into_iter().map(Into::into))
 }
+
+/// A handle that is neither `Send` nor `Sync`, so that a pass cannot keep it in its options, in a
+/// static, or for another thread.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Local(pub(super) Handle, pub(super) PhantomData<*const ()>);
 
 /// A typed handle.
 pub(crate) trait Entity: Copy {
@@ -92,6 +98,14 @@ pub(crate) trait Entity: Copy {
         calls::set_text(self.handle(), property, text.as_ref().map(AsRef::as_ref));
     }
 
+    /// Sets a text for which empty means none.
+    fn set_text_or_none(self, property: Property, text: impl AsRef<[u8]>) {
+        self.set_text(
+            property,
+            Some(text.as_ref()).filter(|text| !text.is_empty()),
+        );
+    }
+
     fn set_related(self, property: Property, related: Option<impl Entity>) {
         calls::set_handle(
             self.handle(),
@@ -151,16 +165,16 @@ impl fmt::Debug for Printed {
 /// Declares a handle type. After the colon come the wider ones, the nearest first.
 macro_rules! entity {
     ($(#[$doc:meta])* $name:ident) => {
-        $crate::ir::entity::entity!(@declare $(#[$doc])* $name(passmill_abi::Handle));
+        $crate::ir::entity::entity!(@declare $(#[$doc])* $name($crate::ir::entity::Local));
 
         impl $crate::ir::Entity for $name {
             #[inline]
             fn wrap(handle: passmill_abi::Handle) -> Self {
-                Self(handle)
+                Self($crate::ir::entity::Local(handle, std::marker::PhantomData))
             }
             #[inline]
             fn handle(self) -> passmill_abi::Handle {
-                self.0
+                self.0.0
             }
         }
     };

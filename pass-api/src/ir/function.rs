@@ -1,7 +1,8 @@
 //! Functions and their parameters.
 
-use passmill_abi::{Property, Slot};
+use passmill_abi::{Assumptions, Property, Slot};
 
+use super::call::signature_methods;
 use super::entity::entity;
 use super::*;
 use crate::Text;
@@ -50,24 +51,12 @@ impl Function {
         self.truth(Property::IS_SELECTED)
     }
 
-    /// Its calling convention.
-    pub fn calling_convention(self) -> CallingConvention {
-        CallingConvention::read(self.text(Property::CALLING_CONVENTION).unwrap_or_default())
-    }
+    signature_methods!();
 
-    /// Sets its calling convention. Calls of it are not updated.
-    pub fn set_calling_convention(self, convention: CallingConvention) {
-        self.set_text(Property::CALLING_CONVENTION, Some(convention.keyword()));
-    }
-
-    /// The attributes of the function itself.
-    pub fn attributes(self) -> Attributes {
-        Attributes::of(self, Slot::WHOLE)
-    }
-
-    /// The attributes of its result.
-    pub fn result_attributes(self) -> Attributes {
-        Attributes::of(self, Slot::RESULT)
+    /// Drops what it promises, also by attributes that this SDK does not know. Of the kinds of
+    /// assumption, a function has only [`Assumptions::EFFECTS`].
+    pub fn drop_assumptions(self, which: Assumptions) {
+        calls::drop_assumptions(self.handle(), which);
     }
 
     /// Its `gc`.
@@ -75,9 +64,9 @@ impl Function {
         self.text(Property::GARBAGE_COLLECTOR)
     }
 
-    /// Sets or removes its `gc`.
-    pub fn set_garbage_collector(self, name: Option<&[u8]>) {
-        self.set_text(Property::GARBAGE_COLLECTOR, name);
+    /// Sets its `gc`, or removes it if given an empty text.
+    pub fn set_garbage_collector(self, name: impl AsRef<[u8]>) {
+        self.set_text_or_none(Property::GARBAGE_COLLECTOR, name);
     }
 
     /// Its personality.

@@ -2,6 +2,7 @@
 
 use passmill_abi::{Assumptions, Flags, Guarantees, Opcode, Predicate, Property, Relation, Side};
 
+use super::attachment::attachment_methods;
 use super::entity::entity;
 use super::*;
 use crate::boundary::calls;
@@ -225,9 +226,9 @@ impl Instruction {
         self.text(Property::SYNC_SCOPE)
     }
 
-    /// Sets or removes its `syncscope`.
-    pub fn set_sync_scope(self, scope: Option<&[u8]>) {
-        self.set_text(Property::SYNC_SCOPE, scope);
+    /// Sets its `syncscope`, or removes it if given an empty text.
+    pub fn set_sync_scope(self, scope: impl AsRef<[u8]>) {
+        self.set_text_or_none(Property::SYNC_SCOPE, scope);
     }
 
     /// What an `atomicrmw` does.
@@ -259,25 +260,7 @@ impl Instruction {
 
 /// Metadata and debug information.
 impl Instruction {
-    /// The node attached as `kind`, such as `tbaa`.
-    pub fn attachment(self, kind: impl AsRef<[u8]>) -> Option<Node> {
-        metadata::attachment(self.handle(), kind.as_ref())
-    }
-
-    /// Attaches a node as `kind`, or removes that attachment.
-    pub fn set_attachment(self, kind: impl AsRef<[u8]>, node: Option<Node>) {
-        metadata::set_attachment(self.handle(), kind.as_ref(), node);
-    }
-
-    /// All attachments but the debug location.
-    pub fn attachments(self) -> Vec<(Text, Node)> {
-        metadata::attachments(self.handle())
-    }
-
-    /// Sets all attachments but the debug location.
-    pub fn set_attachments(self, attachments: &[(Text, Node)]) {
-        metadata::set_attachments(self.handle(), attachments);
-    }
+    attachment_methods!();
 
     /// Its `DILocation`.
     pub fn debug_location(self) -> Option<Node> {

@@ -129,7 +129,9 @@ fn unnamed(operands: impl IntoIterator<Item = Metadata>) -> Vec<OwnedField> {
         .collect()
 }
 
-fn named(fields: impl IntoIterator<Item = (impl Into<Text>, Metadata)>) -> Vec<OwnedField> {
+pub(super) fn named(
+    fields: impl IntoIterator<Item = (impl Into<Text>, Metadata)>,
+) -> Vec<OwnedField> {
     fields
         .into_iter()
         .map(|(name, content)| content.into_field(name.into()))
@@ -342,35 +344,4 @@ impl fmt::Display for SourcePlace {
             .take_while(|&number| number != 0);
         numbers.try_for_each(|number| write!(f, ":{number}"))
     }
-}
-
-pub(super) fn attachments(holder: Handle) -> Vec<(Text, Node)> {
-    let fields = calls::attachments(holder).into_iter();
-    fields
-        .map(|field| (field.name, Node::wrap(field.handle)))
-        .collect()
-}
-
-pub(super) fn set_attachments(holder: Handle, attachments: &[(Text, Node)]) {
-    let fields = attachments
-        .iter()
-        .map(|(kind, node)| (kind.clone(), Metadata::Node(*node)));
-    calls::set_attachments(holder, &named(fields));
-}
-
-pub(super) fn attachment(holder: Handle, kind: &[u8]) -> Option<Node> {
-    attachments(holder)
-        .into_iter()
-        .find(|(found, _)| **found == *kind)
-        .map(|(_, node)| node)
-}
-
-pub(super) fn set_attachment(holder: Handle, kind: &[u8], node: Option<Node>) {
-    let mut all = attachments(holder);
-    let position = all.iter().position(|(found, _)| **found == *kind);
-    all.retain(|(found, _)| **found != *kind);
-    if let Some(node) = node {
-        all.insert(position.unwrap_or(all.len()), (kind.into(), node));
-    }
-    set_attachments(holder, &all);
 }

@@ -1,5 +1,6 @@
 //! Safe handles for everything in a module.
 
+mod attachment;
 mod attribute;
 mod block;
 mod call;

@@ -157,13 +157,21 @@ impl Module {
             return Ok(self.add_function(name, function_type));
         };
         let fits = |function: &Function| same_signature(function.function_type(), function_type);
-        symbol.as_function().filter(fits).ok_or_else(|| {
-            let name = symbol.operand_text();
-            Error::at(
-                symbol,
-                format_args!("`{name}` exists, and is no function of type `{function_type}`"),
-            )
-        })
+        let function = symbol.as_function().filter(fits);
+        function.ok_or_else(|| name_taken(symbol, "function", function_type))
+    }
+
+    /// The variable called `name`, which is declared if there is none.
+    ///
+    /// # Errors
+    ///
+    /// If the name belongs to anything but a variable that holds this type, pointees aside.
+    pub fn declare_variable(self, name: impl AsRef<[u8]>, ty: Type) -> Result<Variable> {
+        let declare = || self.add_symbol(Kind::VARIABLE, &name, ty, self.global_space());
+        let symbol = self.symbol(&name).unwrap_or_else(declare);
+        let variable = symbol.as_variable();
+        let variable = variable.filter(|found| same_but_for_pointee(found.stored_type(), ty));
+        variable.ok_or_else(|| name_taken(symbol, "variable", ty))
     }
 
     /// The name that this module's LLVM gives an intrinsic, such as `llvm.memcpy`, when it is
@@ -190,6 +198,18 @@ impl Module {
     }
 }
 
+fn name_taken(symbol: Symbol, wanted: &str, ty: Type) -> Error {
+    let name = symbol.operand_text();
+    Error::at(
+        symbol,
+        format_args!("`{name}` exists, and is no {wanted} of type `{ty}`"),
+    )
+}
+
+fn same_but_for_pointee(a: Type, b: Type) -> bool {
+    a == b || a.differs_in_pointee(b)
+}
+
 fn same_signature(a: Type, b: Type) -> bool {
     let parts = |ty: Type| {
         ty.result()
@@ -203,7 +223,7 @@ fn same_signature(a: Type, b: Type) -> bool {
         && a_parts
             .into_iter()
             .zip(b_parts)
-            .all(|(a, b)| a == b || a.differs_in_pointee(b))
+            .all(|(a, b)| same_but_for_pointee(a, b))
 }
 
 /// Its target.
@@ -214,9 +234,9 @@ impl Module {
             .filter(|triple| !triple.is_empty())
     }
 
-    /// Sets or removes its target triple.
-    pub fn set_triple(self, triple: Option<&[u8]>) {
-        self.set_text(Property::TRIPLE, triple);
+    /// Sets its target triple, or removes it if given an empty text.
+    pub fn set_triple(self, triple: impl AsRef<[u8]>) {
+        self.set_text_or_none(Property::TRIPLE, triple);
     }
 
     /// The data layout that it states.
@@ -224,9 +244,9 @@ impl Module {
         self.text(Property::DATA_LAYOUT)
     }
 
-    /// Sets or removes its data layout.
-    pub fn set_data_layout(self, layout: Option<&[u8]>) {
-        self.set_text(Property::DATA_LAYOUT, layout);
+    /// Sets its data layout, or removes it if given an empty text.
+    pub fn set_data_layout(self, layout: impl AsRef<[u8]>) {
+        self.set_text_or_none(Property::DATA_LAYOUT, layout);
     }
 
     /// Whether types have sizes. They have none when the module has a triple and no data layout,

@@ -72,9 +72,9 @@ impl Operator {
     /// only an instruction has, such as an alignment.
     pub fn operation(self) -> Operation {
         let mut operation = Operation::new(self.opcode(), self.operands())
-            .flags(self.flags())
-            .result_type(self.ty())
-            .indices(&self.indices());
+            .with_flags(self.flags())
+            .with_result_type(self.ty())
+            .with_indices(&self.indices());
         operation.0.predicate = self.predicate().unwrap_or_default();
         operation.0.stored_type = self.stored_type().map_or(Handle::NULL, Entity::handle);
         operation
@@ -96,43 +96,43 @@ impl Operation {
             opcode,
             ..NewOperation::default()
         })
-        .operands(operands)
+        .with_operands(operands)
     }
 
     /// With these operands instead.
-    pub fn operands(mut self, operands: impl IntoIterator<Item = impl Into<Value>>) -> Self {
+    pub fn with_operands(mut self, operands: impl IntoIterator<Item = impl Into<Value>>) -> Self {
         self.0.operands = value_handles(operands);
         self
     }
 
     /// With these flags.
-    pub fn flags(mut self, flags: Flags) -> Self {
+    pub fn with_flags(mut self, flags: Flags) -> Self {
         self.0.flags = flags;
         self
     }
 
     /// With the condition of a comparison.
-    pub fn predicate(mut self, predicate: Predicate) -> Self {
+    pub fn with_predicate(mut self, predicate: Predicate) -> Self {
         self.0.predicate = predicate;
         self
     }
 
     /// With the type of a cast, `load`, `phi`, `va_arg` or `landingpad`, or of an `alloca`
     /// outside the stack's address space.
-    pub fn result_type(mut self, ty: Type) -> Self {
+    pub fn with_result_type(mut self, ty: Type) -> Self {
         self.0.result_type = ty.handle();
         self
     }
 
     /// With the [`stored_type`](Operator::stored_type) of a GEP, an alloca or a call.
-    pub fn stored_type(mut self, ty: Type) -> Self {
+    pub fn with_stored_type(mut self, ty: Type) -> Self {
         self.0.stored_type = ty.handle();
         self
     }
 
     /// With these [`indices`](Operator::indices), or a GEP expression with this
     /// [`in_range`](Operator::in_range).
-    pub fn indices(mut self, indices: &[u64]) -> Self {
+    pub fn with_indices(mut self, indices: &[u64]) -> Self {
         self.0.numbers = indices.to_vec();
         self
     }

@@ -2,6 +2,7 @@
 
 use passmill_abi::{Property, Side, Slot};
 
+use super::attachment::attachment_methods;
 use super::entity::entity;
 use super::*;
 use crate::Text;
@@ -121,9 +122,9 @@ impl Symbol {
         self.text(Property::SECTION)
     }
 
-    /// Sets or removes its section.
-    pub fn set_section(self, section: Option<&[u8]>) {
-        self.set_text(Property::SECTION, section);
+    /// Sets its section, or removes it if given an empty text.
+    pub fn set_section(self, section: impl AsRef<[u8]>) {
+        self.set_text_or_none(Property::SECTION, section);
     }
 
     /// Its partition.
@@ -131,9 +132,9 @@ impl Symbol {
         self.text(Property::PARTITION)
     }
 
-    /// Sets or removes its partition.
-    pub fn set_partition(self, partition: Option<&[u8]>) {
-        self.set_text(Property::PARTITION, partition);
+    /// Sets its partition, or removes it if given an empty text.
+    pub fn set_partition(self, partition: impl AsRef<[u8]>) {
+        self.set_text_or_none(Property::PARTITION, partition);
     }
 
     /// Its comdat.
@@ -146,25 +147,7 @@ impl Symbol {
         self.set_related(Property::COMDAT, comdat);
     }
 
-    /// The first node attached as `kind`, such as `dbg`.
-    pub fn attachment(self, kind: impl AsRef<[u8]>) -> Option<Node> {
-        metadata::attachment(self.handle(), kind.as_ref())
-    }
-
-    /// Makes a node its only attachment of `kind`, or removes those.
-    pub fn set_attachment(self, kind: impl AsRef<[u8]>, node: Option<Node>) {
-        metadata::set_attachment(self.handle(), kind.as_ref(), node);
-    }
-
-    /// All attachments. Several may be of one kind.
-    pub fn attachments(self) -> Vec<(Text, Node)> {
-        metadata::attachments(self.handle())
-    }
-
-    /// Sets all attachments.
-    pub fn set_attachments(self, attachments: &[(Text, Node)]) {
-        metadata::set_attachments(self.handle(), attachments);
-    }
+    attachment_methods!();
 
     /// Moves it to right before another symbol of its kind.
     pub fn move_before(self, anchor: impl Into<Symbol>) {
@@ -213,9 +196,9 @@ impl Variable {
         self.text(Property::CODE_MODEL)
     }
 
-    /// Sets or removes its `code_model`.
-    pub fn set_code_model(self, model: Option<&[u8]>) {
-        self.set_text(Property::CODE_MODEL, model);
+    /// Sets its `code_model`, or removes it if given an empty text.
+    pub fn set_code_model(self, model: impl AsRef<[u8]>) {
+        self.set_text_or_none(Property::CODE_MODEL, model);
     }
 
     /// Its sanitizer keywords, separated by spaces.
@@ -223,9 +206,9 @@ impl Variable {
         self.text(Property::SANITIZER)
     }
 
-    /// Sets or removes its sanitizer keywords.
-    pub fn set_sanitizer(self, keywords: Option<&[u8]>) {
-        self.set_text(Property::SANITIZER, keywords);
+    /// Sets its sanitizer keywords, or removes them if given an empty text.
+    pub fn set_sanitizer(self, keywords: impl AsRef<[u8]>) {
+        self.set_text_or_none(Property::SANITIZER, keywords);
     }
 
     /// Its attributes.

@@ -1,6 +1,6 @@
 //! Anything that can be an operand, and its uses.
 
-use passmill_abi::{Kind, Opcode, Property, Relation};
+use passmill_abi::{Kind, Opcode, Property, Relation, TypeKind};
 
 use super::entity::entity;
 use super::*;
@@ -37,10 +37,7 @@ impl Value {
 
     /// Names it, with a suffix if the name is taken. An empty name removes the name.
     pub fn set_name(self, name: impl AsRef<[u8]>) {
-        self.set_text(
-            Property::NAME,
-            Some(name.as_ref()).filter(|name| !name.is_empty()),
-        );
+        self.set_text_or_none(Property::NAME, name);
     }
 
     /// How it is printed where it is used, without its type: `%7`, `@f`, `42`.
@@ -63,8 +60,9 @@ impl Value {
         calls::uses(self.handle()).into_iter().map(wrap).collect()
     }
 
-    /// The instructions among its users, each as often as it uses the value.
-    pub fn users(self) -> Vec<Instruction> {
+    /// The instructions among its users, each as often as it uses the value. A constant or symbol
+    /// may also be used by other constants, which only [`uses`](Self::uses) lists.
+    pub fn instruction_users(self) -> Vec<Instruction> {
         self.uses()
             .into_iter()
             .filter_map(|found| found.user.as_instruction())
@@ -87,6 +85,9 @@ impl Value {
     }
 
     /// Replaces it by a value of the same type everywhere, also in debug information.
+    ///
+    /// A constant that contains it is made anew each time. To replace many members of one large
+    /// table, use [`map_constants`](crate::transform::map_constants).
     pub fn replace_uses(self, new: impl Into<Value>) {
         calls::replace_uses(self.handle(), new.into().handle());
     }
@@ -208,6 +209,16 @@ impl Value {
     pub fn as_i64(self) -> Option<i64> {
         let (words, width) = self.integer_words()?;
         signed_number(&words, width)
+    }
+
+    /// The number, if it is a `float` or `double` constant.
+    pub fn as_f64(self) -> Option<f64> {
+        let bits = || self.numbers(Property::WORDS).first().copied();
+        match self.ty().kind() {
+            TypeKind::FLOAT => Some(f32::from_bits(bits()? as u32).into()),
+            TypeKind::DOUBLE => bits().map(f64::from_bits),
+            _ => None,
+        }
     }
 
     /// What is left when `bitcast`s, as instructions or constant expressions, are looked through.

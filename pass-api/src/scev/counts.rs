@@ -139,7 +139,7 @@ impl ScalarEvolution {
         for &block in shape.exiting.iter().take(MAX_EXITS) {
             let runs_once = block.dominates(latch)
                 && block.innermost_loop() == Some(lp)
-                && (block == lp.header() || !block.in_irreducible_cycle());
+                && (block == lp.header() || !block.is_in_irreducible_cycle());
             let exit = Exit {
                 lp,
                 block,

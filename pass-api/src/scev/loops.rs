@@ -101,7 +101,7 @@ impl ScalarEvolution {
         shape.blocks.iter().all(|&block| {
             let inner = block.innermost_loop().filter(|&inner| inner != lp);
             let inner = inner.filter(|inner| inner.header() == block);
-            !block.in_irreducible_cycle()
+            !block.is_in_irreducible_cycle()
                 && inner.is_none_or(|inner| {
                     self.counts(inner).max.is_some() || self.shape(inner).must_end()
                 })

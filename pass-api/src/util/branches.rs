@@ -1,4 +1,4 @@
-//! Code that runs only on a condition, in the middle of a block.
+//! Splitting a block, and code that runs only on a condition in the middle of one.
 
 use super::calls_intrinsic;
 use super::stack::is_static_alloca;
@@ -11,6 +11,27 @@ const TIED_TO_THEIR_BLOCK: &[&str] = &[
     LOOP_HEART,
 ];
 const LOOP_HEART: &str = "llvm.experimental.convergence.loop";
+
+/// Moves `first` and all after it to a new block, branches there, and returns that block.
+///
+/// The split is exactly there, so `first` must be no phi or pad. The phis of the successors are
+/// updated.
+pub fn split_block(first: impl Into<Instruction>, name: impl AsRef<[u8]>) -> Block {
+    let first = first.into();
+    let head = first.block();
+    let tail = head.insert_after(name);
+    let mut instructions = head.all_instructions();
+    let start = instructions.iter().rposition(|&found| found == first);
+    tail.append(&instructions.split_off(start.expect("it is in its block")));
+    for entry in head.uses() {
+        if entry.user.as_phi().is_some() {
+            entry.set(tail);
+        }
+    }
+    let branch = Builder::at_end(head).br(tail);
+    branch.set_debug_location(first.debug_location());
+    tail
+}
 
 /// Adds a block that runs right before `before` if `condition` holds, and returns it. Fill it
 /// with [`Builder::before_terminator`].
@@ -68,7 +89,7 @@ fn split(before: Instruction) -> Result<(Instruction, Block)> {
     if head.previous().is_none() || Module::current().function(LOOP_HEART).is_some() {
         first = keep_tied_code_before(first);
     }
-    let join = Block::split_before(first, "join");
+    let join = split_block(first, "join");
     let branch = head.terminator().expect("splitting adds a branch");
     Ok((branch, join))
 }

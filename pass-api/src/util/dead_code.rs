@@ -43,7 +43,7 @@ pub fn erase_if_dead(values: impl IntoIterator<Item = impl Into<Value>>) -> usiz
 }
 
 /// [`erase_if_dead`] for all of a function's instructions.
-pub fn remove_dead_code(function: Function) -> usize {
+pub fn erase_dead_code(function: Function) -> usize {
     erase_if_dead(function.instructions())
 }
 
@@ -51,7 +51,7 @@ pub fn remove_dead_code(function: Function) -> usize {
 /// many went.
 ///
 /// One whose address is taken stays, holding only `unreachable`.
-pub fn remove_unreachable_blocks(function: Function) -> usize {
+pub fn erase_unreachable_blocks(function: Function) -> usize {
     let live: FxHashSet<Block> = function.reverse_post_order().into_iter().collect();
     let mut dead = function.blocks();
     dead.retain(|block| !live.contains(block));

@@ -154,7 +154,7 @@ impl Expansion {
         let result = match value.as_operator() {
             Some(expression) if any_varies || self.containing.is_none() => {
                 // `inrange` has no counterpart on an instruction, and only gives licence.
-                let operation = expression.operation().operands(parts);
+                let operation = expression.operation().with_operands(parts);
                 self.record(self.builder.insert(operation))
             }
             None if any_varies && kind == ConstantKind::SPLAT => self.splat(value.ty(), parts[0]),

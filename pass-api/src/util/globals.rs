@@ -93,7 +93,7 @@ fn add_to_set(name: &str, symbols: Vec<Symbol>) {
     entries.extend(symbols.iter().map(|symbol| symbol.pointer_cast(entry_type)));
     entries = distinct(entries);
     if entries.len() > known {
-        write_list(name, entry_type, &entries).set_section(Some(b"llvm.metadata"));
+        write_list(name, entry_type, &entries).set_section("llvm.metadata");
     }
 }
 

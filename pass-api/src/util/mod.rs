@@ -9,6 +9,7 @@ mod branches;
 mod counted_loop;
 mod dead_code;
 mod edges;
+mod effects;
 mod expressions;
 mod globals;
 mod random;
@@ -16,10 +17,11 @@ mod ssa;
 mod stack;
 
 pub use annotations::{Annotation, annotations, local_annotations};
-pub use branches::{if_then, if_then_else};
+pub use branches::{if_then, if_then_else, split_block};
 pub use counted_loop::counted_loop;
-pub use dead_code::{erase_if_dead, remove_dead_code, remove_unreachable_blocks};
+pub use dead_code::{erase_dead_code, erase_if_dead, erase_unreachable_blocks};
 pub use edges::{split_critical_edges, split_edge};
+pub use effects::allow_side_effects;
 pub use expressions::{expand_constant_expressions, expand_constant_users};
 pub use globals::{
     add_constructor, add_destructor, global_string, mark_compiler_used, mark_used, read_string,

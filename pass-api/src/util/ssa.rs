@@ -134,7 +134,11 @@ impl SsaUpdater {
             let only = (others.next()).unwrap_or_else(|| Constant::poison(self.ty).into());
             if others.all(|value| value == only) {
                 // Nothing but other new phis uses it yet.
-                pending.extend(phi.users().iter().filter_map(|user| user.as_phi()));
+                pending.extend(
+                    phi.instruction_users()
+                        .iter()
+                        .filter_map(|user| user.as_phi()),
+                );
                 replaced.insert(phi.into(), only);
                 phi.replace_with(only);
             }

@@ -184,7 +184,7 @@ fn is_lifetime_marker(instruction: Instruction) -> bool {
 }
 
 fn leads_to_lifetime_marker(user: Instruction) -> bool {
-    let mut users = user.users().into_iter();
+    let mut users = user.instruction_users().into_iter();
     is_lifetime_marker(user) || passes_address_on(user) && users.any(is_lifetime_marker)
 }
 
@@ -200,14 +200,14 @@ fn passes_address_on(instruction: Instruction) -> bool {
 /// LLVM refuses or overlooks a marker on a loaded pointer, and would then take the slot for dead
 /// where it is not. A slot with no marker at all is live throughout.
 fn drop_lifetime_markers(pointer: Instruction) {
-    let mut users = pointer.users().into_iter();
+    let mut users = pointer.instruction_users().into_iter();
     if !pointer.ty().is_pointer() || !users.any(leads_to_lifetime_marker) {
         return;
     }
     let (mut pending, mut seen) = (vec![pointer], FxHashSet::from_iter([pointer]));
     while let Some(address) = pending.pop() {
         let (markers, mut related): (Vec<_>, Vec<_>) =
-            (address.users().into_iter()).partition(|&user| is_lifetime_marker(user));
+            (address.instruction_users().into_iter()).partition(|&user| is_lifetime_marker(user));
         Value::erase_all(markers);
         related.retain(|&user| passes_address_on(user));
         if passes_address_on(address) {

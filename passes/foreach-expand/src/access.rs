@@ -64,8 +64,8 @@ impl Access {
             Passing::Address => None,
             Passing::Copy(alignment) => {
                 let bytes = certain.map_or(step.value(), constant);
-                let slot =
-                    entry.insert(Operation::new(Opcode::ALLOCA, [bytes]).stored_type(Type::int(8)));
+                let slot = entry
+                    .insert(Operation::new(Opcode::ALLOCA, [bytes]).with_stored_type(Type::int(8)));
                 slot.set_alignment(Some(alignment));
                 Some(Temporary {
                     slot: slot.named("input_copy").into(),

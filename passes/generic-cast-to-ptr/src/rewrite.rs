@@ -42,7 +42,7 @@ fn replace_by_cast(call: Call, pointer: Value) {
     let cast = Builder::before(call).cast(Opcode::ADDR_SPACE_CAST, pointer, call.ty());
     cast.set_debug_location(call.debug_location());
     call.replace_with(cast.named("generic_cast_to_ptr"));
-    for user in cast.users() {
+    for user in cast.instruction_users() {
         if user.opcode() == Opcode::ADDR_SPACE_CAST
             && user.ty() == pointer.ty()
             && pointer != user.into()
@@ -79,7 +79,7 @@ fn compared_spelling(call: Call, target: Target) -> Option<Spelling> {
     let mut spellings = Vec::new();
     let mut results = vec![Value::from(call)];
     while let Some(result) = results.pop() {
-        for user in result.users() {
+        for user in result.instruction_users() {
             match user.opcode() {
                 Opcode::BITCAST => results.push(user.into()),
                 Opcode::ICMP => spellings.extend(

@@ -84,7 +84,7 @@ impl Web {
         }
         let blocks = lp.blocks();
         web.block_count = blocks.len();
-        if blocks.into_iter().any(Block::in_irreducible_cycle) {
+        if blocks.into_iter().any(Block::is_in_irreducible_cycle) {
             return Err(Obstacle::Irreducible);
         }
         let mut next = 0;
@@ -197,7 +197,7 @@ fn branch_on(comparison: Instruction) -> Option<Instruction> {
     if comparison.opcode() != Opcode::ICMP || comparison.use_count() != 1 {
         return None;
     }
-    (comparison.users().pop()).filter(|user| user.opcode() == Opcode::BR)
+    (comparison.instruction_users().pop()).filter(|user| user.opcode() == Opcode::BR)
 }
 
 fn access_size(access: Instruction) -> u64 {

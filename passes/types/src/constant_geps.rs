@@ -61,9 +61,9 @@ impl<F: FnMut(Operator) -> Option<Constant>> ConstantGeps<F> {
         let Some(expression) = constant.as_operator() else {
             return Some(Constant::from_operands(kind, constant.ty(), &new));
         };
-        let operation = expression.operation().operands(new);
+        let operation = expression.operation().with_operands(new);
         Constant::expression(&match expression.opcode() {
-            Opcode::GEP => operation.indices(&expression.in_range()),
+            Opcode::GEP => operation.with_indices(&expression.in_range()),
             _ => operation,
         })
     }

@@ -101,8 +101,8 @@ impl Gep {
     fn operation(&self) -> Operation {
         let operands = std::iter::once(self.base).chain(self.indices.iter().copied());
         Operation::new(Opcode::GEP, operands)
-            .stored_type(self.source_type)
-            .flags(self.flags)
+            .with_stored_type(self.source_type)
+            .with_flags(self.flags)
     }
 }
 

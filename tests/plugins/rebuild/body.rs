@@ -113,7 +113,7 @@ impl Body<'_> {
         }
         if old.ordering().is_some() {
             new.set_ordering(old.ordering());
-            new.set_sync_scope(old.sync_scope().as_deref());
+            new.set_sync_scope(old.sync_scope().unwrap_or_default());
         }
         if let Some(ordering) = old.failure_ordering() {
             new.set_failure_ordering(ordering);

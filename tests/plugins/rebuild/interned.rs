@@ -89,14 +89,14 @@ impl Interned {
         numbers: &[u64],
     ) -> Operation {
         let mut operation = Operation::new(old.opcode(), operands)
-            .flags(old.flags())
-            .result_type(self.ty(old.ty()))
-            .indices(numbers);
+            .with_flags(old.flags())
+            .with_result_type(self.ty(old.ty()))
+            .with_indices(numbers);
         if let Some(predicate) = old.predicate() {
-            operation = operation.predicate(predicate);
+            operation = operation.with_predicate(predicate);
         }
         match old.stored_type() {
-            Some(ty) => operation.stored_type(self.ty(ty)),
+            Some(ty) => operation.with_stored_type(self.ty(ty)),
             None => operation,
         }
     }

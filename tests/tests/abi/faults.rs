@@ -158,3 +158,12 @@ fn crash_while_loading() -> Result<()> {
     assert_ends(&outcome, 1, &["libraw", "crashed while loading"]);
     Ok(())
 }
+
+#[test]
+fn timeout_while_loading() -> Result<()> {
+    let mut command = run(&raw()?, "hello");
+    command.arg("--timeout=0.2").env("PERSONA", "hanging");
+    let parts = ["libraw", "ran past the timeout", "while loading"];
+    assert_ends(&command.outcome()?, 1, &parts);
+    Ok(())
+}

@@ -178,3 +178,15 @@ fn a_batch_takes_any_names_and_a_configuration_from_a_pipe() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn passes_are_dropped_in_the_process_that_ran_them() {
+    let project = Project::with_probe("pipeline.default.passes = ['tally']");
+    project.write("other.ll", MODULE);
+    for (inputs, said) in [("in.ll", "saw 1\n"), ("in.ll other.ll", "saw 2\n")] {
+        let command = format!("run {inputs} --out-dir out -j 1");
+        assert_eq!(project.ok(&command).err, said);
+        let message = project.fails(1, &format!("{command} --set tally.panics=true"));
+        assert_has(&message, &["`tally`", "while being freed", "told to panic"]);
+    }
+}

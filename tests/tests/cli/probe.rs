@@ -1,5 +1,7 @@
 //! Passes that make the driver's decisions visible.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use passmill_api::prelude::*;
 use serde::Deserialize;
 
@@ -91,4 +93,34 @@ impl FunctionPass for Spoil {
     }
 }
 
-export_plugin!(function Thaw, module Echo, function Spoil);
+/// Says how many modules it has seen, when it is dropped.
+#[derive(Deserialize)]
+struct Tally {
+    #[serde(default)]
+    panics: bool,
+    #[serde(skip)]
+    modules: AtomicUsize,
+}
+
+impl Pass for Tally {
+    const NAME: &str = "tally";
+    const SUMMARY: &str = "Counts modules";
+}
+
+impl ModulePass for Tally {
+    fn run(&self, _: Module) -> Result {
+        self.modules.fetch_add(1, Ordering::Relaxed);
+        Ok(())
+    }
+}
+
+impl Drop for Tally {
+    fn drop(&mut self) {
+        if let modules @ 1.. = *self.modules.get_mut() {
+            assert!(!self.panics, "told to panic");
+            eprintln!("saw {modules}");
+        }
+    }
+}
+
+export_plugin!(function Thaw, module Echo, function Spoil, module Tally);

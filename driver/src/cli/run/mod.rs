@@ -14,7 +14,7 @@ use crate::host::Settings;
 use crate::llvm;
 use crate::observe::{Journal, ObserveArgs};
 use crate::pipeline::worker::{self, Parent};
-use crate::pipeline::{Job, Mill, Plan, Stop, Threads, batch};
+use crate::pipeline::{Job, Mill, Plan, Stop, Threads};
 use targets::TargetArgs;
 
 #[derive(clap::Args)]
@@ -44,7 +44,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "PASS[:N]")]
     stop_after: Option<Stop>,
 
-    /// Fail if one run of a pass takes longer
+    /// Fail if one run of a pass, or loading a plugin, takes longer
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     timeout: Option<Duration>,
 
@@ -103,7 +103,7 @@ impl Args {
             .iter()
             .map(|set| Override::parse(set))
             .collect::<Result<_>>()?;
-        let plugins = self.plugins.load(&config)?;
+        let plugins = self.plugins.load(&config, self.timeout)?;
         let plan = Plan::new(
             &self.steps(&config)?,
             &config,
@@ -134,7 +134,7 @@ impl Args {
         let result = match &jobs[..] {
             // The process is about to end, which frees the module faster.
             [job] => mill.process(job).map(std::mem::forget),
-            _ => batch::summarise(&jobs, &worker::delegate(&jobs, &self.threads, config_file)),
+            _ => worker::delegate(&jobs, &self.threads, config_file),
         };
         self.conclude(jobs, result)
     }

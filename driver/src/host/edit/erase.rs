@@ -124,7 +124,7 @@ impl Run<'_> {
 
     fn check_const(&self, subject: Entity, address: Const, doomed: &Doomed) -> Result<()> {
         let user = self
-            .holders(address)
+            .holders([address])
             .into_iter()
             .find_map(|(constant, user)| match user {
                 User::Body(function) => {
@@ -170,7 +170,7 @@ impl Run<'_> {
 
     /// Makes debug markers say that `address` is unavailable, and metadata say `null`.
     fn forget_mentions(&mut self, address: Const) -> Result<()> {
-        for (constant, user) in self.holders(address) {
+        for (constant, user) in self.holders([address]) {
             match user {
                 User::Body(function) => {
                     let undefined = self

@@ -1,5 +1,4 @@
-//! `passmill.edit/1`. A call that is refused changes nothing, and neither does setting what is
-//! already so.
+//! `passmill.edit/1`. Setting what is already so changes nothing.
 
 mod erase;
 mod instructions;

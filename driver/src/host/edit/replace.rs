@@ -1,6 +1,6 @@
 //! Replacing one value by another wherever it is used.
 
-use passmill_abi::Handle;
+use passmill_abi::{Handle, Pair};
 use passmill_ir::map::ConstMap;
 use passmill_ir::{Body, Const, Md, MdNode, Symbol, Use, Value};
 
@@ -35,22 +35,13 @@ enum Write {
 impl Run<'_> {
     pub(in crate::host) fn replace_uses(&mut self, old: Handle, new: Handle) -> Result<()> {
         let (old, new) = (self.decode(old)?, self.decode(new)?);
-        if self.type_of(old)? != self.type_of(new)? {
-            let show = |value| {
-                self.type_of(value)
-                    .map(|ty| self.describe(Entity::Type(ty)))
-            };
-            refuse!(
-                "a value of type {} cannot be replaced by one of type {}",
-                show(old)?,
-                show(new)?
-            );
-        } else if old == new {
+        self.check_same_type(old, new)?;
+        if old == new {
             return Ok(());
         }
         match (old, self.as_const(new)) {
             (Entity::Const(_) | Entity::Symbol(_), Some(new)) => {
-                self.replace_const(self.to_const(old)?, new)
+                self.replace_consts(&[(self.to_const(old)?, new)])
             }
             (Entity::Const(_) | Entity::Symbol(_), None) => {
                 refuse!("a constant can be replaced only by another")
@@ -60,6 +51,26 @@ impl Run<'_> {
             }
             _ => refuse!("{} cannot be replaced", old.noun()),
         }
+    }
+
+    pub(in crate::host) fn map_constants(&mut self, map: &[Pair]) -> Result<()> {
+        let decode = |pair: &Pair| {
+            let (old, new) = (self.decode(pair.from)?, self.decode(pair.to)?);
+            self.check_same_type(old, new)?;
+            Ok((self.to_const(old)?, self.to_const(new)?))
+        };
+        self.replace_consts(&map.iter().map(decode).collect::<Result<Vec<_>>>()?)
+    }
+
+    fn check_same_type(&self, old: Entity, new: Entity) -> Result<()> {
+        let (old, new) = (self.type_of(old)?, self.type_of(new)?);
+        require!(
+            old == new,
+            "a value of type {} cannot be replaced by one of type {}",
+            self.describe(Entity::Type(old)),
+            self.describe(Entity::Type(new))
+        );
+        Ok(())
     }
 
     fn replace_local(&mut self, old: Entity, new: Entity) -> Result<()> {
@@ -88,7 +99,7 @@ impl Run<'_> {
                 "a function pass cannot replace a block whose address is taken"
             );
             let replacement = self.block_address(Entity::Symbol(function), new)?;
-            self.replace_const(address, replacement)?;
+            self.replace_consts(&[(address, replacement)])?;
         }
         self.note_operands(function, &[new_value]);
         self.body_mut(function)?
@@ -97,13 +108,15 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// All writes are planned before the first, because `new` may itself contain `old`.
-    fn replace_const(&mut self, old: Const, new: Const) -> Result<()> {
+    /// All writes are planned before the first, because a replacement may contain what is replaced.
+    fn replace_consts(&mut self, pairs: &[(Const, Const)]) -> Result<()> {
         let tables = self.tables();
         let mut substitution = ConstMap::new();
-        substitution.insert(old, new);
+        for &(old, new) in pairs {
+            substitution.insert(old, new);
+        }
         let mut writes = Vec::new();
-        for (old, user) in self.holders(old) {
+        for (old, user) in self.holders(pairs.iter().map(|&(old, _)| old)) {
             let new = substitution.map(tables, old);
             if new == old {
                 continue;

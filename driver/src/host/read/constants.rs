@@ -23,7 +23,10 @@ impl Run<'_> {
             _ => None,
         };
         Ok(match property {
-            Property::CONSTANT_KIND => Answer::number(kind.map(|kind| kind_number(kind).0)),
+            Property::CONSTANT_KIND => Answer::number(match subject {
+                Entity::Symbol(_) => Some(ConstantKind::SYMBOL.0),
+                _ => kind.map(|kind| kind_number(kind).0),
+            }),
             Property::WORDS => Answer::Numbers(
                 constant
                     .and_then(|constant| words(tables, constant))

@@ -2,13 +2,11 @@
 
 use abi_stable::StableAbi;
 
-/// The form of a constant, with the properties that hold its contents.
+/// The form of a constant, with the properties that hold its contents. Zero is no constant.
 #[repr(transparent)]
 #[derive(StableAbi, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct ConstantKind(pub u32);
 super::choices!(ConstantKind {
-    /// A symbol's address. It is not made as a constant.
-    SYMBOL = 0,
     /// An integer: `WORDS`.
     INTEGER = 1,
     /// A float: its bits in `WORDS`, as a `bitcast` to an integer gives them.
@@ -39,6 +37,8 @@ super::choices!(ConstantKind {
     POINTER_AUTHENTICATION = 14,
     /// Inline assembly: `ASSEMBLY`, `CONSTRAINTS`, `ASSEMBLY_FLAGS`.
     ASSEMBLY = 15,
+    /// A symbol's address. It is not made as a constant.
+    SYMBOL = 16,
 });
 
 /// The keywords of inline assembly.

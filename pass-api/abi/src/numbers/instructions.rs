@@ -4,7 +4,7 @@ use abi_stable::StableAbi;
 
 /// What an instruction does. Each is listed with its operands in order.
 #[repr(transparent)]
-#[derive(StableAbi, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(StableAbi, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Opcode(pub u32);
 super::choices!(Opcode {
     /// `ret`: `value?`
@@ -285,7 +285,7 @@ super::bits!(Guarantees {
     NO_POISON_ASSUMPTIONS = 1 << 8,
 });
 
-/// Flags, attributes and metadata by which an instruction assumes something about its values.
+/// Flags, attributes and metadata by which the IR assumes something, and which can be dropped.
 #[repr(transparent)]
 #[derive(StableAbi, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Assumptions(pub u32);
@@ -294,4 +294,7 @@ super::bits!(Assumptions {
     POISON = 1 << 0,
     /// Those that make behaviour undefined when they are false, such as `!noundef`.
     UNDEFINED_BEHAVIOUR = 1 << 1,
+    /// Those by which a call or a function promises to have few effects or none, such as
+    /// `memory(read)`, `nosync` and `willreturn`. `nounwind` and the attributes of parameters stay.
+    EFFECTS = 1 << 2,
 });

@@ -10,9 +10,10 @@ use crate::{Assumptions, Context, Guarantees, Handle, Relation};
 pub struct MeaningTable {
     /// What is certain of an instruction.
     pub guarantees: unsafe extern "C" fn(cx: *mut Context, instruction: Handle) -> Guarantees,
-    /// Drops an instruction's assumptions, including those that the plugin does not know.
+    /// Drops the assumptions of an instruction, or the `EFFECTS` of a function, including those
+    /// that the plugin does not know.
     pub drop_assumptions:
-        unsafe extern "C" fn(cx: *mut Context, instruction: Handle, which: Assumptions),
+        unsafe extern "C" fn(cx: *mut Context, subject: Handle, which: Assumptions),
     /// 1 if the relation holds, else 0.
     pub holds:
         unsafe extern "C" fn(cx: *mut Context, relation: Relation, a: Handle, b: Handle) -> u32,

@@ -44,7 +44,8 @@ pub struct PassInfo {
     /// Its options. The host refuses any other.
     pub options: OptionInfoList,
     /// Makes an instance from a table of options, which is borrowed for the call, before any IR
-    /// is read. If this is null, so is the instance.
+    /// is read. If this is null, so is the instance. The host may make any number of instances,
+    /// one at a time, and some only to check their options.
     pub create: Option<
         unsafe extern "C" fn(options: *const OptionValue, instance: *mut *mut c_void) -> Status,
     >,
@@ -53,7 +54,8 @@ pub struct PassInfo {
     pub run: Option<
         unsafe extern "C" fn(cx: *mut Context, instance: *const c_void, subject: Handle) -> Status,
     >,
-    /// Frees an instance. It may be null, and is not called when the process is about to end.
+    /// Frees an instance that `create` has made, on any thread, once no run will use it. A crash
+    /// or a timeout leaves this out. A panic that it reports fails the command. It may be null.
     pub destroy: Option<unsafe extern "C" fn(instance: *mut c_void)>,
 }
 

@@ -11,7 +11,8 @@ use crate::{Bytes, BytesList, Host, Level, OptionKind};
 pub struct SetupTable {
     /// The most verbose level that is worth passing to [`Host::report`].
     pub log_level: unsafe extern "C" fn(host: *const Host) -> Level,
-    /// During [`PassInfo::create`](crate::PassInfo::create), says why the options are refused.
+    /// During [`PassInfo::create`](crate::PassInfo::create), and on its thread, says why the options
+    /// are refused.
     ///
     /// `option` points at the value at fault within those given. If its key or its text is none
     /// of the valid ones, `found` is that word and `choices` lists them.

@@ -5,7 +5,7 @@ use abi_stable::StableAbi;
 use crate::views::view;
 use crate::{Bytes, Context, Handle, HandleList, Place};
 
-/// `passmill.transform/1`. Only `clone_code` is for function passes too.
+/// `passmill.transform/1`. Only `clone_code` and `map_constants` are for function passes too.
 #[repr(C)]
 #[derive(StableAbi, Clone, Copy, Debug)]
 pub struct TransformTable {
@@ -30,6 +30,10 @@ pub struct TransformTable {
         name: Bytes,
         map: PairList,
     ) -> PairList,
+    /// Does what [`EditTable::replace_uses`](crate::EditTable::replace_uses) does for several
+    /// constants or symbols at once, so that a constant that contains many is made anew only once.
+    /// Each replacement is taken as it is, and of two for one constant the last holds.
+    pub map_constants: unsafe extern "C" fn(cx: *mut Context, map: PairList),
     /// Replaces types wherever the module stores one, also inside other types.
     ///
     /// Intrinsics get their new names, declarations that then coincide are merged, and bitcasts

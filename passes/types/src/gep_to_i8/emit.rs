@@ -94,7 +94,7 @@ fn combine(builder: &Builder, opcode: Opcode, flags: Flags, left: Value, right: 
         (left, right)
     };
     builder
-        .insert(Operation::new(opcode, [left, right]).flags(flags))
+        .insert(Operation::new(opcode, [left, right]).with_flags(flags))
         .into()
 }
 

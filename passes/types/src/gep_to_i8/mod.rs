@@ -126,7 +126,7 @@ fn byte_constant(gep: Operator, layouts: &mut Layouts) -> Result<Constant, Reaso
         bytes,
     ];
     let operation = Operation::new(Opcode::GEP, operands)
-        .stored_type(layouts.byte)
-        .flags(offset.flags);
-    Constant::expression(&operation.indices(&bounds.unwrap_or_default())).ok_or(NO_EXPRESSION)
+        .with_stored_type(layouts.byte)
+        .with_flags(offset.flags);
+    Constant::expression(&operation.with_indices(&bounds.unwrap_or_default())).ok_or(NO_EXPRESSION)
 }

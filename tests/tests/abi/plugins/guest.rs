@@ -265,7 +265,7 @@ impl FunctionPass for Dominators {
             ));
         }
         report::print("\n");
-        Block::split_before(
+        util::split_block(
             function
                 .entry()
                 .and_then(Block::terminator)

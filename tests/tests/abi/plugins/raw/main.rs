@@ -70,6 +70,9 @@ unsafe extern "C" fn init(host: *const Host) -> Status {
                 layout::<changed::ReportTable>(),
             )
         }
+        "hanging" => loop {
+            std::thread::park();
+        },
         "failing" => return Status::FAILED,
         "crashing" => (report.print)(
             std::hint::black_box(ptr::dangling_mut()),

@@ -614,8 +614,9 @@ impl Monkey {
             }
             54 => (metadata.set_fields)(cx, self.of(Kind::NODE), self.fields()),
             55..=56 => (metadata.set_attachments)(cx, self.value(), self.fields()),
-            57 => (meaning.drop_assumptions)(cx, self.value(), Assumptions(self.rng.u32(..5))),
-            58..=60 => {
+            57 => (meaning.drop_assumptions)(cx, self.value(), Assumptions(self.rng.u32(..9))),
+            58 => (transform.map_constants)(cx, self.pairs(Kind::VARIABLE)),
+            59..=60 => {
                 _ = (transform.clone_code)(
                     cx,
                     self.list(),
