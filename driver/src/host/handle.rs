@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use passmill_abi::Handle;
 use passmill_ir::{
-    Attr, Block, Body, Comdat, Const, Inst, Md, MdNode, Symbol, Type, Value, ValueKind,
+    Attr, Block, Body, Comdat, Const, Inst, Md, MdNode, Opcode, Symbol, Type, Value, ValueKind,
 };
 
 use super::misuse::{Misuse, Result};
@@ -157,13 +157,25 @@ impl Run<'_> {
     /// The commonest case: a live instruction, with its body.
     #[inline(always)]
     pub(super) fn decode_inst(&self, handle: Handle) -> Option<(&Body, Inst)> {
-        let (tag::INST, owner, index) = self.salt.unpack(handle) else {
-            return None;
-        };
-        let body = self.body_at(owner)?;
+        let (body, index) = self.unpack_inst(handle)?;
         let inst = body.inst_from_index(index)?;
         // Neither an erased instruction nor a metadata wrapper is in a block.
         body.inst_block(inst).map(|_| (body, inst))
+    }
+
+    /// The opcode of a live instruction.
+    #[inline(always)]
+    pub(super) fn decode_opcode(&self, handle: Handle) -> Option<Opcode> {
+        let (body, index) = self.unpack_inst(handle)?;
+        body.placed_opcode(index)
+    }
+
+    #[inline(always)]
+    fn unpack_inst(&self, handle: Handle) -> Option<(&Body, usize)> {
+        match self.salt.unpack(handle) {
+            (tag::INST, owner, index) => Some((self.body_at(owner)?, index)),
+            _ => None,
+        }
     }
 
     /// Whether a handle is shaped like that of a block, whatever function it is in.

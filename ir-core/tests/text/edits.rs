@@ -1,5 +1,6 @@
 //! What edits look like in print.
 
+use passmill_ir::text::{Printer, SlotCache};
 use passmill_ir::{Body, InsertPoint, Inst, Md, MdField, Module, StructBody, Symbol, Tables, Type};
 
 use crate::{assert_prints, read};
@@ -134,4 +135,56 @@ fn stale_records_are_dropped() {
     assert!(dropped.summary && dropped.use_list_orders);
     let printed = crate::print(&module);
     assert!(!printed.contains("uselistorder") && !printed.contains('^'));
+}
+
+#[test]
+fn cached_numbers_follow_edits_and_functions() {
+    let mut module = read(
+        "define void @f(i8) { %2 = add i8 %0, 1  %3 = add i8 %2, 2  ret void }
+         define void @g() { %1 = freeze i8 0  ret void }",
+    );
+    let cache = SlotCache::default();
+    let line = |module: &Module, function, position| {
+        let body = module.bodies.get(symbol(module, function)).unwrap();
+        let printer = Printer::for_module(module).with_cache(&cache);
+        printer.inst(body, body.insts().nth(position).unwrap())
+    };
+    assert_eq!(line(&module, "g", 0), "%1 = freeze i8 0");
+    assert_eq!(line(&module, "f", 0), "%2 = add i8 %0, 1");
+    assert_eq!(line(&module, "f", 1), "%3 = add i8 %2, 2");
+    let (_, body, insts) = open(&mut module);
+    body.set_name(insts[0], b"x");
+    assert_eq!(line(&module, "f", 1), "%2 = add i8 %x, 2");
+}
+
+#[test]
+fn listing_and_opcodes_agree_before_and_after_an_edit() {
+    let mut module = read(
+        "define void @f(i8 %a) {
+           br label %last
+         middle:
+           call void @llvm.dbg.value(metadata i8 %a, metadata !{}, metadata !{})
+           call void @llvm.other(metadata i8 %a)
+           ret void
+         last:
+           %x = freeze i8 %a
+           br label %middle
+         }
+         declare void @llvm.dbg.value(metadata, metadata, metadata)
+         declare void @llvm.other(metadata)",
+    );
+    let (tables, body, insts) = open(&mut module);
+    let check = |body: &Body, positions: &[usize]| {
+        let expected: Vec<_> = positions.iter().map(|&position| insts[position]).collect();
+        assert_eq!(body.real_insts(tables), expected);
+        for index in 0..=body.inst_slots() {
+            let placed = body.insts().find(|inst| inst.index() == index);
+            assert_eq!(body.placed_opcode(index), placed.map(|i| body.opcode(i)));
+        }
+    };
+    check(body, &[0, 2, 3, 4, 5]);
+    body.insert_inst(insts[4], InsertPoint::Before(insts[0]));
+    check(body, &[4, 0, 2, 3, 5]);
+    body.erase_inst(tables, insts[4]);
+    check(body, &[0, 2, 3, 5]);
 }

@@ -8,7 +8,6 @@ use crate::host::handle::Entity;
 use crate::host::misuse::Result;
 use crate::host::run::Run;
 use crate::host::shape;
-use crate::host::users::all_insts;
 
 impl Run<'_> {
     pub(super) fn read_body(&self, subject: Entity, property: Property) -> Result<Answer<'_>> {
@@ -27,8 +26,8 @@ impl Run<'_> {
                 .map_or(Answer::EMPTY_LIST, |body| {
                     Answer::blocks(body, body.blocks())
                 }),
-            Property::INSTRUCTIONS => self.instructions(subject, is_real)?,
-            Property::ALL_INSTRUCTIONS => self.instructions(subject, |_, _| true)?,
+            Property::INSTRUCTIONS => self.instructions(subject, Markers::Without)?,
+            Property::ALL_INSTRUCTIONS => self.instructions(subject, Markers::With)?,
             Property::PHIS => block.map_or(Answer::EMPTY_LIST, |(body, block)| {
                 let real = body.block_insts(block).filter(|&inst| is_real(body, inst));
                 let phis = real.take_while(|&inst| body.opcode(inst) == Opcode::Phi);
@@ -62,35 +61,30 @@ impl Run<'_> {
         Some((self.try_body(function)?, block))
     }
 
-    /// The instructions of a block or a function that are `wanted`.
-    fn instructions(
-        &self,
-        subject: Entity,
-        wanted: impl Fn(&Body, Inst) -> bool,
-    ) -> Result<Answer<'_>> {
-        let mut insts = Vec::new();
-        let collect = |insts: &mut Vec<Inst>, body: &Body, block| {
-            for inst in body.block_insts(block) {
-                if wanted(body, inst) {
-                    insts.push(inst);
-                }
-            }
-        };
-        let function = if let Some((body, block)) = self.as_block(subject) {
-            collect(&mut insts, body, block);
-            body.function()
+    /// The instructions of a block or a function.
+    fn instructions(&self, subject: Entity, markers: Markers) -> Result<Answer<'_>> {
+        let tables = self.tables();
+        let (body, insts) = if let Some((body, block)) = self.as_block(subject) {
+            let is_wanted =
+                |&inst: &Inst| markers == Markers::With || !body.is_debug_marker(tables, inst);
+            (body, body.block_insts(block).filter(is_wanted).collect())
         } else if let Some(body) = self.body_of_function(subject)? {
-            // Counting also fetches the records many at a time. Following links waits for each.
-            let placed = all_insts(body).filter(|&inst| body.inst_block(inst).is_some());
-            insts.reserve(placed.count());
-            body.blocks()
-                .for_each(|block| collect(&mut insts, body, block));
-            body.function()
+            match markers {
+                Markers::With => (body, body.insts().collect()),
+                Markers::Without => (body, body.real_insts(tables)),
+            }
         } else {
             return Ok(Answer::EMPTY_LIST);
         };
-        Ok(Answer::List(List::Insts(function, insts)))
+        Ok(Answer::List(List::Insts(body.function(), insts)))
     }
+}
+
+/// Whether a list of instructions has the debug markers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Markers {
+    With,
+    Without,
 }
 
 /// Between edits a terminator can be in the middle of a block, where it makes no edge.

@@ -27,9 +27,9 @@ impl Run<'_> {
     pub(super) fn read_number(&self, subject: Handle, property: Property) -> Result<u64> {
         // Most calls of most passes ask this.
         if property == Property::OPCODE
-            && let Some((body, inst)) = self.decode_inst(subject)
+            && let Some(opcode) = self.decode_opcode(subject)
         {
-            return Ok(codes::opcode_number(body.opcode(inst)).0.into());
+            return Ok(codes::opcode_number(opcode).0.into());
         }
         self.read_other_number(subject, property)
     }

@@ -3,6 +3,7 @@
 mod layout;
 mod names;
 mod operands;
+mod outline;
 mod shape;
 mod uses;
 
@@ -19,6 +20,7 @@ use super::{
     ValueKind,
 };
 use names::{Name, Names};
+use outline::Outline;
 use uses::UseLists;
 
 /// The body of one function. It owns all its storage, so bodies can be edited in parallel.
@@ -40,6 +42,7 @@ pub struct Body {
     /// Built on first request, and kept up to date from then on.
     use_lists: OnceLock<Box<UseLists>>,
     pub(crate) use_list_orders: Vec<UseListOrder>,
+    outline: Outline,
     edits: u64,
     cfg_edits: u64,
 }
@@ -112,6 +115,7 @@ impl Body {
             names: Names::default(),
             use_lists: OnceLock::new(),
             use_list_orders: Vec::new(),
+            outline: Outline::default(),
             edits: 0,
             cfg_edits: 0,
         }

@@ -86,22 +86,26 @@ impl Body {
     /// Whether it is a debug record or a call of an `llvm.dbg.*` intrinsic.
     #[inline]
     pub fn is_debug_marker(&self, tables: &Tables, inst: Inst) -> bool {
-        let data = self.inst(inst);
-        match data.opcode {
-            Opcode::Call => data.ty == Type::VOID && self.calls_debug_intrinsic(tables, inst),
-            opcode => opcode.is_debug_record(),
-        }
+        let is_intrinsic = |symbol| tables.symbol_name_bytes(symbol).starts_with(b"llvm.dbg.");
+        self.may_be_debug_marker(inst)
+            && (self.opcode(inst).is_debug_record()
+                || self.called_symbol(tables, inst).is_some_and(is_intrinsic))
     }
 
-    /// Looking up a name misses the cache, so the first argument is asked first.
-    fn calls_debug_intrinsic(&self, tables: &Tables, call: Inst) -> bool {
+    /// What the body alone can tell. Looking up a callee's name misses the cache.
+    #[inline]
+    pub(super) fn may_be_debug_marker(&self, inst: Inst) -> bool {
         let is_metadata = |&first: &Value| {
             matches!(first.kind(), ValueKind::Metadata(_))
                 || self.as_metadata_wrapper(first).is_some()
         };
-        let is_intrinsic = |symbol| tables.symbol_name_bytes(symbol).starts_with(b"llvm.dbg.");
-        self.operands(call).first().is_some_and(is_metadata)
-            && self.called_symbol(tables, call).is_some_and(is_intrinsic)
+        let data = self.inst(inst);
+        match data.opcode {
+            Opcode::Call => {
+                data.ty == Type::VOID && self.operands(inst).first().is_some_and(is_metadata)
+            }
+            opcode => opcode.is_debug_record(),
+        }
     }
 
     /// The wrapper of function-local metadata that an operand is, if it is one.

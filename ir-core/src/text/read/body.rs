@@ -64,10 +64,12 @@ impl<'s> Parser<'_, 's> {
             types,
         }
         .body(params)?;
-        Ok(Box::new(match text_len > MAX_COPIED_LEN {
+        let mut body = Box::new(match text_len > MAX_COPIED_LEN {
             true => std::mem::take(scratch).body,
             false => body.clone(),
-        }))
+        });
+        body.make_outline();
+        Ok(body)
     }
 
     /// `, { 1, 0, ... }`
