@@ -43,11 +43,6 @@ impl Loops {
         (0..self.forest.loops.len() as u32).map(Loop)
     }
 
-    /// The loop at this position in [`Loops::all`], if there is one.
-    pub fn from_index(&self, index: usize) -> Option<Loop> {
-        self.all().nth(index)
-    }
-
     /// The loops directly inside `parent`, or the outermost ones.
     pub fn children(&self, parent: Option<Loop>) -> impl Iterator<Item = Loop> + '_ {
         let (first, end) = match parent {
@@ -89,11 +84,6 @@ impl Loops {
     /// Whether a block is in the loop or in one inside it, in constant time.
     pub fn contains(&self, the_loop: Loop, block: Block) -> bool {
         self.forest.contains(the_loop.0, block.number())
-    }
-
-    /// Whether `inner` is `outer` or lies inside it, in constant time.
-    pub fn contains_loop(&self, outer: Loop, inner: Loop) -> bool {
-        self.data(outer).nest.contains(&inner.0)
     }
 
     /// Whether a block is on a cycle with several entries, or in a loop that is. Such a block

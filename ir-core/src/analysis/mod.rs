@@ -1,17 +1,15 @@
-//! Control flow, dominance, loops and calls.
+//! Control flow, dominance, loops and linkage.
 //!
 //! Each analysis is a snapshot that takes its prerequisites as arguments. One of a body stays
 //! valid while [`Body::cfg_edit_count`](crate::Body::cfg_edit_count) is unchanged. All of them
 //! work on IR that is still being built, and take near-linear time.
 
-mod call_graph;
 mod cfg;
 mod dominators;
 mod graph;
 mod linking;
 mod loops;
 
-pub use call_graph::CallGraph;
 pub use cfg::Cfg;
 pub use dominators::{DominatorTree, PostDominatorTree};
 pub use linking::is_interposable;

@@ -167,11 +167,6 @@ impl DataLayout {
     pub fn native_int_widths(&self) -> &[u32] {
         &self.spec.native_widths
     }
-
-    /// The natural alignment of the stack, if it is stated.
-    pub fn stack_align(&self) -> Option<Align> {
-        Align::from_bytes(self.spec.stack_align?)
-    }
 }
 
 /// Facts about types.

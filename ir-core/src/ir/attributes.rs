@@ -40,6 +40,7 @@ impl Default for AttrList {
 
 /// One attribute.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum AttrData {
     /// `nounwind`, `align 8`, `memory(argmem: read)`
     Keyword {
@@ -120,6 +121,7 @@ impl Term {
 
 /// Where on a function or call an attribute is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum AttrPlace {
     /// On the whole function or call.
     Function,
@@ -131,6 +133,7 @@ pub enum AttrPlace {
 
 /// All the attributes of a function or call.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct AttrListData {
     /// Those of the whole function or call, with groups expanded.
     pub function: AttrSet,
@@ -204,43 +207,19 @@ impl Tables {
         attrs.rfind(|attr| !attr.is_string() && self.bytes(attr.name()) == name.as_ref())
     }
 
-    /// The value of the string attribute `key`.
-    pub fn find_string_attr(&self, set: AttrSet, key: impl AsRef<[u8]>) -> Option<&[u8]> {
-        self.attr_set(set)
-            .iter()
-            .rev()
-            .find_map(|&attr| match *self.attr(attr) {
-                AttrData::String { key: found, value } if self.bytes(found) == key.as_ref() => {
-                    Some(self.bytes(value))
-                }
-                _ => None,
-            })
-    }
-
-    /// `set` with `attr`, which replaces an attribute of the same name.
-    pub fn with_attr(&self, set: AttrSet, attr: Attr) -> AttrSet {
-        let key = |attr: Attr| (self.attr(attr).is_string(), self.attr(attr).name());
-        let mut attrs = self.attr_set(set).to_vec();
-        match attrs.iter().rposition(|&other| key(other) == key(attr)) {
-            Some(position) => attrs[position] = attr,
-            None if key(attr).0 => attrs.push(attr),
-            None => {
-                let first_string = attrs.iter().position(|&other| key(other).0);
-                attrs.insert(first_string.unwrap_or(attrs.len()), attr);
-            }
-        }
-        self.intern_attr_set(&attrs)
-    }
-
     /// The attributes of `set` for which `keep` holds.
-    pub fn filter_attrs(&self, set: AttrSet, mut keep: impl FnMut(&AttrData) -> bool) -> AttrSet {
+    pub(crate) fn filter_attrs(
+        &self,
+        set: AttrSet,
+        mut keep: impl FnMut(&AttrData) -> bool,
+    ) -> AttrSet {
         let mut attrs = self.attr_set(set).to_vec();
         attrs.retain(|&attr| keep(self.attr(attr)));
         self.intern_attr_set(&attrs)
     }
 
     /// Interns the attributes of a function or call.
-    pub fn intern_attr_list(&self, mut data: AttrListData) -> AttrList {
+    pub(crate) fn intern_attr_list(&self, mut data: AttrListData) -> AttrList {
         while data.params.last() == Some(&AttrSet::EMPTY) {
             data.params.pop();
         }

@@ -10,9 +10,9 @@ id! {
 
 impl Const {
     /// `i1 false`
-    pub const FALSE: Self = Self::new(0);
+    pub(crate) const FALSE: Self = Self::new(0);
     /// `i1 true`
-    pub const TRUE: Self = Self::new(1);
+    pub(crate) const TRUE: Self = Self::new(1);
     /// `token none`
     pub const NONE: Self = Self::new(2);
     /// `i32 1`, the count of an `alloca` that states none.
@@ -82,7 +82,7 @@ impl ConstKind {
     }
 
     /// The same as [`operands`](Self::operands), to edit a copy before it is interned.
-    pub fn operands_mut(&mut self) -> &mut [Const] {
+    pub(crate) fn operands_mut(&mut self) -> &mut [Const] {
         match self {
             Self::Aggregate(operands) | Self::PtrAuth(operands) => operands,
             Self::Splat(operand) | Self::DsoLocalEquivalent(operand) | Self::NoCfi(operand) => {
@@ -333,7 +333,7 @@ impl Tables {
     }
 
     /// An integer read as signed, if it fits.
-    pub fn const_as_i64(&self, constant: Const) -> Option<i64> {
+    pub(crate) fn const_as_i64(&self, constant: Const) -> Option<i64> {
         match self.const_kind(constant) {
             ConstKind::Int(value) => Some(sign_extend(
                 *value,
@@ -360,7 +360,7 @@ impl Tables {
     }
 
     /// The bits of a float.
-    pub fn const_float_bits(&self, constant: Const) -> Option<u128> {
+    pub(crate) fn const_float_bits(&self, constant: Const) -> Option<u128> {
         match *self.const_kind(constant) {
             ConstKind::Float([low, high]) => Some(u128::from(high) << 64 | u128::from(low)),
             _ => None,

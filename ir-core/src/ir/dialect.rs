@@ -11,6 +11,7 @@ pub enum PointerStyle {
 
 /// How a module describes where variables are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum DebugFormat {
     /// `call void @llvm.dbg.value(...)`
     Intrinsics,

@@ -87,7 +87,7 @@ pub struct Bundle {
 
 impl Tables {
     /// Interns an instruction's details.
-    pub fn intern_details(&self, data: DetailsData) -> Details {
+    pub(crate) fn intern_details(&self, data: DetailsData) -> Details {
         Details::new(self.details.intern(data))
     }
 

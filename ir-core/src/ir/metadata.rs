@@ -289,7 +289,7 @@ impl Tables {
 
     /// The `N` of a node that the input defined as `!N`.
     #[inline]
-    pub fn md_node_number(&self, node: MdNode) -> Option<u32> {
+    pub(crate) fn md_node_number(&self, node: MdNode) -> Option<u32> {
         self.metadata
             .numbered
             .get(node.index())
@@ -328,7 +328,7 @@ impl Tables {
     }
 
     /// A new node that is not looked up first, as the nodes of a cycle have to be made.
-    pub fn create_md_node(
+    pub(crate) fn create_md_node(
         &self,
         kind: Option<Str>,
         is_distinct: bool,

@@ -5,6 +5,7 @@ mod macros;
 
 mod attributes;
 mod body;
+mod comdats;
 mod constants;
 mod dialect;
 mod instruction;
@@ -21,6 +22,7 @@ mod value;
 
 pub use attributes::{Attr, AttrData, AttrList, AttrListData, AttrPlace, AttrSet, Term};
 pub use body::{Body, InsertPoint, Use};
+pub use comdats::{Comdat, ComdatData, ComdatKind};
 pub(crate) use constants::sign_extend;
 pub use constants::{AsmFlags, Const, ConstExpr, ConstKind, InRange, InlineAsm};
 pub use dialect::{DebugFormat, Dialect, PointerStyle};
@@ -35,8 +37,8 @@ pub use opcode::Opcode;
 pub use result_type::TypeError;
 pub use strings::{Str, unique_name};
 pub use symbols::{
-    Comdat, ComdatData, ComdatKind, DllStorage, FunctionData, Linkage, NameTaken, SanitizerFlags,
-    Symbol, SymbolData, SymbolKind, TlsMode, UnnamedAddr, VariableData, Visibility,
+    DllStorage, FunctionData, Linkage, NameTaken, SanitizerFlags, Symbol, SymbolData, SymbolKind,
+    TlsMode, UnnamedAddr, VariableData, Visibility,
 };
 pub use tables::{Header, Tables};
 pub use types::{FloatKind, FunctionType, NamedStruct, StructBody, Type, TypeKind};

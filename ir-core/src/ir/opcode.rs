@@ -130,7 +130,7 @@ impl Opcode {
 
     /// Whether it is an operator on two integers.
     #[inline]
-    pub const fn is_int_binary(self) -> bool {
+    pub(crate) const fn is_int_binary(self) -> bool {
         matches!(
             self,
             Self::Add
@@ -151,7 +151,7 @@ impl Opcode {
 
     /// Whether it is an operator on two floats.
     #[inline]
-    pub const fn is_float_binary(self) -> bool {
+    pub(crate) const fn is_float_binary(self) -> bool {
         matches!(
             self,
             Self::FAdd | Self::FSub | Self::FMul | Self::FDiv | Self::FRem

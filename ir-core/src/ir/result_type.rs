@@ -45,7 +45,11 @@ impl Tables {
     }
 
     /// The type that the indices of a `getelementptr` lead to. The first only steps over `source`.
-    pub fn gep_indexed_type(&self, source: Type, indices: &[Value]) -> Result<Type, TypeError> {
+    pub(crate) fn gep_indexed_type(
+        &self,
+        source: Type,
+        indices: &[Value],
+    ) -> Result<Type, TypeError> {
         indices
             .iter()
             .skip(1)

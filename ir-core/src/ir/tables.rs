@@ -1,6 +1,7 @@
 //! What all functions of a module share. Each topic's methods are in that topic's file.
 
 use super::attributes::AttrTables;
+use super::comdats::ComdatTable;
 use super::constants::{self, ConstData};
 use super::interner::Interner;
 use super::metadata::MdTable;
@@ -26,6 +27,7 @@ pub struct Tables {
     pub(super) details: Interner<DetailsData>,
     pub(super) metadata: MdTable,
     pub(super) symbols: SymbolTable,
+    pub(super) comdats: ComdatTable,
 }
 
 /// The lines at the top of a module.
@@ -78,6 +80,7 @@ impl Tables {
             details,
             metadata: MdTable::default(),
             symbols: SymbolTable::default(),
+            comdats: ComdatTable::default(),
         }
     }
 }

@@ -23,7 +23,7 @@ enum Piece {
 }
 
 /// Appends the spelling of `ty` in an intrinsic's name, such as `v4f32` or `p1i8`.
-pub fn mangle_type(tables: &Tables, ty: Type, name: &mut Vec<u8>) {
+pub(crate) fn mangle_type(tables: &Tables, ty: Type, name: &mut Vec<u8>) {
     let mut pending = vec![Piece::Type(ty)];
     while let Some(piece) = pending.pop() {
         match piece {

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::mangle_type;
+use super::mangle::mangle_type;
 use super::substitution::Types;
 use crate::{Module, Symbol, Tables, Type, TypeKind};
 

@@ -42,6 +42,7 @@ impl Report {
 
 /// What LLVM does about a fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum FaultKind {
     /// It refuses the module.
     Invalid,

@@ -1,7 +1,7 @@
 //! The analyses on real bodies. Their algorithms are tested on random graphs beside the code.
 
-use passmill_ir::analysis::{CallGraph, Cfg, DominatorTree, Loops, PostDominatorTree};
-use passmill_ir::{Block, Symbol};
+use passmill_ir::Block;
+use passmill_ir::analysis::{Cfg, DominatorTree, Loops, PostDominatorTree};
 
 use crate::{body, parse};
 
@@ -62,49 +62,4 @@ fn nested_loops_beside_an_irreducible_cycle() {
             .filter(|&block| loops.is_in_irreducible_cycle(block))
             .eq([left, right])
     );
-}
-
-#[test]
-fn calls_and_escaping_addresses() {
-    let module = parse(
-        "@llvm.used = appending global [1 x ptr] [ptr @kept]
-        @table = global { ptr } { ptr @stored }
-        declare void @kept()
-        declare void @stored()
-        declare void @passed(ptr)
-        declare void @mistyped()
-        define void @f() {
-          call void @g(ptr null)
-          call void @kept(), !note !{ptr @kept}
-          call void @g(ptr null)
-          call void asm \"\", \"\"()
-          ret void
-        }
-        define void @g(ptr %p) {
-          call void @f()
-          call void @passed(ptr @passed)
-          call void @mistyped(i8 0)
-          call void %p()
-          ret void
-        }",
-    );
-    let tables = &module.tables;
-    let graph = CallGraph::new(&module);
-    let [f, g, kept] = ["f", "g", "kept"].map(|name| tables.find_symbol(name).unwrap());
-    assert_eq!(
-        (graph.callees(f), graph.callers(g)),
-        (&[g, kept][..], &[f][..])
-    );
-    let those = |holds: fn(&CallGraph, Symbol) -> bool| {
-        let symbols = tables.symbols().filter(|&symbol| holds(&graph, symbol));
-        symbols
-            .map(|symbol| String::from_utf8_lossy(tables.symbol_name_bytes(symbol)))
-            .collect::<Vec<_>>()
-    };
-    assert_eq!(
-        those(CallGraph::is_address_taken),
-        ["stored", "passed", "mistyped"]
-    );
-    assert_eq!(those(CallGraph::has_indirect_call), ["g"]);
-    assert_eq!(those(CallGraph::is_recursive), ["f", "g"]);
 }

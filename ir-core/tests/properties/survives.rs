@@ -1,6 +1,6 @@
 //! What must hold for any input. The fuzz target checks the same.
 
-use passmill_ir::analysis::{CallGraph, Cfg, DominatorTree, Loops, PostDominatorTree};
+use passmill_ir::analysis::{Cfg, DominatorTree, Loops, PostDominatorTree};
 use passmill_ir::data_layout::DataLayout;
 use passmill_ir::text::{Printer, ReadOptions, read, to_bytes};
 use passmill_ir::verify::verify_module;
@@ -54,7 +54,6 @@ pub(crate) fn analyse(module: &Module) {
     for ty in (0..).map_while(|index| tables.type_from_index(index)) {
         layout.alloc_size(tables, ty);
     }
-    CallGraph::new(module);
     for body in module.bodies.in_order(tables) {
         let cfg = Cfg::new(body);
         Loops::new(&cfg, &DominatorTree::new(&cfg));

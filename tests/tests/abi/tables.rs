@@ -102,6 +102,39 @@ fn cached_analyses_follow_edits() -> Result<()> {
 }
 
 #[test]
+fn the_call_graph_knows_which_addresses_escape() -> Result<()> {
+    let input = r#"
+        @llvm.used = appending global [1 x ptr] [ptr @kept]
+        @table = global { ptr } { ptr @stored }
+        declare void @kept()
+        declare void @stored()
+        declare void @passed(ptr)
+        define void @f() {
+          call void @g(ptr null)
+          call void @kept(), !note !{ptr @kept}
+          call void @g(ptr null)
+          call void asm "", ""()
+          ret void
+        }
+        define void @g(ptr %p) {
+          call void @f()
+          call void @passed(ptr @passed)
+          call void %p()
+          ret void
+        }"#;
+    let printed = run(&guest()?, "calls").succeed_with(input)?.stderr;
+    let expected = [
+        "kept: calls [], called by [f]",
+        "stored: calls [], called by [] and more",
+        "passed: calls [], called by [g] and more",
+        "f: calls [g kept], called by [g]",
+        "g: calls [f passed] and more, called by [f]",
+    ];
+    assert_eq!(printed.lines().collect::<Vec<_>>(), expected);
+    Ok(())
+}
+
+#[test]
 fn remarks_have_the_place_in_the_source() -> Result<()> {
     let outcome = run(&guest()?, "stamp")
         .arg("--remarks")

@@ -163,7 +163,7 @@ impl Body {
 
     /// The size of a table that is indexed by block.
     #[inline]
-    pub fn block_slots(&self) -> usize {
+    pub(crate) fn block_slots(&self) -> usize {
         self.blocks.len()
     }
 
@@ -223,18 +223,18 @@ impl Body {
 
     /// The type of a parameter.
     #[inline]
-    pub fn arg_type(&self, arg: Arg) -> Type {
+    pub(crate) fn arg_type(&self, arg: Arg) -> Type {
         self.args[arg.index()].ty
     }
 
     /// Changes the type of a parameter, but not the function's type.
-    pub fn set_arg_type(&mut self, arg: Arg, ty: Type) {
+    pub(crate) fn set_arg_type(&mut self, arg: Arg, ty: Type) {
         self.note_edit(false);
         self.args[arg.index()].ty = ty;
     }
 
     /// Adds a last parameter, without changing the function's type.
-    pub fn push_arg(&mut self, ty: Type) -> Arg {
+    pub(crate) fn push_arg(&mut self, ty: Type) -> Arg {
         self.note_edit(false);
         self.args.push(ArgRecord {
             ty,
@@ -288,7 +288,7 @@ impl Body {
     }
 
     /// The operand `metadata T value`.
-    pub fn wrap_as_metadata(&mut self, value: Value) -> Value {
+    pub(crate) fn wrap_as_metadata(&mut self, value: Value) -> Value {
         self.create_inst(
             InstData::new(Opcode::LocalMetadata, Type::METADATA),
             &[value],

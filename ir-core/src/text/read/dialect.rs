@@ -132,7 +132,7 @@ pub(super) fn rmw_op_since(op: RmwOp) -> u32 {
 
 impl Opcode {
     /// The last LLVM that has this opcode as a constant expression, if any has.
-    pub fn last_llvm_as_constant(self) -> Option<u32> {
+    pub(crate) fn last_llvm_as_constant(self) -> Option<u32> {
         Some(match self {
             Self::ExtractValue
             | Self::InsertValue

@@ -276,4 +276,36 @@ impl FunctionPass for Dominators {
     }
 }
 
-export_plugin!(function Fault, function Stamp, module Renew, function Veteran, module Idle, function Dominators);
+/// Prints the call graph.
+#[derive(Deserialize)]
+struct Calls {}
+pass!(Calls = "calls");
+
+impl ModulePass for Calls {
+    fn run(&self, module: Module) -> Result {
+        let names = |all: Vec<Function>| all.iter().map(|f| f.name().to_string()).collect();
+        for function in module.functions() {
+            let [callees, callers]: [Vec<_>; 2] =
+                [function.callees(), function.callers()].map(names);
+            report::print(format_args!(
+                "{}: calls [{}]{}, called by [{}]{}\n",
+                function.name(),
+                callees.join(" "),
+                if function.calls_indirectly() {
+                    " and more"
+                } else {
+                    ""
+                },
+                callers.join(" "),
+                if function.is_address_taken() {
+                    " and more"
+                } else {
+                    ""
+                },
+            ));
+        }
+        Ok(())
+    }
+}
+
+export_plugin!(module Calls, function Fault, function Stamp, module Renew, function Veteran, module Idle, function Dominators);
