@@ -13,7 +13,6 @@ use crate::llvm::{find_tool, parse_version};
 
 const SHIM: &str = include_str!("shim.cpp");
 
-/// The arguments of `passmill bridge`.
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The major version of the clang or opt that will load it

@@ -28,6 +28,7 @@ pub(crate) struct Cli {
 }
 
 // Building the flags of all subcommands would be a tenth of the work on a small module.
+// Deferring that lets a doc comment on a struct of arguments replace the summary, so they have none.
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {

@@ -19,7 +19,6 @@ use crate::error::{Error, Result, Status};
 use runner::Runner;
 use source::Source;
 
-/// The arguments of `passmill test`.
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Test files, or folders to search for .ll files

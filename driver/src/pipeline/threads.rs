@@ -11,7 +11,7 @@ const PARALLEL_FROM: usize = 64 << 10;
 
 static POOL: Once = Once::new();
 
-/// The `-j` flag.
+// The `-j` flag.
 #[derive(clap::Args, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Threads {
     /// Use N threads; the output is the same for any N [default: one for each core]

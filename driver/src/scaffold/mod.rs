@@ -11,7 +11,6 @@ use crate::error::{Error, Result};
 use crate::plugin::Registry;
 use sdk::Sdk;
 
-/// The arguments of `passmill new`.
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The folder to make; its last part names the pass

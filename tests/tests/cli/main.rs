@@ -4,6 +4,7 @@ mod batch;
 mod bitcode;
 mod configuration;
 mod files;
+mod help;
 mod pipeline;
 mod project;
 mod report;
