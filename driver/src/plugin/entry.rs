@@ -51,8 +51,8 @@ pub(super) unsafe fn of_header(header: *const LibHeader) -> Result<&'static Plug
     let version = unsafe { std::mem::transmute::<*const LibHeader, AbiHeaderRef>(header) };
     let header = version.upgrade().map_err(refuse)?;
     let root = match header.layout() {
-        Some(layout) if layouts::is_own(RootRef::LAYOUT, layout) => {
-            // SAFETY: the root is of the very type that we expect.
+        Some(layout) if layouts::are_same(RootRef::LAYOUT, layout) => {
+            // SAFETY: the root has the very layout that we expect.
             unsafe { header.init_root_module_with_unchecked_layout::<RootRef>() }
         }
         _ => header.init_root_module::<RootRef>(),

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::ptr;
 
 use abi_stable::abi_stability::abi_checking::check_layout_compatibility;
-use abi_stable::type_layout::{TLData, TLField, TLFields, TLFunction, TypeLayout};
+use abi_stable::type_layout::{TLData, TLField, TLFields, TLFunction, TLPrefixType, TypeLayout};
 use rustc_hash::FxHashSet;
 
 use super::Refusal;
@@ -29,17 +29,18 @@ pub(super) unsafe fn check_table(
 ) -> Result<(), Refusal> {
     // SAFETY: the caller vouches for the pointer.
     match unsafe { theirs.cast::<TypeLayout>().as_ref() } {
-        Some(theirs) if !is_own(ours, theirs) && !are_identical(ours, theirs) => {
-            check_layout_compatibility(ours, theirs)
-                .map_err(|details| refusal(format!("the table `{name}`"), &details))
-        }
+        Some(theirs) if !are_same(ours, theirs) => check_layout_compatibility(ours, theirs)
+            .map_err(|details| refusal(format!("the table `{name}`"), &details)),
         _ => Ok(()),
     }
 }
 
-/// Whether both describe one type of this very binary, as those of a built-in plugin do.
-pub(super) fn is_own(ours: &TypeLayout, theirs: &TypeLayout) -> bool {
-    ptr::eq(ours, theirs) || ours.get_utypeid() == theirs.get_utypeid()
+/// Whether both describe one type of this very binary, as those of a built-in plugin do, or differ
+/// in nothing.
+pub(super) fn are_same(ours: Layout, theirs: Layout) -> bool {
+    ptr::eq(ours, theirs)
+        || ours.get_utypeid() == theirs.get_utypeid()
+        || are_identical(ours, theirs)
 }
 
 /// The details run to hundreds of lines, so they go to the log.
@@ -85,6 +86,16 @@ impl Identical {
                 (TLData::Primitive(a), TLData::Primitive(b)) => a == b,
                 (TLData::Opaque, TLData::Opaque) => true,
                 (TLData::Struct { fields: a }, TLData::Struct { fields: b }) => self.fields(a, b),
+                (TLData::PrefixType(a), TLData::PrefixType(b)) => {
+                    let facts = |ty: TLPrefixType| {
+                        (
+                            ty.first_suffix_field,
+                            ty.conditional_prefix_fields,
+                            ty.accessible_fields,
+                        )
+                    };
+                    facts(a) == facts(b) && self.fields(a.fields, b.fields)
+                }
                 // The tables have no enum but the `Option` of a function.
                 (TLData::Enum(x), TLData::Enum(y)) if a.name() == "Option" => {
                     x.variant_names == y.variant_names && self.fields(x.fields, y.fields)
@@ -135,7 +146,7 @@ fn are_of_one_package(a: Layout, b: Layout) -> bool {
 #[cfg(test)]
 mod tests {
     use abi_stable::StableAbi;
-    use passmill_abi::{BuildTable, PassesTable, SetupTable};
+    use passmill_abi::{BuildTable, PassesTable, RootRef, SetupTable};
 
     use super::*;
 
@@ -182,7 +193,12 @@ mod tests {
 
     #[test]
     fn the_tables_take_the_quick_way() {
-        for layout in [BuildTable::LAYOUT, PassesTable::LAYOUT, SetupTable::LAYOUT] {
+        for layout in [
+            RootRef::LAYOUT,
+            BuildTable::LAYOUT,
+            PassesTable::LAYOUT,
+            SetupTable::LAYOUT,
+        ] {
             assert!(are_identical(layout, layout));
         }
     }

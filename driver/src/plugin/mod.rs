@@ -15,6 +15,8 @@ use std::fmt::{self, Display};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use bstr::ByteSlice;
+
 pub(crate) use instance::{Instance, OptionError};
 pub(crate) use registry::Registry;
 
@@ -120,5 +122,5 @@ enum Refusal {
 /// `bytes` must describe readable memory.
 unsafe fn text(bytes: passmill_abi::Bytes) -> String {
     // SAFETY: the caller vouches for the memory, and it is copied at once.
-    String::from_utf8_lossy(unsafe { bytes.as_slice() }).into_owned()
+    unsafe { bytes.as_slice() }.to_str_lossy().into_owned()
 }

@@ -27,6 +27,8 @@ pub(super) fn medians<const N: usize>(mut commands: [Command; N], runs: u32) -> 
             .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(Stdio::null());
+        // Cargo sets this for us, and it would have each start search a hundred places more.
+        command.env_remove("LD_LIBRARY_PATH");
         // This run fills the page cache. One that fails is repeated to show its messages.
         once(command).or_else(|error| command.succeed().and(Err(error)))?;
     }
