@@ -1,6 +1,6 @@
 //! Names the plugin that crashes or calls `exit`, and ends the process with status 1.
 //!
-//! Nothing can be saved by then. No output exists yet, because it is written after the last pass.
+//! Nothing can be saved by then. No output is half written, because no plugin runs meanwhile.
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::{c_int, c_void};

@@ -65,7 +65,6 @@ impl<T: Copy> Table<T> {
 #[derive(Clone, Debug)]
 pub(super) struct Spec {
     pub(super) big_endian: bool,
-    pub(super) stack_align: Option<u64>,
     pub(super) program_space: u32,
     pub(super) global_space: u32,
     pub(super) alloca_space: u32,
@@ -84,7 +83,6 @@ impl Default for Spec {
         let natural = |bits: u32| (bits, Alignments::natural(bits.into()));
         Self {
             big_endian: false,
-            stack_align: None,
             program_space: 0,
             global_space: 0,
             alloca_space: 0,
@@ -147,7 +145,7 @@ impl Spec {
         let first = fields.next().unwrap_or_default();
         match letter {
             "e" | "E" => self.big_endian = letter == "E",
-            "S" => self.stack_align = Some(alignment_or_zero(first)?).filter(|&bytes| bytes != 0),
+            "S" => _ = alignment_or_zero(first)?,
             "P" => self.program_space = number(first)?,
             "G" => self.global_space = number(first)?,
             "A" => self.alloca_space = number(first)?,

@@ -106,11 +106,11 @@ impl<'a> Numbering<'a> {
     fn number_added_groups(&mut self, module: &Module) {
         let tables = self.tables;
         self.groups = tables.attr_groups().to_vec();
+        let mut group_numbers = input_group_numbers(tables);
         let has_new_set = tables.attr_lists().any(|list| {
-            list.function != AttrSet::EMPTY && self.group_number(list.function).is_none()
+            list.function != AttrSet::EMPTY && !group_numbers.contains_key(&list.function)
         });
         let mut numbers = free_numbers(tables.attr_groups().iter().map(|&(number, _)| number));
-        let mut group_numbers = input_group_numbers(tables);
         let mut visit = |set: AttrSet| {
             if set != AttrSet::EMPTY && !group_numbers.contains_key(&set) {
                 let number = numbers.next().expect("fewer groups than numbers");
