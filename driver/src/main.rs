@@ -10,7 +10,6 @@ mod diagnostic;
 mod error;
 mod files;
 mod filetest;
-mod host;
 mod llvm;
 mod observe;
 mod pipeline;

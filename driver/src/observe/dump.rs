@@ -45,7 +45,6 @@ impl Dump {
         let program = shlex::bytes::try_quote(program.as_os_str().as_encoded_bytes())
             .map_err(Error::failure)?;
         let timeout = run
-            .settings
             .timeout
             .map(|limit| format!(" --timeout {}", limit.as_secs_f64()));
         // The names of passes, and so of dumps, hold nothing that a shell would interpret.

@@ -12,9 +12,11 @@ mod timings;
 
 use std::mem;
 use std::path::Path;
+use std::time::Duration;
 
 use anstyle::Style;
 use bstr::ByteSlice;
+use passmill_host::{self as host, Outcome, Settings};
 use passmill_ir::Module;
 use serde_json::{Map, Value as Json};
 
@@ -26,7 +28,6 @@ use crate::config::Patterns;
 use crate::diagnostic::{eprint_bytes, eprint_styled, printable};
 use crate::error::{Error, Result};
 use crate::files::Contents;
-use crate::host::{self, Outcome, Settings};
 use crate::plugin::Instance;
 use dump::Dump;
 use remarks::{Format, Kind, Remark};
@@ -38,6 +39,7 @@ pub(crate) struct PassRun<'a> {
     /// A function is selected if it matches all of these.
     pub(crate) filters: &'a [&'a Patterns],
     pub(crate) settings: &'a Settings,
+    pub(crate) timeout: Option<Duration>,
     pub(crate) assumed_layout: Option<&'a str>,
 }
 

@@ -1,10 +1,10 @@
 //! What passes say about their work, as text for people and as JSON for programs.
 
 use passmill_abi::RemarkKind;
+use passmill_host as host;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Place, Severity};
-use crate::host;
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub(super) enum Format {

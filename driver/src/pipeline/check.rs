@@ -1,5 +1,6 @@
 //! Verifying a module, and saying whose fault it is if it is invalid.
 
+use passmill_host::Outcome;
 use passmill_ir::Module;
 use passmill_ir::text::Printer;
 use passmill_ir::verify::{Fault, FaultKind, Report, verify_module, verify_parts};
@@ -7,7 +8,6 @@ use passmill_ir::verify::{Fault, FaultKind, Report, verify_module, verify_parts}
 use super::read::Source;
 use crate::diagnostic::{Diagnostic, Place, Severity};
 use crate::error::{Error, Result, Status};
-use crate::host::Outcome;
 use crate::plugin::Pass;
 
 /// A printed instruction or node is cut to this many bytes.

@@ -3,14 +3,15 @@
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 use std::sync::OnceLock;
+use std::time::Duration;
 
+use passmill_host::{Session, Settings};
 use passmill_ir::Module;
 
 use super::runner::{Runner, Stop};
 use super::{Plan, Threads, read_module};
 use crate::error::Result;
 use crate::files::{Input, Output, create_folder};
-use crate::host::{Session, Settings};
 use crate::llvm::bitcode::{self, Wanted};
 use crate::observe::{Journal, ObserveArgs, Observer};
 
@@ -46,6 +47,8 @@ impl Display for Job {
 pub(crate) struct Mill<'a> {
     pub(crate) plan: &'a Plan,
     pub(crate) settings: Settings,
+    /// How long one pass may take.
+    pub(crate) timeout: Option<Duration>,
     /// The text of the layout in `settings`.
     pub(crate) assumed_layout: Option<&'a str>,
     pub(crate) stop: Option<&'a Stop>,
@@ -84,6 +87,7 @@ impl Mill<'_> {
             plan: self.plan,
             input: &job.input.name,
             settings,
+            timeout: self.timeout,
             assumed_layout: self.assumed_layout,
             debug_info: read.debug_info,
             stop: self.stop,

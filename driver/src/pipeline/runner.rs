@@ -2,8 +2,10 @@
 
 use std::num::NonZeroUsize;
 use std::str::FromStr;
+use std::time::Duration;
 
 use passmill_abi::RemarkKind;
+use passmill_host::{Remark, Session, Settings};
 use passmill_ir::Module;
 use serde_json::{Map, Value as Json};
 
@@ -11,7 +13,6 @@ use super::check;
 use super::plan::{Plan, Stage, Work};
 use crate::config::Patterns;
 use crate::error::Result;
-use crate::host::{Remark, Session, Settings};
 use crate::observe::{Observer, PassRun};
 use crate::plugin::Instance;
 
@@ -43,6 +44,7 @@ pub(super) struct Runner<'a, 'o> {
     pub(super) input: &'a str,
     pub(super) debug_info: check::DebugInfo,
     pub(super) settings: Settings,
+    pub(super) timeout: Option<Duration>,
     pub(super) assumed_layout: Option<&'a str>,
     pub(super) stop: Option<&'a Stop>,
     pub(super) observer: &'a mut Observer<'o>,
@@ -134,18 +136,16 @@ impl<'a> Runner<'a, '_> {
             options,
             filters,
             settings,
+            timeout: self.timeout,
             assumed_layout,
         })?;
         self.runs_towards_stop += usize::from(self.stop.is_some_and(|stop| stop.pass == pass.name));
 
         let is_selected = |name: &[u8]| filters.iter().all(|filter| filter.matches(name));
-        let outcome = self
-            .observer
-            .journal
-            .timings
-            .time(&pass.name, || session.run(instance, &is_selected));
-        let mut outcome = outcome.map_err(|error| error.in_file(self.input))?;
+        let run = || instance.run_in(session, &is_selected, self.timeout);
+        let (mut outcome, result) = self.observer.journal.timings.time(&pass.name, run);
         self.observer.hear(&mut outcome);
+        result.map_err(|error| error.in_file(self.input))?;
 
         let mut verdict = Ok(());
         if outcome.changed() {

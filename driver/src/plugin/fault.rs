@@ -82,6 +82,10 @@ impl PanicNote {
     pub(super) fn is_reported(&self) -> bool {
         self.0.is_some()
     }
+
+    pub(super) fn into_message(self) -> Option<String> {
+        self.0
+    }
 }
 
 impl Display for PanicNote {

@@ -9,11 +9,11 @@ use passmill_abi::{
     Bytes, Host, Level, Need, PassFlags, PassInfo, PassKind, PassesTable, PluginEntry, SetupTable,
     Status, Table,
 };
+use passmill_host as host;
 use tracing::level_filters::LevelFilter;
 
 use super::{OptionDoc, Origin, Pass, Plugin, Refusal, Scope, fault, instance, layouts, text};
 use crate::diagnostic::printable;
-use crate::host;
 
 /// All plugins get this one host. Which of them is calling is known from the thread.
 static HOST: Host = Host { query, report };

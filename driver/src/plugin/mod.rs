@@ -1,4 +1,4 @@
-//! Finding, checking and calling plugins. What they call back is in [`crate::host`].
+//! Finding, checking and calling plugins. What they call back is in [`passmill_host`].
 #![allow(unsafe_code, reason = "this is the loader")]
 
 mod built_in;
@@ -9,6 +9,7 @@ mod inspect;
 mod instance;
 mod layouts;
 mod registry;
+mod running;
 pub(crate) mod watchdog;
 
 use std::fmt::{self, Display};
@@ -18,6 +19,7 @@ use std::time::Duration;
 use bstr::ByteSlice;
 
 pub(crate) use instance::{Instance, OptionError};
+pub(crate) use passmill_host::Scope;
 pub(crate) use registry::Registry;
 
 /// A plugin that has been accepted. It is never unloaded.
@@ -62,13 +64,6 @@ pub(crate) struct Pass {
     create: Option<instance::Create>,
     run: instance::Run,
     destroy: Option<instance::Destroy>,
-}
-
-/// What a pass runs on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Scope {
-    Module,
-    Function,
 }
 
 /// One option of a pass.

@@ -4,13 +4,13 @@ mod targets;
 
 use std::time::Duration;
 
+use passmill_host::Settings;
 use passmill_ir::data_layout::DataLayout;
 
 use super::print_styled;
 use super::setup::PluginArgs;
 use crate::config::{self, Config, ConfigFile, Name, Override, Step};
 use crate::error::{Error, Result};
-use crate::host::Settings;
 use crate::llvm;
 use crate::observe::{Journal, ObserveArgs};
 use crate::pipeline::worker::{self, Parent};
@@ -119,6 +119,7 @@ impl Args {
             .or(config.data_layout.clone());
         let mill = Mill {
             plan: &plan,
+            timeout: self.timeout,
             settings: self.settings(&config, layout.as_ref())?,
             assumed_layout: layout.as_ref().map(|layout| layout.text.as_str()),
             stop: self.stop_after.as_ref(),
@@ -217,7 +218,6 @@ impl Args {
                 .whole_program
                 .or(config.whole_program)
                 .unwrap_or(!self.bridge),
-            timeout: self.timeout,
             data_layout: layout.map(parse).transpose()?,
             remarks_wanted: self.observe.wants_remarks(),
             parallel: false,

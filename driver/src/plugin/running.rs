@@ -1,0 +1,89 @@
+//! Runs a pass in the host, with every guard around the plugin's code.
+
+use std::time::Duration;
+
+use passmill_abi::{Context, Handle, Status};
+use passmill_host::{Cause, Failure, Outcome, Scope, Session};
+
+use super::watchdog::Watchdog;
+use super::{Instance, fault};
+use crate::diagnostic::{Diagnostic, printable};
+use crate::error::{Error, Result};
+
+impl Instance {
+    /// Runs the pass on the functions whose names `filter` accepts. A pass that fails has an
+    /// outcome too, with all that it has said until then.
+    pub(crate) fn run_in(
+        &self,
+        session: &mut Session,
+        filter: &(dyn Fn(&[u8]) -> bool + Sync),
+        timeout: Option<Duration>,
+    ) -> (Outcome, Result<()>) {
+        let label = &self.pass().label;
+        let (outcome, result) = fault::guard_threads(label, || {
+            Watchdog::watch(label, timeout, |watchdog| {
+                let instance = self;
+                session.run(&Guarded { instance, watchdog }, filter)
+            })
+        });
+        (outcome, result.map_err(|failure| explain(label, failure)))
+    }
+}
+
+struct Guarded<'a> {
+    instance: &'a Instance,
+    watchdog: &'a Watchdog,
+}
+
+impl passmill_host::Pass for Guarded<'_> {
+    fn scope(&self) -> Scope {
+        self.instance.pass().kind
+    }
+
+    fn is_required(&self) -> bool {
+        self.instance.pass().is_required
+    }
+
+    unsafe fn call(
+        &self,
+        context: *mut Context,
+        subject: Handle,
+        function: Option<&str>,
+    ) -> Result<(), Cause> {
+        let label = &self.instance.pass().label;
+        self.watchdog.guard(label, &occasion(function), || {
+            // SAFETY: the caller vouches for `context`.
+            match unsafe { self.instance.run(context, subject) } {
+                Status::OK => Ok(()),
+                Status::PANICKED => Err(Cause::Panic(fault::take_panic().into_message())),
+                _ => Err(Cause::Unexplained),
+            }
+        })
+    }
+
+    fn note_refusal(&self, message: &str) {
+        fault::keep_refusal(message);
+    }
+}
+
+fn occasion(function: Option<&str>) -> String {
+    match function {
+        None => String::new(),
+        Some("") => " in an unnamed function".to_owned(),
+        Some(name) => [" in function `@", &printable(name), "`"].concat(),
+    }
+}
+
+fn explain(label: &str, failure: Failure) -> Error {
+    let occasion = occasion(failure.function.as_deref());
+    let mut diagnostic = Diagnostic::error(match failure.cause {
+        Cause::Error(message) => format!("{label} failed{occasion}: {message}"),
+        Cause::Panic(Some(message)) => format!("{label} panicked{occasion}: {message}"),
+        Cause::Panic(None) => format!("{label} panicked{occasion}"),
+        Cause::Unexplained => format!("{label} failed{occasion}, and does not say why"),
+    });
+    if let Some(place) = &failure.place {
+        diagnostic = diagnostic.note(format!("the source is at {}:{}", place.file, place.line));
+    }
+    diagnostic.into_failure()
+}
