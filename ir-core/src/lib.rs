@@ -9,6 +9,7 @@ pub mod data_layout;
 pub mod effects;
 mod ir;
 pub mod map;
+pub mod schema;
 pub mod text;
 pub mod verify;
 
