@@ -9,14 +9,14 @@ use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
 use crate::files::Output;
-use crate::llvm::{find_tool, parse_version};
+use crate::llvm::find_tool;
 
 const SHIM: &str = include_str!("shim.cpp");
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The major version of the clang or opt that will load it
-    #[arg(long, value_name = "N", value_parser = parse_version)]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(13..=99))]
     llvm: u32,
 
     /// The C++ compiler that builds it [default: that LLVM's clang++, else c++]

@@ -13,7 +13,7 @@ const BOLD: Style = Style::new().bold();
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The pass, as `passmill list` names it
+    /// The pass, as PASS or PLUGIN/PASS
     pass: String,
 
     #[command(flatten)]
@@ -23,20 +23,18 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn execute(self) -> Result<()> {
         let registry = self.plugins.registry()?;
-        print_styled(&describe(find_pass(
-            &registry,
-            &Name::argument(&self.pass),
-        )?))
+        let pass = find_pass(&registry, &Name::argument(&self.pass))?;
+        print_styled(&describe(pass, &registry.shortest_name(pass)))
     }
 }
 
-fn describe(pass: &Pass) -> String {
+fn describe(pass: &Pass, name: &str) -> String {
     let scope = match pass.kind {
         Scope::Module => "A module pass",
         Scope::Function => "A function pass",
     };
     let plugin = &pass.plugin;
-    let mut text = format!("{BOLD}{}{BOLD:#}: {}\n", pass.name, pass.summary);
+    let mut text = format!("{BOLD}{name}{BOLD:#}: {}\n", pass.summary);
     text += &format!(
         "{scope} of the plugin {} {} ({}).\n",
         plugin.name, plugin.version, plugin.origin
@@ -54,9 +52,9 @@ fn describe(pass: &Pass) -> String {
     if pass.options.is_empty() {
         return text + "\nIt has no options.\n";
     }
+    let quote = if name == pass.name { "" } else { "\"" };
     text += &format!(
-        "\n{BOLD}Options{BOLD:#}, in [pass.{0}] or as --set {0}.KEY=VALUE:\n",
-        pass.name
+        "\n{BOLD}Options{BOLD:#}, in [pass.{quote}{name}{quote}] or as --set {name}.KEY=VALUE:\n"
     );
     for option in &pass.options {
         text += &format!("  {BOLD}{}{BOLD:#}", option.name);

@@ -16,27 +16,29 @@ impl Args {
     pub(super) fn execute(self) -> Result<()> {
         const BOLD: Style = Style::new().bold();
         let registry = self.plugins.registry()?;
-        let mut passes: Vec<_> = registry
-            .passes()
-            .map(|pass| (pass, pass.plugin.origin.to_string()))
+        let mut passes: Vec<_> = registry.passes().collect();
+        passes.sort_by_key(|pass| &pass.name);
+        let names: Vec<_> = passes
+            .iter()
+            .map(|pass| registry.shortest_name(pass))
             .collect();
-        passes.sort_by_key(|(pass, _)| &pass.name);
-        let name_width = passes
+        let origins: Vec<_> = passes
             .iter()
-            .map(|(pass, _)| pass.name.len())
-            .max()
-            .unwrap_or(0);
-        let origin_width = passes
+            .map(|pass| pass.plugin.origin.to_string())
+            .collect();
+        let width = |column: &[String]| column.iter().map(|cell| cell.chars().count()).max();
+        let [name_width, origin_width] =
+            [&names, &origins].map(|column| width(column).unwrap_or(0));
+        let lines = passes
             .iter()
-            .map(|(_, origin)| origin.chars().count())
-            .max()
-            .unwrap_or(0);
-        let lines = passes.iter().map(|(pass, origin)| {
-            format!(
-                "{BOLD}{:name_width$}{BOLD:#}  {origin:origin_width$}  {}\n",
-                pass.name, pass.summary
-            )
-        });
+            .zip(names)
+            .zip(origins)
+            .map(|((pass, name), origin)| {
+                format!(
+                    "{BOLD}{name:name_width$}{BOLD:#}  {origin:origin_width$}  {}\n",
+                    pass.summary
+                )
+            });
         print_styled(&lines.collect::<String>())
     }
 }

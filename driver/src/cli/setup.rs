@@ -7,7 +7,7 @@ use std::{env, fs, io};
 
 use crate::config::{Config, ConfigFile};
 use crate::error::{Error, Result};
-use crate::plugin::Registry;
+use crate::plugin::{Plugin, Registry};
 
 /// Folders of plugins, separated as in `PATH`.
 const PLUGIN_PATH_VARIABLE: &str = "PASSMILL_PLUGIN_PATH";
@@ -43,11 +43,15 @@ impl PluginArgs {
         };
         // These come first, so that a digest is checked before any other route loads the file.
         for entry in &config.plugins {
-            plugins.load(&entry.library.path, entry.sha256.as_deref())?;
+            for plugin in plugins.load(&entry.library.path, entry.sha256.as_deref())? {
+                if let Some(wanted) = &entry.version {
+                    wanted.check_plugin(&plugin.name, &plugin.version)?;
+                }
+            }
         }
         self.plugins
             .iter()
-            .try_for_each(|path| plugins.load(path, None))?;
+            .try_for_each(|path| plugins.load(path, None).map(drop))?;
 
         let mut paths = Vec::new();
         let unreadable = |folder: &Path, cause| {
@@ -77,16 +81,16 @@ impl PluginArgs {
 }
 
 impl Plugins {
-    fn load(&mut self, path: &Path, sha256: Option<&str>) -> Result<()> {
-        self.registry.load(path, sha256).map_err(Error::usage)?;
+    fn load(&mut self, path: &Path, sha256: Option<&str>) -> Result<Vec<&'static Plugin>> {
+        let plugins = self.registry.load(path, sha256).map_err(Error::usage)?;
         self.libraries.push(path.to_owned());
-        Ok(())
+        Ok(plugins)
     }
 
     /// Passes over a library that is no plugin, such as one that a plugin beside it depends on.
     fn load_if_plugin(&mut self, path: &Path) -> Result<()> {
         match self.registry.load(path, None) {
-            Ok(()) => self.libraries.push(path.to_owned()),
+            Ok(_) => self.libraries.push(path.to_owned()),
             Err(refusal) if refusal.is_no_plugin() => tracing::info!("{refusal}"),
             Err(refusal) => return Err(Error::usage(refusal)),
         }

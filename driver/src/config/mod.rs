@@ -9,6 +9,7 @@ mod pattern;
 mod span;
 mod step;
 mod tree;
+mod versions;
 
 use std::path::{Path, PathBuf};
 
@@ -17,6 +18,7 @@ pub(crate) use options::{Options, Override};
 pub(crate) use pattern::Patterns;
 pub(crate) use span::{Name, Span};
 pub(crate) use step::{Action, Conditions, Pipeline, Step};
+pub(crate) use versions::{Fit, LlvmRange, Requirement};
 
 use crate::error::Result;
 use crate::llvm;
@@ -53,6 +55,8 @@ pub(crate) struct PluginEntry {
     pub(crate) library: PathEntry,
     /// 64 hexadecimal digits in lower case.
     pub(crate) sha256: Option<String>,
+    /// What the version of each plugin in the library must meet.
+    pub(crate) version: Option<Requirement>,
 }
 
 /// The `[bridge]` table.
@@ -87,7 +91,12 @@ impl Config {
         };
         let (path, text) = (Path::new(path), text.clone());
         let root = Table::parse(&Span::whole(Some(path.display().to_string()), text))?;
+        // First, because a file for a newer passmill may have keys that this one does not know.
+        if let Some((_, wanted)) = root.entry("passmill-version") {
+            versions::check_passmill(wanted, env!("CARGO_PKG_VERSION"))?;
+        }
         let [
+            _,
             plugin_dirs,
             llvm,
             whole_program,
@@ -97,6 +106,7 @@ impl Config {
             pass,
             pipeline,
         ] = root.fields([
+            "passmill-version",
             "plugin-dirs",
             "llvm",
             "whole-program",
@@ -158,7 +168,7 @@ impl PathEntry {
 
 impl PluginEntry {
     fn read(node: &Node, folder: &Path) -> Result<Self> {
-        let [path, sha256] = node.table()?.fields(["path", "sha256"])?;
+        let [path, sha256, version] = node.table()?.fields(["path", "sha256", "version"])?;
         let path = path.ok_or_else(|| node.span.error("a plugin needs a `path`"))?;
         let sha256 = sha256.map(Node::string).transpose()?;
         if let Some(Name { text, span }) = &sha256
@@ -169,6 +179,7 @@ impl PluginEntry {
         Ok(Self {
             library: PathEntry::read(path, folder)?,
             sha256: sha256.map(|digest| digest.text.to_ascii_lowercase()),
+            version: version.map(Requirement::read).transpose()?,
         })
     }
 }

@@ -18,7 +18,8 @@ pub(crate) struct Override {
 }
 
 impl Override {
-    /// The left side is a dotted TOML key. The right side is a TOML value or else a plain string.
+    /// The left side is a dotted TOML key, perhaps after `PLUGIN/`. The right side is a TOML value
+    /// or else a plain string.
     pub(crate) fn parse(argument: &str) -> Result<Self> {
         let whole = Span::whole(Some("--set".to_owned()), argument.to_owned());
         let malformed = || whole.error("`--set` takes PASS.KEY=VALUE");
@@ -36,13 +37,20 @@ impl Override {
             parsed => parsed?,
         };
 
+        // A slash needs quotes in a TOML key, which would be tiresome in a shell.
+        let slash = path
+            .find(['/', '"', '\''])
+            .filter(|&at| path[at..].starts_with('/'));
+        let (plugin, path) = path.split_at(slash.map_or(0, |at| at + 1));
+        let dotted = whole.part(plugin.len()..argument.len());
+
         // With a stand-in value, the TOML parser splits the key into a chain of tables.
         let mut keys = Vec::new();
         let mut chain =
             Table::parse(&Name::argument(&format!("{path}=0")).span).map_err(|_| malformed())?;
         while let Some((key, inner)) = chain.0.pop() {
             keys.push(Name {
-                span: whole.part(key.span.range()),
+                span: dotted.part(key.span.range()),
                 ..key
             });
             if let Value::Table(inner) = inner.value {
@@ -57,7 +65,10 @@ impl Override {
         }
         match (keys.pop(), node.value) {
             (Some(pass), Value::Table(options)) => Ok(Self {
-                pass,
+                pass: Name {
+                    text: format!("{plugin}{}", pass.text),
+                    span: whole.part(0..pass.span.range().end),
+                },
                 options: Options(options),
             }),
             _ => Err(malformed()),
@@ -167,6 +178,20 @@ mod tests {
             layered(&arguments),
             json!({"t": {"a": 1, "b": [2], "c.d": 3}})
         );
+    }
+
+    #[test]
+    fn a_plugins_name_needs_no_quotes() {
+        for (argument, pass, key) in [
+            ("acme/p.k=a/b", "acme/p", "k"),
+            ("com.acme/p.k=1", "com.acme/p", "k"),
+            ("'acme/p'.k=1", "acme/p", "k"),
+            ("p.'a/b'=1", "p", "a/b"),
+        ] {
+            let set = Override::parse(argument).unwrap();
+            assert_eq!(set.pass.text, pass);
+            assert!(set.options.to_json().contains_key(key), "{argument}");
+        }
     }
 
     #[test]

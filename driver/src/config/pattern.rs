@@ -1,5 +1,7 @@
 //! The glob patterns that choose target triples and functions.
 
+use std::mem;
+
 use globset::{Candidate, GlobBuilder, GlobSet};
 
 use super::Name;
@@ -14,6 +16,23 @@ pub(crate) struct Patterns {
     excluded: GlobSet,
     /// The patterns as they were written.
     pub(crate) texts: Vec<String>,
+    pub(crate) suspects: Vec<Suspect>,
+}
+
+/// A pattern that is valid, but looks as if it was written in another syntax.
+#[derive(Clone, Debug)]
+pub(crate) struct Suspect {
+    pub(crate) written: Name,
+    pub(crate) advice: &'static str,
+    matcher: GlobSet,
+}
+
+impl Suspect {
+    /// Whether the pattern, without any `!`, matches the name.
+    pub(crate) fn matches(&self, name: &[u8]) -> bool {
+        self.matcher
+            .is_match_candidate(&Candidate::from_bytes(name))
+    }
 }
 
 impl Patterns {
@@ -24,10 +43,21 @@ impl Patterns {
             Value::Array(items) => items,
             _ => return Err(node.mismatch("a pattern or an array of patterns")),
         };
-        let (mut included, mut excluded, mut texts) = (Vec::new(), Vec::new(), Vec::new());
-        for item in items {
-            let Name { text, span } = item.string()?;
-            texts.push(text.clone());
+        let items = items.iter().map(Node::string).collect::<Result<_>>()?;
+        Self::new(items)
+    }
+
+    /// Reads the values of a flag. Each is a list of patterns with commas between them.
+    pub(crate) fn from_arguments(arguments: &[String]) -> Result<Self> {
+        let items = arguments.iter().flat_map(|list| split_at_commas(list));
+        let items = items.map(|item| Name::argument(item.trim()));
+        Self::new(items.filter(|item| !item.text.is_empty()).collect())
+    }
+
+    fn new(items: Vec<Name>) -> Result<Self> {
+        let (mut included, mut excluded, mut suspects) = (Vec::new(), Vec::new(), Vec::new());
+        for item in &items {
+            let Name { text, span } = item;
             let (set, pattern) = match text.strip_prefix('!') {
                 Some(pattern) => (&mut excluded, pattern),
                 None => (&mut included, text.as_str()),
@@ -35,17 +65,26 @@ impl Patterns {
             let glob = GlobBuilder::new(pattern)
                 .backslash_escape(true)
                 .empty_alternates(true)
-                .build();
-            set.push(
-                glob.map_err(|error| span.error(format_args!("bad pattern: {}", error.kind())))?,
-            );
+                .build()
+                .map_err(|error| {
+                    span.error(format_args!("bad pattern `{text}`: {}", error.kind()))
+                })?;
+            if let Some(advice) = advice_on(pattern) {
+                suspects.push(Suspect {
+                    written: item.clone(),
+                    advice,
+                    matcher: GlobSet::new([&glob]).map_err(|error| span.error(error))?,
+                });
+            }
+            set.push(glob);
         }
         let only_excludes = included.is_empty() && !excluded.is_empty();
-        let compile = |globs| GlobSet::new(globs).map_err(|error| node.span.error(error));
+        let compile = |globs| GlobSet::new(globs).map_err(|error| items[0].span.error(error));
         Ok(Self {
             included: (!only_excludes).then(|| compile(included)).transpose()?,
             excluded: compile(excluded)?,
-            texts,
+            texts: items.into_iter().map(|item| item.text).collect(),
+            suspects,
         })
     }
 
@@ -57,6 +96,44 @@ impl Patterns {
             .is_none_or(|set| set.is_match_candidate(&name));
         is_included && !self.excluded.is_match_candidate(&name)
     }
+}
+
+/// What to write instead, if `pattern` looks like IR, a regular expression or a list.
+fn advice_on(pattern: &str) -> Option<&'static str> {
+    // One who writes `*.cold.*` knows what a star means.
+    let has_only_dotted_stars =
+        pattern.contains(".*") && pattern.matches('*').count() == pattern.matches(".*").count();
+    if pattern.starts_with(['@', '"']) {
+        Some("a function's name is written without `@` and quotes")
+    } else if has_only_dotted_stars
+        || pattern.contains(".+")
+        || pattern.contains('|')
+        || pattern.starts_with('^')
+        || pattern.ends_with('$')
+    {
+        Some("a pattern is no regular expression: `*` matches anything, and `{f,g}` either name")
+    } else if split_at_commas(pattern).len() > 1 {
+        Some("write several patterns as an array, such as [\"f\", \"g\"]")
+    } else {
+        None
+    }
+}
+
+/// The parts of `list` between the commas that mean nothing in a pattern.
+fn split_at_commas(list: &str) -> Vec<&str> {
+    let (mut depth, mut is_escaped) = (0_usize, false);
+    let is_separator = |character| {
+        match character {
+            _ if mem::take(&mut is_escaped) => {}
+            '\\' => is_escaped = true,
+            '{' | '[' => depth += 1,
+            '}' | ']' => depth = depth.saturating_sub(1),
+            ',' => return depth == 0,
+            _ => {}
+        }
+        false
+    };
+    list.split(is_separator).collect()
 }
 
 #[cfg(test)]
@@ -83,6 +160,29 @@ mod tests {
         assert_eq!(matching("'*'").len(), 6);
         assert_eq!(matching("''"), [""]);
         assert!(matching("[]").is_empty());
+    }
+
+    #[test]
+    fn a_flag_has_commas_between_patterns() {
+        let arguments = [
+            r"a, {b,c}*,[,]\,d".to_owned(),
+            String::new(),
+            "!e".to_owned(),
+        ];
+        let patterns = Patterns::from_arguments(&arguments).unwrap();
+        assert_eq!(patterns.texts, ["a", "{b,c}*", r"[,]\,d", "!e"]);
+    }
+
+    #[test]
+    fn only_other_syntaxes_are_suspect() {
+        for pattern in [
+            "@f", "\"f\"", ".*", "hot.*", "f.+", "f|g", "^f", "f$", "f,g",
+        ] {
+            assert!(advice_on(pattern).is_some(), "{pattern}");
+        }
+        for pattern in ["f", "*", "*.cold.*", "{f,g}", r"\?f@@*", "f$x", r"f\,g"] {
+            assert!(advice_on(pattern).is_none(), "{pattern}");
+        }
     }
 
     #[test]

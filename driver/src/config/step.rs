@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Name;
 use super::options::Options;
 use super::pattern::Patterns;
 use super::tree::{Node, Value};
+use super::{LlvmRange, Name};
 use crate::error::Result;
 
 /// The largest `repeat`.
@@ -46,6 +46,7 @@ pub(crate) enum Action {
 #[derive(Clone, Debug)]
 pub(crate) struct Conditions {
     pub(crate) triple: Option<Patterns>,
+    pub(crate) llvm: Option<LlvmRange>,
     pub(crate) functions: Option<Patterns>,
     /// The step runs until it changes nothing, at most this many times.
     pub(crate) repeat: u32,
@@ -70,6 +71,7 @@ impl Step {
             action,
             conditions: Conditions {
                 triple: None,
+                llvm: None,
                 functions: None,
                 repeat: 1,
             },
@@ -82,11 +84,12 @@ impl Step {
             Value::Table(table) => table,
             _ => return Err(node.mismatch("the name of a pass, or a table")),
         };
-        let [pass, pipeline, options, triple, functions, repeat] = table.fields([
+        let [pass, pipeline, options, triple, llvm, functions, repeat] = table.fields([
             "pass",
             "pipeline",
             "options",
             "triple",
+            "llvm",
             "functions",
             "repeat",
         ])?;
@@ -124,6 +127,7 @@ impl Step {
         };
         let conditions = Conditions {
             triple: triple.map(Patterns::read).transpose()?,
+            llvm: llvm.map(LlvmRange::read).transpose()?,
             functions: functions.map(Patterns::read).transpose()?,
             repeat: repeat.map_or(Ok(1), |repeat| repeat.integer_in(1..=MAX_REPEAT))?,
         };

@@ -72,6 +72,22 @@ fn every_key_of_the_first_release_keeps_its_meaning() {
 }
 
 #[test]
+fn every_key_of_the_second_release_keeps_its_meaning() {
+    let config = parse(include_str!("every-key-2.toml")).unwrap();
+    let version = config.plugins[0].version.as_ref().unwrap();
+    assert!(version.check_plugin("acme", "1.3.0").is_ok());
+    assert!(version.check_plugin("acme", "2.0.0").is_err());
+    assert_eq!(config.pass_options[0].0.text, "acme/lower");
+    let fits = |step: &Step| {
+        let range = step.conditions.llvm.as_ref().unwrap();
+        [13..=14, 13..=16, 16..=16].map(|versions| range.fit(versions))
+    };
+    let steps = &config.pipelines[0].steps;
+    assert_eq!(fits(&steps[0]), [Fit::All, Fit::Some, Fit::None]);
+    assert_eq!(fits(&steps[1]), [Fit::None, Fit::Some, Fit::All]);
+}
+
+#[test]
 fn a_file_saved_on_windows_means_the_same() {
     check_every_key(&format!(
         "\u{feff}{}",
@@ -91,13 +107,13 @@ fn faults_have_a_place_and_advice() {
         ),
         (
             "\r\nllvm = '16'".into(),
-            "2:8: error: expected an integer from 13 to 99, found a string",
-            "",
+            "2:8: error: expected an integer from ",
+            "to 99, found a string",
         ),
         (
             "llvm = 3".into(),
-            "1:8: error: expected an integer from 13 to 99, found 3",
-            "",
+            "1:8: error: expected an integer from ",
+            "to 99, found 3",
         ),
         ("llvm = 99999999999999999999".into(), "1:8: error: ", "64"),
         (
@@ -129,6 +145,36 @@ fn faults_have_a_place_and_advice() {
             step("") + "\n[bridge]\npipeline = 'b'",
             "4:12: error: unknown pipeline `b`",
             "`a`?",
+        ),
+        (
+            "telepathy = true\npassmill-version = '99.1'".into(),
+            "2:20: error: this file needs passmill >=99.1, and this is passmill ",
+            "",
+        ),
+        (
+            "passmill-version = 0.1".into(),
+            "1:20: error: expected a requirement such as",
+            "found a float",
+        ),
+        (
+            "[[plugin]]\npath = 'a'\nversion = 'new'".into(),
+            "3:11: error: expected a requirement such as",
+            "",
+        ),
+        (
+            step("{ pass = 'x', llvm = '13-16' }"),
+            "2:32: error: expected a major version of LLVM, or a range such as",
+            "",
+        ),
+        (
+            step("{ pass = 'x', llvm = '>=15.1' }"),
+            "2:32: error: only major versions",
+            "",
+        ),
+        (
+            step("{ pass = 'x', llvm = '>16, <14' }"),
+            "2:32: error: no LLVM from ",
+            "",
         ),
         ("pass.a = 1".into(), "1:10: error: expected a table", ""),
         (

@@ -95,7 +95,7 @@ fn lone_pass_config(run: &PassRun<'_>) -> serde_json::Value {
         config["plugin"] = json!([{ "path": library.to_string_lossy() }]);
     }
     // A function must pass every filter, which only nested pipelines can say.
-    let mut step = json!({ "pass": pass.name, "options": run.options });
+    let mut step = json!({ "pass": pass.full_name(), "options": run.options });
     for (depth, filter) in run.filters.iter().enumerate() {
         let name = format!("filtered-{depth}");
         config["pipeline"][&name] = json!({ "passes": [step] });

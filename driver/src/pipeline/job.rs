@@ -8,8 +8,9 @@ use std::time::Duration;
 use passmill_host::{Session, Settings};
 use passmill_ir::Module;
 
-use super::runner::{Runner, Stop};
-use super::{Plan, Threads, read_module};
+use super::runner::Runner;
+use super::selection::Selection;
+use super::{Plan, Stop, Threads, read_module};
 use crate::error::Result;
 use crate::files::{Input, Output, create_folder};
 use crate::llvm::bitcode::{self, Wanted};
@@ -90,6 +91,7 @@ impl Mill<'_> {
             timeout: self.timeout,
             assumed_layout: self.assumed_layout,
             debug_info: read.debug_info,
+            selection: Selection::new(&job.input.name),
             stop: self.stop,
             observer,
             runs_towards_stop: 0,

@@ -6,11 +6,13 @@ mod job;
 mod plan;
 mod read;
 mod runner;
+mod selection;
+mod stop;
 mod threads;
 pub(crate) mod worker;
 
 pub(crate) use job::{Format, Job, Mill};
 pub(crate) use plan::{Plan, find_pass};
 pub(crate) use read::read_module;
-pub(crate) use runner::Stop;
+pub(crate) use stop::{Stop, StopAfter};
 pub(crate) use threads::Threads;

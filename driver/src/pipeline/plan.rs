@@ -1,5 +1,7 @@
 //! The pipeline that will run, checked against the plugins before any IR is read.
 
+use std::ptr;
+
 use serde_json::{Map, Value as Json};
 
 use crate::config::{Action, Conditions, Config, Name, Options, Override, Step};
@@ -53,12 +55,12 @@ impl Plan {
             .filter(|(_, stages)| stages.is_none());
         for step in unused.flat_map(|(pipeline, _)| &pipeline.steps) {
             if let Action::Pass { name, options } = &step.action {
-                planner.check(name, &planner.layered(name, options))?;
+                planner.check(name, options)?;
             }
         }
         let tables = config.pass_options.iter().map(|(name, _)| name);
         for name in tables.chain(overrides.iter().map(|set| &set.pass)) {
-            planner.check(name, &planner.layered(name, &Options::default()))?;
+            planner.check(name, &Options::default())?;
         }
         Ok(Self {
             root,
@@ -66,23 +68,40 @@ impl Plan {
         })
     }
 
-    /// The names of the passes that may run, some perhaps more than once.
-    pub(crate) fn pass_names(&self) -> impl Iterator<Item = &str> {
+    /// The passes that may run, some perhaps more than once.
+    pub(super) fn passes(&self) -> impl Iterator<Item = &'static Pass> {
         let stages = self
             .root
             .iter()
             .chain(self.pipelines.iter().flatten().flatten());
         stages.filter_map(|stage| match &stage.work {
-            Work::Pass { instance, .. } => Some(instance.pass().name.as_str()),
+            Work::Pass { instance, .. } => Some(instance.pass()),
             Work::Pipeline(_) => None,
         })
     }
 }
 
-/// The pass of this name, or an error with the nearest one.
+/// The one pass that `PASS` or `PLUGIN/PASS` means, or an error that says what to write.
 pub(crate) fn find_pass(registry: &Registry, name: &Name) -> Result<&'static Pass> {
-    let unknown = || name.unknown("pass", registry.passes().map(|pass| &pass.name));
-    registry.pass(&name.text).ok_or_else(unknown)
+    match registry.named(&name.text)[..] {
+        [pass] => Ok(pass),
+        [] => {
+            let spell = |pass: &Pass| match name.text.contains('/') {
+                true => pass.full_name(),
+                false => registry.shortest_name(pass),
+            };
+            Err(name.unknown("pass", registry.passes().map(spell)))
+        }
+        ref several => {
+            let names: Vec<_> = several.iter().map(|pass| pass.full_name()).collect();
+            let error = name.span.error(format_args!(
+                "{} plugins have a pass `{}`",
+                names.len(),
+                name.text
+            ));
+            Err(error.help(format_args!("write `{}`", names.join("` or `"))))
+        }
+    }
 }
 
 struct Planner<'a> {
@@ -99,9 +118,10 @@ impl Planner<'_> {
         for step in steps {
             let work = match &step.action {
                 Action::Pass { name, options } => {
-                    let options = self.layered(name, options);
+                    let pass = find_pass(self.registry, name)?;
+                    let options = self.layered(pass, options);
                     let json = options.to_json();
-                    let instance = find_pass(self.registry, name)?.instantiate(&json);
+                    let instance = pass.instantiate(&json);
                     Work::Pass {
                         instance: instance.map_err(|error| refusal(name, &options, error))?,
                         options: json,
@@ -124,16 +144,14 @@ impl Planner<'_> {
     }
 
     /// `[pass.NAME]`, under the options of a step, under each `--set`.
-    fn layered(&self, pass: &Name, of_step: &Options) -> Options {
+    fn layered(&self, pass: &Pass, of_step: &Options) -> Options {
+        let means_pass = |name: &Name| matches!(self.registry.named(&name.text)[..], [only] if ptr::eq(only, pass));
         let table = self
             .config
             .pass_options
             .iter()
-            .filter(|(name, _)| name.text == pass.text);
-        let sets = self
-            .overrides
-            .iter()
-            .filter(|set| set.pass.text == pass.text);
+            .filter(|(name, _)| means_pass(name));
+        let sets = self.overrides.iter().filter(|set| means_pass(&set.pass));
         let layers = table
             .map(|(_, options)| options)
             .chain([of_step])
@@ -145,9 +163,11 @@ impl Planner<'_> {
 
     /// Checks options that will not run as they are. A refusal that points at none of them, such
     /// as a missing option, is let pass: a step or `--set` may still mend it.
-    fn check(&self, name: &Name, options: &Options) -> Result<()> {
-        match find_pass(self.registry, name)?.instantiate(&options.to_json()) {
-            Err(error) if !error.path.is_empty() => Err(refusal(name, options, error)),
+    fn check(&self, name: &Name, of_step: &Options) -> Result<()> {
+        let pass = find_pass(self.registry, name)?;
+        let options = self.layered(pass, of_step);
+        match pass.instantiate(&options.to_json()) {
+            Err(error) if !error.path.is_empty() => Err(refusal(name, &options, error)),
             _ => Ok(()),
         }
     }

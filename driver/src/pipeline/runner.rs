@@ -1,7 +1,5 @@
 //! Running a plan on one module.
 
-use std::num::NonZeroUsize;
-use std::str::FromStr;
 use std::time::Duration;
 
 use passmill_abi::RemarkKind;
@@ -9,34 +7,13 @@ use passmill_host::{Remark, Session, Settings};
 use passmill_ir::Module;
 use serde_json::{Map, Value as Json};
 
-use super::check;
 use super::plan::{Plan, Stage, Work};
+use super::selection::Selection;
+use super::{Stop, check};
 use crate::config::Patterns;
 use crate::error::Result;
 use crate::observe::{Observer, PassRun};
 use crate::plugin::Instance;
-
-/// The value of `--stop-after`: `PASS`, or `PASS:N` for its Nth run.
-#[derive(Clone, Debug)]
-pub(crate) struct Stop {
-    pub(crate) pass: String,
-    runs: NonZeroUsize,
-}
-
-impl FromStr for Stop {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let (pass, runs) = text.split_once(':').unwrap_or((text, "1"));
-        let runs = runs
-            .parse()
-            .map_err(|_| "expected PASS, or PASS:N with N from 1")?;
-        Ok(Self {
-            pass: pass.to_owned(),
-            runs,
-        })
-    }
-}
 
 /// The state of a plan's run on one module.
 pub(super) struct Runner<'a, 'o> {
@@ -46,6 +23,7 @@ pub(super) struct Runner<'a, 'o> {
     pub(super) settings: Settings,
     pub(super) timeout: Option<Duration>,
     pub(super) assumed_layout: Option<&'a str>,
+    pub(super) selection: Selection<'a>,
     pub(super) stop: Option<&'a Stop>,
     pub(super) observer: &'a mut Observer<'o>,
     /// How often the pass that `stop` names has run.
@@ -54,10 +32,11 @@ pub(super) struct Runner<'a, 'o> {
 
 impl<'a> Runner<'a, '_> {
     pub(super) fn run(mut self, session: &mut Session) -> Result<()> {
-        let result = self.run_stages(session, &self.plan.root, &mut Vec::new());
-        result
-            .map(drop)
-            .map_err(|error| self.observer.explain_failure(error))
+        self.run_stages(session, &self.plan.root, &mut Vec::new())?;
+        if let Some(stop) = self.stop {
+            stop.warn_if_missed(self.runs_towards_stop, self.input);
+        }
+        Ok(())
     }
 
     /// Says whether any stage changed the module. `filters` are those of the steps around them.
@@ -69,22 +48,7 @@ impl<'a> Runner<'a, '_> {
     ) -> Result<bool> {
         let mut has_changed = false;
         for Stage { work, conditions } in stages {
-            let triple = session
-                .module()
-                .tables
-                .header
-                .triple
-                .as_deref()
-                .unwrap_or_default();
-            if conditions
-                .triple
-                .as_ref()
-                .is_some_and(|wanted| !wanted.matches(triple))
-            {
-                tracing::info!(
-                    "a step is skipped, as it is not for the triple \"{}\"",
-                    triple.escape_ascii()
-                );
+            if self.has_stopped() || !self.selection.admits(conditions, session.module())? {
                 continue;
             }
             let outer_filters = filters.len();
@@ -102,7 +66,7 @@ impl<'a> Runner<'a, '_> {
 
     fn has_stopped(&self) -> bool {
         self.stop
-            .is_some_and(|stop| self.runs_towards_stop >= stop.runs.get())
+            .is_some_and(|stop| stop.is_reached(self.runs_towards_stop))
     }
 
     fn run_work(
@@ -112,7 +76,9 @@ impl<'a> Runner<'a, '_> {
         filters: &mut Vec<&'a Patterns>,
     ) -> Result<bool> {
         match work {
-            Work::Pass { instance, options } => self.run_pass(session, instance, options, filters),
+            Work::Pass { instance, options } => self
+                .run_pass(session, instance, options, filters)
+                .map_err(|error| self.observer.explain_failure(error)),
             Work::Pipeline(index) => {
                 let stages = self.plan.pipelines[*index]
                     .as_ref()
@@ -139,7 +105,7 @@ impl<'a> Runner<'a, '_> {
             timeout: self.timeout,
             assumed_layout,
         })?;
-        self.runs_towards_stop += usize::from(self.stop.is_some_and(|stop| stop.pass == pass.name));
+        self.runs_towards_stop += usize::from(self.stop.is_some_and(|stop| stop.counts(pass)));
 
         let is_selected = |name: &[u8]| filters.iter().all(|filter| filter.matches(name));
         let run = || instance.run_in(session, &is_selected, self.timeout);

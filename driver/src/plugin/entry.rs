@@ -4,7 +4,6 @@ use std::error::Error;
 use std::ffi::c_void;
 use std::path::Path;
 
-use abi_stable::StableAbi;
 use abi_stable::library::{AbiHeaderRef, LibHeader};
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 use passmill_abi::{PluginEntry, RootRef};
@@ -50,13 +49,7 @@ pub(super) unsafe fn of_header(header: *const LibHeader) -> Result<&'static Plug
     // reference to one. `upgrade` checks it before it looks further.
     let version = unsafe { std::mem::transmute::<*const LibHeader, AbiHeaderRef>(header) };
     let header = version.upgrade().map_err(refuse)?;
-    let root = match header.layout() {
-        Some(layout) if layouts::are_same(RootRef::LAYOUT, layout) => {
-            // SAFETY: the root has the very layout that we expect.
-            unsafe { header.init_root_module_with_unchecked_layout::<RootRef>() }
-        }
-        _ => header.init_root_module::<RootRef>(),
-    };
+    let root = header.init_root_module::<RootRef>();
     Ok(root.map_err(refuse)?.entry())
 }
 

@@ -102,12 +102,8 @@ enum Refusal {
     Start(fault::PanicNote),
     #[error("{0}")]
     Description(String),
-    #[error("its {what} `{name}` has the same name as one from {other}")]
-    Clash {
-        what: &'static str,
-        name: String,
-        other: String,
-    },
+    #[error("its plugin `{name}` has the same name as one from {other}")]
+    Clash { name: String, other: Origin },
 }
 
 /// A plugin's text, which ought to be UTF-8.

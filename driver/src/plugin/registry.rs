@@ -1,6 +1,7 @@
 //! The passes that a run can name.
 
 use std::path::{Path, PathBuf};
+use std::ptr;
 use std::time::Duration;
 
 use passmill_abi::PluginEntry;
@@ -15,8 +16,8 @@ use crate::error::{Error, Result};
 pub(crate) struct Registry {
     plugins: Vec<&'static Plugin>,
     passes: Vec<&'static Pass>,
-    /// The canonical path of each library.
-    libraries: Vec<PathBuf>,
+    /// The canonical path of each library, and its plugins.
+    libraries: Vec<(PathBuf, Vec<&'static Plugin>)>,
     timeout: Option<Duration>,
 }
 
@@ -32,6 +33,13 @@ impl LoadError {
     /// Whether the file is a sound library without a plugin, such as one that a plugin links to.
     pub(crate) fn is_no_plugin(&self) -> bool {
         matches!(self.refusal, Refusal::NoEntry)
+    }
+}
+
+impl Pass {
+    /// `PLUGIN/PASS`, which names this pass whatever else is loaded.
+    pub(crate) fn full_name(&self) -> String {
+        format!("{}/{}", self.plugin.name, self.name)
     }
 }
 
@@ -55,8 +63,12 @@ impl Registry {
         Self { timeout, ..self }
     }
 
-    /// Adds the plugins of a library, unless it has been loaded already.
-    pub(crate) fn load(&mut self, path: &Path, sha256: Option<&str>) -> Result<(), LoadError> {
+    /// Adds the plugins of a library, unless it has been loaded already, and gives them.
+    pub(crate) fn load(
+        &mut self,
+        path: &Path,
+        sha256: Option<&str>,
+    ) -> Result<Vec<&'static Plugin>, LoadError> {
         self.try_load(path, sha256).map_err(|refusal| LoadError {
             path: path.to_owned(),
             refusal,
@@ -68,38 +80,52 @@ impl Registry {
         self.passes.iter().copied()
     }
 
-    pub(crate) fn pass(&self, name: &str) -> Option<&'static Pass> {
-        self.passes().find(|pass| pass.name == name)
+    /// The passes that `PASS` or `PLUGIN/PASS` can mean. Loaded passes hide built-in ones, so that
+    /// a new built-in pass changes nothing for those who have one of that name.
+    pub(crate) fn named(&self, name: &str) -> Vec<&'static Pass> {
+        let is_named = |pass: &&Pass| match name.rsplit_once('/') {
+            Some((plugin, name)) => pass.plugin.name == plugin && pass.name == name,
+            None => pass.name == name,
+        };
+        let (built_in, loaded): (Vec<_>, Vec<_>) = self
+            .passes()
+            .filter(is_named)
+            .partition(|pass| pass.plugin.origin == Origin::BuiltIn);
+        if loaded.is_empty() { built_in } else { loaded }
     }
 
-    fn try_load(&mut self, path: &Path, sha256: Option<&str>) -> Result<(), Refusal> {
+    /// The pass's own name if that means it and no other, and else its full name.
+    pub(crate) fn shortest_name(&self, pass: &Pass) -> String {
+        match self.named(&pass.name)[..] {
+            [only] if ptr::eq(only, pass) => pass.name.clone(),
+            _ => pass.full_name(),
+        }
+    }
+
+    fn try_load(
+        &mut self,
+        path: &Path,
+        sha256: Option<&str>,
+    ) -> Result<Vec<&'static Plugin>, Refusal> {
         let canonical = path.canonicalize()?;
-        if self.libraries.contains(&canonical) {
-            return sha256.map_or(Ok(()), |digest| inspect::check_file_digest(path, digest));
+        if let Some((_, plugins)) = self.libraries.iter().find(|(path, _)| *path == canonical) {
+            sha256.map_or(Ok(()), |digest| inspect::check_file_digest(path, digest))?;
+            return Ok(plugins.clone());
         }
         let symbols = inspect::entry_symbols(&canonical, sha256)?;
         let origin = Origin::File(path.to_owned());
         let label = printable(&format!("the plugin {origin}"));
-        Watchdog::guard_one(&label, " while loading", self.timeout, || {
+        let plugins = Watchdog::guard_one(&label, " while loading", self.timeout, || {
             let entries = entry::open(&canonical, &symbols)?;
-            entries
-                .iter()
-                .try_for_each(|entry| self.add(entry, &origin))
+            let plugins = entries.iter().map(|entry| self.add(entry, &origin));
+            plugins.collect::<Result<Vec<_>, _>>()
         })?;
-        self.libraries.push(canonical);
-        Ok(())
+        self.libraries.push((canonical, plugins.clone()));
+        Ok(plugins)
     }
 
-    fn add(&mut self, entry: &PluginEntry, origin: &Origin) -> Result<(), Refusal> {
+    fn add(&mut self, entry: &PluginEntry, origin: &Origin) -> Result<&'static Plugin, Refusal> {
         let (plugin, passes) = handshake::start(entry, origin, self.timeout)?;
-        let clash = |what, name: &str, other: &Plugin| Refusal::Clash {
-            what,
-            name: name.to_owned(),
-            other: match &other.origin {
-                Origin::BuiltIn => format!("the built-in plugin `{}`", other.name),
-                file => file.to_string(),
-            },
-        };
         if let Some(index) = self
             .plugins
             .iter()
@@ -107,19 +133,23 @@ impl Registry {
         {
             let other = self.plugins[index];
             if other.origin != Origin::BuiltIn {
-                return Err(clash("plugin", &plugin.name, other));
+                return Err(Refusal::Clash {
+                    name: plugin.name.clone(),
+                    other: other.origin.clone(),
+                });
             }
             self.plugins.remove(index);
-            self.passes.retain(|pass| !std::ptr::eq(pass.plugin, other));
+            self.passes.retain(|pass| !ptr::eq(pass.plugin, other));
         }
         for pass in passes {
-            if let Some(other) = self.pass(&pass.name) {
-                return Err(clash("pass", &pass.name, other.plugin));
+            if !self.named(&pass.full_name()).is_empty() {
+                let cause = format!("it has two passes named `{}`", pass.name);
+                return Err(Refusal::Description(cause));
             }
             self.passes.push(Box::leak(Box::new(pass)));
         }
         tracing::debug!("plugin {} {}: {origin}", plugin.name, plugin.version);
         self.plugins.push(plugin);
-        Ok(())
+        Ok(plugin)
     }
 }

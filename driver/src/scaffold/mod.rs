@@ -8,7 +8,6 @@ use std::{fs, io};
 
 use crate::diagnostic::{eprint_styled, printable};
 use crate::error::{Error, Result};
-use crate::plugin::Registry;
 use sdk::Sdk;
 
 #[derive(clap::Args)]
@@ -107,7 +106,7 @@ fn pass_name(folder: &Path) -> Result<&str> {
         let error = Error::usage(format_args!("`{}` cannot name a pass", folder.display()));
         return Err(error.help("start with a letter, and use ASCII letters, digits, `-` and `_`"));
     };
-    if name.replace('_', "-").starts_with("passmill-") || Registry::new()?.pass(name).is_some() {
+    if name.replace('_', "-").starts_with("passmill-") {
         let error = Error::usage(format_args!("the name `{name}` is taken by passmill"));
         return Err(error.help("choose another, for example with your own prefix"));
     }

@@ -105,6 +105,7 @@ fn bad_descriptions() -> Result<()> {
         "does not offer the table `passmill.passes/1`",
     )?;
     check_refusal(&raw, "bad-name", "pass `a,b` needs a name")?;
+    check_refusal(&raw, "repeated-name", "two passes named `hoard`")?;
     check_refusal(&raw, "unknown-kind", "is of a kind")?;
     check_refusal(&raw, "unknown-flag", "has a flag")
 }
@@ -148,24 +149,52 @@ fn side_by_side_and_twice() -> Result<()> {
 }
 
 #[test]
-fn clashing_names() -> Result<()> {
-    let with = |variable, value| {
-        run(&guest()?, "")
-            .arg("--plugin")
-            .arg(raw()?)
-            .env(variable, value)
-            .outcome()
-    };
+fn two_plugins_cannot_share_a_name() -> Result<()> {
+    let mut command = run(&guest()?, "");
+    command
+        .arg("--plugin")
+        .arg(raw()?)
+        .env("PLUGIN_NAME", "guest");
     assert_ends(
-        &with("PERSONA", "taken-name")?,
-        2,
-        &["libraw", "pass `stamp`", "libguest"],
-    );
-    assert_ends(
-        &with("PLUGIN_NAME", "guest")?,
+        &command.outcome()?,
         2,
         &["libraw", "plugin `guest`", "libguest"],
     );
+    Ok(())
+}
+
+#[test]
+fn two_passes_of_one_name_are_told_apart_by_their_plugins() -> Result<()> {
+    let with = |passes| {
+        let mut command = run(&guest()?, passes);
+        command.arg("--plugin").arg(raw()?);
+        command.env("PERSONA", "taken-name").outcome()
+    };
+    assert_ends(&with("idle")?, 0, &[]);
+    assert_ends(&with("raw/stamp")?, 0, &["hello"]);
+    let other = with("guest/stamp")?;
+    assert!(other.status.success() && !other.stderr.contains("hello"));
+    assert_ends(&with("stamp")?, 2, &["`guest/stamp` or `raw/stamp`"]);
+    Ok(())
+}
+
+#[test]
+fn a_loaded_pass_wins_over_the_built_in_one_of_its_name() -> Result<()> {
+    let with = |arguments: &[&str]| {
+        let mut command = passmill();
+        command.args(arguments).arg("--plugin").arg(raw()?);
+        command.env("PERSONA", "built-in-name").succeed()
+    };
+    let built_in = "passmill-types/gep-to-i8";
+    assert_eq!(
+        with(&["run", "-", "--passes", "gep-to-i8"])?.stderr,
+        "hello\n"
+    );
+    assert_eq!(with(&["run", "-", "--passes", built_in])?.stderr, "");
+    let list = with(&["list"])?.text();
+    let origin = |name| list.lines().find_map(|line| line.strip_prefix(name));
+    assert!(origin("gep-to-i8").is_some_and(|rest| rest.contains("libraw")));
+    assert!(origin(built_in).is_some_and(|rest| rest.contains("built in")));
     Ok(())
 }
 

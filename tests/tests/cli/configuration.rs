@@ -162,7 +162,10 @@ fn faults_on_the_command_line_have_advice() {
             &["`echo`, which is not in the pipeline"],
         ),
         ("--passes '' --remarks json", &["`--remarks=json`?"]),
-        ("--passes '' --llvm 12", &["13 or later"]),
+        (
+            "--passes '' --llvm 6",
+            &["a major version of LLVM, ", " or later"],
+        ),
         ("--passes '' --timeout 0", &["positive"]),
     ];
     for (arguments, pieces) in cases {

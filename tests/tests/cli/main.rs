@@ -9,3 +9,4 @@ mod pipeline;
 mod project;
 mod report;
 mod seeing;
+mod selection;

@@ -9,12 +9,12 @@ use passmill_ir::data_layout::DataLayout;
 
 use super::print_styled;
 use super::setup::PluginArgs;
-use crate::config::{self, Config, ConfigFile, Name, Override, Step};
+use crate::config::{self, Config, ConfigFile, Name, Override, Patterns, Step};
 use crate::error::{Error, Result};
 use crate::llvm;
 use crate::observe::{Journal, ObserveArgs};
 use crate::pipeline::worker::{self, Parent};
-use crate::pipeline::{Job, Mill, Plan, Stop, Threads};
+use crate::pipeline::{Job, Mill, Plan, StopAfter, Threads};
 use targets::TargetArgs;
 
 #[derive(clap::Args)]
@@ -36,13 +36,17 @@ pub(super) struct Args {
     #[arg(long, value_name = "A,B", conflicts_with = "pipeline")]
     passes: Option<String>,
 
+    /// Select only the functions that match, as in 'main,hot_*,!*.cold'; may be repeated
+    #[arg(long, value_name = "PATTERNS")]
+    functions: Vec<String>,
+
     /// Set an option of a pass; may be repeated
     #[arg(long, value_name = "PASS.KEY=VALUE")]
     set: Vec<String>,
 
     /// Write the module as it is after this pass, or after its Nth run
     #[arg(long, value_name = "PASS[:N]")]
-    stop_after: Option<Stop>,
+    stop_after: Option<StopAfter>,
 
     /// Fail if one run of a pass, or loading a plugin, takes longer
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
@@ -105,12 +109,15 @@ impl Args {
             .collect::<Result<_>>()?;
         let plugins = self.plugins.load(&config, self.timeout)?;
         let plan = Plan::new(
-            &self.steps(&config)?,
+            &self.selected_steps(&config)?,
             &config,
             &overrides,
             &plugins.registry,
         )?;
-        self.check_stop(&plan)?;
+        let stop = self.stop_after.as_ref();
+        let stop = stop
+            .map(|flag| flag.find(&plan, &plugins.registry))
+            .transpose()?;
 
         let layout = self
             .data_layout
@@ -122,7 +129,7 @@ impl Args {
             timeout: self.timeout,
             settings: self.settings(&config, layout.as_ref())?,
             assumed_layout: layout.as_ref().map(|layout| layout.text.as_str()),
-            stop: self.stop_after.as_ref(),
+            stop: stop.as_ref(),
             threads: &self.threads,
             observe: &self.observe,
         };
@@ -159,6 +166,18 @@ impl Args {
         }
     }
 
+    /// The steps to run, limited to `--functions`.
+    fn selected_steps(&self, config: &Config) -> Result<Vec<Step>> {
+        let mut steps = self.steps(config)?;
+        if !self.functions.is_empty() {
+            let patterns = Patterns::from_arguments(&self.functions)?;
+            for step in &mut steps {
+                step.conditions.functions = Some(patterns.clone());
+            }
+        }
+        Ok(steps)
+    }
+
     /// What `--passes`, `--pipeline` or the configuration says to run.
     fn steps(&self, config: &Config) -> Result<Vec<Step>> {
         if let Some(passes) = &self.passes {
@@ -193,18 +212,6 @@ impl Args {
                 path.display()
             ))
             .help("add one, or choose with `--pipeline NAME` or `--passes A,B`")),
-        }
-    }
-
-    fn check_stop(&self, plan: &Plan) -> Result<()> {
-        match &self.stop_after {
-            Some(Stop { pass, .. }) if !plan.pass_names().any(|name| name == pass) => {
-                let error = Error::usage(format_args!(
-                    "`--stop-after` names `{pass}`, which is not in the pipeline"
-                ));
-                Err(error.help(crate::diagnostic::suggest(pass, plan.pass_names())))
-            }
-            _ => Ok(()),
         }
     }
 

@@ -129,6 +129,8 @@ extern "C" fn describe() -> PluginInfo {
     match &*persona() {
         "bad-name" => passes[0].name = bytes("a,b"),
         "taken-name" => passes[0].name = bytes("stamp"),
+        "built-in-name" => passes[0].name = bytes("gep-to-i8"),
+        "repeated-name" => passes[0].name = bytes("hoard"),
         "unknown-kind" => passes[0].kind = PassKind(77),
         "unknown-flag" => passes[0].flags = PassFlags(1 << 20),
         _ => {}

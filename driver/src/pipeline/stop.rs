@@ -1,0 +1,90 @@
+//! `--stop-after`.
+
+use std::num::NonZeroUsize;
+use std::ptr;
+use std::str::FromStr;
+
+use super::{Plan, find_pass};
+use crate::config::Name;
+use crate::diagnostic::{Diagnostic, Place, suggest};
+use crate::error::{Error, Result};
+use crate::plugin::{Pass, Registry};
+
+/// The value of the flag: `PASS`, or `PASS:N` for its Nth run.
+#[derive(Clone, Debug)]
+pub(crate) struct StopAfter {
+    name: String,
+    run: NonZeroUsize,
+}
+
+/// The run of a pass after which a plan ends.
+#[derive(Debug)]
+pub(crate) struct Stop {
+    flag: StopAfter,
+    pass: &'static Pass,
+}
+
+impl FromStr for StopAfter {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (name, run) = text
+            .rsplit_once(':')
+            .filter(|(_, run)| !run.contains('/'))
+            .unwrap_or((text, "1"));
+        let run = run
+            .parse()
+            .map_err(|_| "expected PASS, or PASS:N with N from 1")?;
+        Ok(Self {
+            name: name.to_owned(),
+            run,
+        })
+    }
+}
+
+impl StopAfter {
+    /// Finds the pass, which must be part of `plan`.
+    pub(crate) fn find(&self, plan: &Plan, registry: &Registry) -> Result<Stop> {
+        let pass = find_pass(registry, &Name::argument(&self.name))?;
+        if !plan.passes().any(|planned| ptr::eq(planned, pass)) {
+            let error = Error::usage(format_args!(
+                "`--stop-after` names `{}`, which is not in the pipeline",
+                self.name
+            ));
+            let planned = plan.passes().map(|pass| registry.shortest_name(pass));
+            return Err(error.help(suggest(&self.name, planned)));
+        }
+        let flag = self.clone();
+        Ok(Stop { flag, pass })
+    }
+}
+
+impl Stop {
+    /// Whether runs of this pass count.
+    pub(super) fn counts(&self, pass: &Pass) -> bool {
+        ptr::eq(self.pass, pass)
+    }
+
+    pub(super) fn is_reached(&self, runs: usize) -> bool {
+        runs >= self.flag.run.get()
+    }
+
+    /// Warns if the pipeline has come to its end on `input` with too few `runs`.
+    pub(super) fn warn_if_missed(&self, runs: usize, input: &str) {
+        if self.is_reached(runs) {
+            return;
+        }
+        let StopAfter { name, run } = &self.flag;
+        let how_often = match runs {
+            0 => "never ran".to_owned(),
+            1 => "ran only once".to_owned(),
+            _ => format!("ran only {runs} times"),
+        };
+        Diagnostic::warning(format_args!(
+            "`--stop-after {name}:{run}` stopped nothing, as the pass {how_often}"
+        ))
+        .at(Place::file(input))
+        .note("the output is that of the whole pipeline")
+        .emit();
+    }
+}
