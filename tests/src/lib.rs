@@ -10,6 +10,7 @@ pub mod corpus;
 pub mod csmith;
 pub mod ir_text;
 pub mod loops;
+pub mod snapshot;
 pub mod sqlite;
 
 mod inputs;

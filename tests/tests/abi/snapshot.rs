@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::path::Path;
 use std::{env, fs};
 
 use abi_stable::StableAbi;
 use abi_stable::type_layout::TypeLayout;
 use passmill_abi::*;
-use passmill_tests::Result;
+use passmill_tests::{Result, repository, snapshot};
 
 /// The text of each of the ABI's types, by name.
 type Layouts = BTreeMap<String, String>;
@@ -95,18 +94,23 @@ fn describe() -> Result<String> {
 #[test]
 #[cfg(target_pointer_width = "64")]
 fn layouts_and_numbers_are_as_released() -> Result<()> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/abi/snapshot.txt");
-    let now = describe()?;
-    if env::var_os("PASSMILL_BLESS").is_some() {
-        fs::write(&path, &now)?;
-    }
-    let released = fs::read_to_string(&path)?;
-    let diff = similar::TextDiff::from_lines(&released, &now)
+    let path = repository().join(snapshot::PATH);
+    let (recorded, now) = (fs::read_to_string(&path)?, describe()?);
+    let diff = similar::TextDiff::from_lines(&recorded, &now)
         .unified_diff()
         .to_string();
     assert!(
-        released == now,
-        "a released table or number never changes; PASSMILL_BLESS=1 accepts additions\n{diff}"
+        snapshot::lost_entries(&recorded, &now).is_empty(),
+        "a table or number has changed or is gone, which blessing does not accept; \
+         if no release has it, first delete it from {}\n{diff}",
+        snapshot::PATH
+    );
+    if env::var_os("PASSMILL_BLESS").is_some() {
+        return Ok(fs::write(&path, &now)?);
+    }
+    assert!(
+        recorded == now,
+        "PASSMILL_BLESS=1 records these additions\n{diff}"
     );
     Ok(())
 }
