@@ -7,8 +7,6 @@ use anyhow::Result;
 use crate::cache::Key;
 use crate::{Llvm, Run, cpu_limited, tool};
 
-const FLAGS: [&str; 2] = ["-w", "-I/usr/include/csmith"];
-
 /// A generated program that ends quickly.
 #[derive(Clone, Debug)]
 pub struct Program {
@@ -21,6 +19,9 @@ pub struct Program {
 }
 
 impl Program {
+    /// What a compiler needs for the text.
+    pub const FLAGS: [&str; 2] = ["-w", "-I/usr/include/csmith"];
+
     /// The program for `seed` and csmith's `options`, or `None` if it runs for over a second,
     /// as about one in seven does. It is cached.
     pub fn generate(seed: u64, options: &[&str]) -> Result<Option<Self>> {
@@ -45,7 +46,7 @@ impl Program {
 
     /// Its IR from `llvm`'s clang with `flags`, such as `-O2`.
     pub fn ir(&self, llvm: Llvm, flags: &[&str]) -> Result<String> {
-        llvm.compile_c(&self.source, &[&FLAGS, flags].concat())
+        llvm.compile_c(&self.source, &[&Self::FLAGS, flags].concat())
     }
 }
 
@@ -54,7 +55,10 @@ fn output_if_quick(source: &str) -> Result<String> {
     let folder = tempfile::tempdir()?;
     let program = folder.path().join("program");
     let mut compiler = Command::new(tool("cc")?);
-    compiler.args(FLAGS).args(["-xc", "-", "-o"]).arg(&program);
+    compiler
+        .args(Program::FLAGS)
+        .args(["-xc", "-", "-o"])
+        .arg(&program);
     compiler.succeed_with(source)?;
     let outcome = cpu_limited(program, 1).outcome()?;
     if !outcome.status.success() {

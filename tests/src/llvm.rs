@@ -1,5 +1,6 @@
 //! An installed LLVM: compiling C to IR, judging IR, and building and running it.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -8,18 +9,30 @@ use anyhow::Result;
 use crate::cache::Key;
 use crate::{Run, cpu_limited, tool};
 
-/// One version of LLVM and clang, installed with Debian's names such as `opt-22`.
+/// One version of LLVM, installed with Debian's names such as `opt-22`.
+///
+/// `.ci/install-llvm` adds those that Debian lacks. The tools of 23 are stand-ins that take few
+/// flags (`tests/llvm/tools.c`), and it has no `lli`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Llvm {
     version: u32,
 }
 
 impl Llvm {
-    /// The major version `version`, or [`Missing`](crate::Missing) without its `opt` or `clang`.
+    /// The versions for which CI has `opt`, `llc`, `llvm-as` and `llvm-dis`.
+    pub const ALL: RangeInclusive<u32> = 7..=23;
+
+    /// The versions for which CI has clang too.
+    pub const WITH_CLANG: [u32; 10] = [8, 11, 12, 13, 14, 15, 16, 19, 22, 23];
+
+    /// The major version `version`, or [`Missing`](crate::Missing) without its `opt`, or without
+    /// its clang if it is one of [`Llvm::WITH_CLANG`].
     pub fn find(version: u32) -> Result<Self> {
         let llvm = Self { version };
         llvm.path("opt")?;
-        llvm.path("clang")?;
+        if Self::WITH_CLANG.contains(&version) {
+            llvm.path("clang")?;
+        }
         Ok(llvm)
     }
 
@@ -45,8 +58,13 @@ impl Llvm {
 
     /// The IR that clang writes for C text. It is cached, so include only system headers.
     pub fn compile_c(self, source: &str, flags: &[&str]) -> Result<String> {
+        self.compile_text(source, &[flags, &["-xc"]].concat())
+    }
+
+    /// [`Llvm::compile_c`] for the language that `flags` name with `-x`.
+    pub fn compile_text(self, source: &str, flags: &[&str]) -> Result<String> {
         let key = self.key("clang", flags)?.with(source);
-        key.text_or(|| self.emit_ir(flags)?.args(["-xc", "-"]).pipe(source))
+        key.text_or(|| self.emit_ir(flags)?.arg("-").pipe(source))
     }
 
     fn emit_ir(self, flags: &[&str]) -> Result<Command> {
@@ -86,13 +104,13 @@ impl Llvm {
         linker.arg("-lm").succeed().map(drop)
     }
 
-    /// Builds and runs a whole program, and returns its standard output. A status other than 0
-    /// is an error, as is a run of over 20 seconds. It is cached.
+    /// Builds and runs a whole program in C or C++, and returns its standard output. A status
+    /// other than 0 is an error, as is a run of over 20 seconds. It is cached.
     pub fn run(self, ir: impl AsRef<[u8]>) -> Result<String> {
         self.key("llc", &["run"])?.with(&ir).text_or(|| {
             let folder = tempfile::tempdir()?;
             let program = folder.path().join("program");
-            self.build(ir, &[], &program)?;
+            self.build(ir, &["-Wl,--as-needed", "-lstdc++", "-pthread"], &program)?;
             cpu_limited(program, 20).current_dir(&folder).text()
         })
     }

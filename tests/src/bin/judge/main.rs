@@ -20,7 +20,7 @@ use clap::Parser;
 enum Command {
     /// Run passmill on each .ll file in a folder, and have LLVM judge the outputs
     Conformance(conformance::Args),
-    /// Check that what real compilers write comes back line for line
+    /// Check that what real compilers write comes back line for line, and survives each pass
     Compilers(compilers::Args),
     /// Run the example plugins and the SDK's helpers on real programs
     Kit(kit::Args),

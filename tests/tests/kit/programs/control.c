@@ -57,7 +57,7 @@ stop:
 
 APART static int assembly(int n) {
   int result = n;
-#ifdef __x86_64__
+#if defined __x86_64__ && __clang_major__ >= 9
   __asm__ goto("testl %0, %0; jz %l1" : : "r"(n) : "cc" : zero);
 #else
   if (!n)
@@ -71,7 +71,11 @@ zero:
 APART static int count_down(int n, int sum) {
   if (n == 0)
     return sum;
+#if __has_attribute(musttail)
   __attribute__((musttail)) return count_down(n - 1, sum ^ n);
+#else
+  return n > 1000 ? count_down(1000, sum) : count_down(n - 1, sum ^ n);
+#endif
 }
 
 APART static int buffers(int n) {

@@ -10,21 +10,22 @@
 thread_local std::string last_word;
 std::atomic<long> matches;
 
-int main(int count, char **words) try {
+int main() try {
   std::map<std::string, long double> seen;
   std::mutex lock;
   std::thread worker([&] {
     const std::regex pattern("([a-z]+)-[0-9]*");
-    for (int i = 1; i < count; i++)
-      if (std::regex_match(last_word = words[i], pattern)) {
+    for (const char *word : {"one-1", "Two-2", "three-", "one-1"})
+      if (std::regex_match(last_word = word, pattern)) {
         std::lock_guard<std::mutex> guard(lock);
         seen[last_word] += 0.7L * matches.fetch_add(1, std::memory_order_relaxed);
       }
   });
   worker.join();
-  if (seen.empty())
+  for (const auto &[word, weight] : seen)
+    std::cout << word << ' ' << weight << '\n';
+  if (!seen.count("Two-2"))
     throw std::runtime_error("no match");
 } catch (const std::exception &error) {
-  std::cerr << error.what() << '\n';
-  return 1;
+  std::cout << error.what() << '\n';
 }

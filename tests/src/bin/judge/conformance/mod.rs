@@ -19,9 +19,9 @@ pub(crate) struct Args {
     /// A folder of .ll files, or one file
     folder: PathBuf,
 
-    /// The version of LLVM that judges
-    #[arg(long, value_name = "N")]
-    llvm: u32,
+    /// The version of LLVM that judges. Several take turns
+    #[arg(long, value_name = "N", value_delimiter = ',', required = true)]
+    llvm: Vec<u32>,
 
     /// What makes a file right
     #[arg(long, value_enum, default_value = "round-trip")]
@@ -70,6 +70,17 @@ enum Expectation {
 
 impl Args {
     pub(crate) fn execute(self) -> Result<()> {
+        let mut failures = Vec::new();
+        for &version in &self.llvm {
+            if let Err(error) = self.judge_by(Llvm::find(version)?) {
+                failures.push(format!("LLVM {version}: {error:#}"));
+            }
+        }
+        ensure!(failures.is_empty(), "{}", failures.join("; "));
+        Ok(())
+    }
+
+    fn judge_by(&self, llvm: Llvm) -> Result<()> {
         let files = self.files()?;
         let profile = if self.release {
             Profile::Release
@@ -77,9 +88,9 @@ impl Args {
             Profile::CURRENT
         };
         let trial = Trial {
-            args: &self,
+            args: self,
             driver: driver_with(profile)?,
-            llvm: Llvm::find(self.llvm)?,
+            llvm,
         };
         let judge = |file: &PathBuf| {
             let judged = trial.judge(file);
@@ -90,7 +101,7 @@ impl Args {
             Ok(verdict)
         };
         let verdicts: Vec<_> = files.par_iter().map(judge).collect::<Result<_>>()?;
-        self.summarise(&verdicts)
+        self.summarise(llvm, &verdicts)
     }
 
     fn files(&self) -> Result<Vec<PathBuf>> {
@@ -100,7 +111,7 @@ impl Args {
         Ok(sample.collect())
     }
 
-    fn summarise(&self, verdicts: &[Verdict]) -> Result<()> {
+    fn summarise(&self, llvm: Llvm, verdicts: &[Verdict]) -> Result<()> {
         let shown = [
             Verdict::Right,
             Verdict::Declined,
@@ -118,7 +129,8 @@ impl Args {
             .iter()
             .map(|(verdict, n)| format!("{n} {}", verdict.name(self.expect)));
         let parts = parts.collect::<Vec<_>>().join(", ");
-        println!("{}: {parts} ({percent:.2}% right)", self.folder.display());
+        let (folder, version) = (self.folder.display(), llvm.version());
+        println!("{folder}, LLVM {version}: {parts} ({percent:.2}% right)");
 
         let faults = counts[&Verdict::Wrong] + counts[&Verdict::Crashed];
         ensure!(faults == 0, "{faults} files gave a wrong result or a crash");

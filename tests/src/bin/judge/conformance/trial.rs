@@ -73,7 +73,11 @@ impl Trial<'_> {
             {
                 (Verdict::Wrong, format!("a pass failed: {message}"))
             }
-            (Some(1), _) => (Verdict::Declined, message),
+            // An LLVM does not always read what it has printed.
+            (Some(1), _) => match oracle::refusal(self.llvm, &input)? {
+                Some(refusal) if self.args.convert => (Verdict::Unjudged, refusal),
+                _ => (Verdict::Declined, message),
+            },
             _ => (Verdict::Crashed, format!("{}: {message}", run.status)),
         })
     }
