@@ -178,7 +178,7 @@ impl Run<'_> {
     pub(crate) fn import_text(&mut self, source: &[u8]) -> Result<Vec<Handle>> {
         self.module()?;
         let imported = read_valid(source)?;
-        let defined = map::import(self.module_mut()?, imported);
+        let defined = map::import(self.module_mut()?, imported, &|_| true).map(|it| it.defined);
         self.note_sweeping_change();
         let defined = defined.map_err(|error| self.explain(&error))?;
         Ok(defined

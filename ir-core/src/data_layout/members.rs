@@ -9,11 +9,13 @@ pub(crate) type Memo<T> = FxHashMap<Type, Option<T>>;
 
 /// Whether values of a type take up a definite amount of memory under any layout.
 ///
-/// A target extension type counts as sized, although its size may be unknown.
+/// A target extension type does if every LLVM that may read the module lets it be in a stack slot.
 pub fn is_sized(tables: &Tables, ty: Type) -> bool {
     let is_sized = |ty, _: &[()]| {
         let has_no_size = match tables.type_kind(ty) {
             TypeKind::Named(_) => tables.struct_body(ty).is_none(),
+            TypeKind::Target { name, .. } => first_llvm_to_store(tables.bytes(*name))
+                .is_none_or(|first| *tables.dialect.versions().start() < first),
             kind => matches!(
                 kind,
                 TypeKind::Void
@@ -26,6 +28,18 @@ pub fn is_sized(tables: &Tables, ty: Type) -> bool {
         (!has_no_size).then_some(())
     };
     fold_members(tables, ty, &mut Memo::default(), is_sized).is_some()
+}
+
+/// The LLVM from which on a target extension type has a size and can be in a stack slot.
+fn first_llvm_to_store(name: &[u8]) -> Option<u32> {
+    match name {
+        // These only describe other types.
+        b"spirv.Literal" | b"spirv.IntegralConstant" | b"spirv.Padding" | b"dx.Padding" => None,
+        b"aarch64.svcount" => Some(17),
+        b"riscv.vector.tuple" => Some(20),
+        _ if name.starts_with(b"dx.") => Some(20),
+        _ => name.starts_with(b"spirv.").then_some(0),
+    }
 }
 
 /// Computes `combine(ty, results for its members)` bottom-up, once for each type and without

@@ -1,5 +1,6 @@
 //! The flags, attributes and metadata by which an instruction assumes something of its values.
 
+use super::calls;
 use crate::{Attachment, AttrData, AttrSet, Body, Flags, Inst, Tables};
 
 const POISON_FLAGS: Flags = Flags::INBOUNDS
@@ -47,13 +48,26 @@ pub(super) fn attr_role(tables: &Tables, attr: &AttrData) -> AttrRole {
     }
 }
 
-/// The attributes of a set with their roles. The alignment of a copied argument is ABI.
-fn roles(tables: &Tables, set: AttrSet) -> impl Fn(&AttrData) -> AttrRole {
+/// The attributes of a set of `call` with their roles.
+///
+/// Some alignments assume nothing, and say how memory is accessed: that of a copied argument, and
+/// that of an intrinsic's, which without one may be higher or may be required.
+fn roles<'a>(
+    tables: &'a Tables,
+    body: &Body,
+    call: Inst,
+    set: AttrSet,
+) -> impl Fn(&AttrData) -> AttrRole + use<'a> {
+    let has = |name| tables.find_attr(set, name).is_some();
     let is_in_memory = ["byval", "byref", "inalloca", "preallocated"]
-        .iter()
-        .any(|name| tables.find_attr(set, name).is_some());
+        .into_iter()
+        .any(has);
+    let is_accessed = has("align") && calls::is_intrinsic_on_memory(tables, body, call);
     move |attr| match attr_role(tables, attr) {
         AttrRole::Poison if is_in_memory => AttrRole::Neutral,
+        AttrRole::Poison if is_accessed && tables.bytes(attr.name()) == b"align" => {
+            AttrRole::Neutral
+        }
         role => role,
     }
 }
@@ -70,17 +84,19 @@ fn is_harmless_metadata(tables: &Tables, attachment: &Attachment) -> bool {
     match tables.bytes(attachment.kind) {
         b"annotation" | b"DIAssignID" | b"fpmath" | b"llvm.loop" | b"mmra" | b"nosanitize"
         | b"pcsections" | b"prof" | b"srcloc" | b"unpredictable" => true,
+        b"alloc_token" | b"callee_type" | b"heapallocsite" | b"nontemporal" => true,
+        // These say what the instruction is to do.
+        b"coro.outside.frame" | b"llvm.preserve.access.index" => true,
         // Before LLVM 17, breaking these was undefined behaviour.
         _ => is_poison_metadata(tables, attachment) && *tables.dialect.versions().start() >= 17,
     }
 }
 
-/// Whether an instruction that is otherwise safe has metadata that can make it undefined.
+/// Whether an instruction that is otherwise safe has metadata that can make it undefined, as any
+/// that is not known may.
 pub(super) fn has_undefined_metadata(tables: &Tables, body: &Body, inst: Inst) -> bool {
-    body.attachments(inst).iter().any(|attachment| {
-        tables.bytes(attachment.kind) == b"noundef"
-            || (is_poison_metadata(tables, attachment) && !is_harmless_metadata(tables, attachment))
-    })
+    let mut attachments = body.attachments(inst).iter();
+    !attachments.all(|attachment| is_harmless_metadata(tables, attachment))
 }
 
 /// Whether a flag, attribute or attachment of `inst` can make its result poison. What the
@@ -89,7 +105,7 @@ pub fn may_generate_poison(tables: &Tables, body: &Body, inst: Inst) -> bool {
     let data = body.inst(inst);
     let attrs = tables.attr_list(tables.details(data.details).attrs);
     let has_poison_attr = |&set: &AttrSet| {
-        let role = roles(tables, set);
+        let role = roles(tables, body, inst, set);
         tables.attr_set(set).iter().any(|&attr| {
             matches!(
                 role(tables.attr(attr)),
@@ -140,7 +156,7 @@ fn drop_attrs(tables: &Tables, body: &mut Body, inst: Inst, dropped: AttrRole) {
         .chain([&mut new.result])
         .filter(|set| **set != AttrSet::EMPTY)
     {
-        let role = roles(tables, *set);
+        let role = roles(tables, body, inst, *set);
         *set = tables.filter_attrs(*set, |attr| role(attr) != dropped);
     }
     if new != *old {

@@ -2,7 +2,13 @@
 
 use super::assumptions::{AttrRole, attr_role};
 use super::{Guarantees, intrinsics};
-use crate::{AsmFlags, AttrList, AttrSet, Body, ConstKind, Flags, Inst, Opcode, Tables, Term};
+use crate::{
+    AsmFlags, AttrData, AttrList, AttrSet, Body, Const, ConstKind, Flags, Inst, Opcode, Symbol,
+    SymbolKind, Tables, Term,
+};
+
+/// How many casts and aliases are followed. Between edits, aliases can form a cycle.
+const MOST_INDIRECTIONS: usize = 64;
 
 bitflags::bitflags! {
     /// What function attributes say, whichever way they are spelled.
@@ -23,7 +29,71 @@ bitflags::bitflags! {
     }
 }
 
+/// The function that a call names, also through casts and aliases.
+pub fn callee_behind_casts(tables: &Tables, body: &Body, call: Inst) -> Option<Symbol> {
+    let mut callee = body.callee(call)?.as_const()?;
+    let is_zero = |&index: &Const| tables.const_as_u64(index) == Some(0);
+    for _ in 0..MOST_INDIRECTIONS {
+        callee = match tables.const_kind(callee) {
+            &ConstKind::Symbol(symbol) => match tables.symbol(symbol).kind {
+                SymbolKind::Function(_) => return Some(symbol),
+                SymbolKind::Alias(target) => target,
+                _ => return None,
+            },
+            &(ConstKind::DsoLocalEquivalent(target) | ConstKind::NoCfi(target)) => target,
+            ConstKind::PtrAuth(parts) => *parts.first()?,
+            ConstKind::Expr(expr) => {
+                let (&source, indices) = expr.operands.split_first()?;
+                let keeps_address = expr.opcode.is_cast()
+                    || (expr.opcode == Opcode::GetElementPtr && indices.iter().all(is_zero));
+                keeps_address.then_some(source)?
+            }
+            _ => return None,
+        };
+    }
+    None
+}
+
+/// Whether an exception can come out of a call.
+pub fn may_unwind(tables: &Tables, body: &Body, call: Inst) -> bool {
+    !body.is_debug_marker(tables, call) && !facts(tables, body, call).contains(Facts::NO_UNWIND)
+}
+
+/// Whether a call in a funclet must name its pad in a `"funclet"` bundle. The back end takes one
+/// that does not for unreachable.
+pub fn needs_funclet_bundle(tables: &Tables, body: &Body, call: Inst) -> bool {
+    intrinsic_called(tables, body, call)
+        .is_none_or(|name| intrinsics::becomes_a_call(name) || may_unwind(tables, body, call))
+}
+
+/// Whether it calls an intrinsic that may read or write memory.
+pub(super) fn is_intrinsic_on_memory(tables: &Tables, body: &Body, call: Inst) -> bool {
+    intrinsic_called(tables, body, call).is_some()
+        && !facts(tables, body, call).contains(Facts::NO_MEMORY)
+}
+
+/// The name after `llvm.`.
+fn intrinsic_called<'a>(tables: &'a Tables, body: &Body, call: Inst) -> Option<&'a [u8]> {
+    let callee = body.called_symbol(tables, call)?;
+    tables.symbol_name_bytes(callee).strip_prefix(b"llvm.")
+}
+
 pub(super) fn guarantees(tables: &Tables, body: &Body, call: Inst) -> Guarantees {
+    if body.is_debug_marker(tables, call) {
+        return Guarantees::MARKER;
+    }
+    let data = body.inst(call);
+    let mut found = facts(tables, body, call).guarantees();
+    if data.opcode != Opcode::Call || data.flags.contains(Flags::MUSTTAIL) {
+        found -= Guarantees::SPECULATABLE | Guarantees::REMOVABLE;
+    }
+    if data.flags.contains(Flags::MUSTTAIL) {
+        found -= Guarantees::DUPLICABLE;
+    }
+    found
+}
+
+fn facts(tables: &Tables, body: &Body, call: Inst) -> Facts {
     let data = body.inst(call);
     let details = tables.details(data.details);
     let mut facts = function_facts(tables, tables.attr_list(details.attrs).function);
@@ -31,45 +101,35 @@ pub(super) fn guarantees(tables: &Tables, body: &Body, call: Inst) -> Guarantees
     facts -= Facts::SPECULATABLE;
     let mut lists = [details.attrs, AttrList::EMPTY];
 
-    match body
-        .callee(call)
-        .and_then(|callee| callee.as_const())
-        .map(|callee| tables.const_kind(callee))
+    if let Some(callee) = callee_behind_casts(tables, body, call)
+        && let Some(function) = tables.symbol(callee).function()
     {
-        Some(&ConstKind::Symbol(callee)) => {
-            let (symbol, name) = (tables.symbol(callee), tables.symbol_name_bytes(callee));
-            if name.starts_with(b"llvm.dbg.") {
-                return Guarantees::MARKER;
-            }
-            if let Some(function) = symbol.function() {
-                let written = function_facts(tables, tables.attr_list(function.attrs).function);
-                let promised = name
-                    .strip_prefix(b"llvm.")
-                    .map_or(written, |name| intrinsics::facts(name, written));
-                let is_matching = data.stored_type == Some(symbol.value_type)
-                    && details.calling_conv == function.calling_conv;
-                facts |= if is_matching {
-                    promised
-                } else {
-                    promised & (Facts::CONVERGENT | Facts::NO_DUPLICATE)
-                };
-                lists[1] = function.attrs;
-            }
-            if intrinsics::is_volatile(tables, name, body.call_args(tables, call)) {
-                facts -= Facts::NO_MEMORY | Facts::WILL_RETURN;
-            }
+        let written = function_facts(tables, tables.attr_list(function.attrs).function);
+        let intrinsic = tables.symbol_name_bytes(callee).strip_prefix(b"llvm.");
+        let promised = intrinsic.map_or(written, |name| intrinsics::facts(name, written));
+        let is_matching = body.called_symbol(tables, call) == Some(callee)
+            && data.stored_type == Some(tables.symbol(callee).value_type)
+            && details.calling_conv == function.calling_conv;
+        facts |= match is_matching {
+            true => promised,
+            false => promised & (Facts::CONVERGENT | Facts::NO_DUPLICATE),
+        };
+        lists[1] = function.attrs;
+        let args = body.call_args(tables, call);
+        if intrinsic.is_some_and(|name| intrinsics::may_be_volatile(tables, name, args)) {
+            facts -= Facts::NO_MEMORY | Facts::WILL_RETURN;
         }
-        Some(ConstKind::InlineAsm(asm)) => {
-            // The text may define a label.
-            facts |= Facts::NO_DUPLICATE;
-            if asm.flags.contains(AsmFlags::SIDEEFFECT) {
-                facts -= Facts::NO_MEMORY | Facts::WILL_RETURN;
-            }
-            if !asm.flags.contains(AsmFlags::UNWIND) {
-                facts |= Facts::NO_UNWIND;
-            }
+    }
+    let callee = body.callee(call).and_then(|callee| callee.as_const());
+    if let Some(ConstKind::InlineAsm(asm)) = callee.map(|callee| tables.const_kind(callee)) {
+        // The text may define a label.
+        facts |= Facts::NO_DUPLICATE;
+        if asm.flags.contains(AsmFlags::SIDEEFFECT) {
+            facts -= Facts::NO_MEMORY | Facts::WILL_RETURN;
         }
-        _ => {}
+        if !asm.flags.contains(AsmFlags::UNWIND) {
+            facts |= Facts::NO_UNWIND;
+        }
     }
 
     for bundle in &details.bundles {
@@ -93,15 +153,7 @@ pub(super) fn guarantees(tables: &Tables, body: &Body, call: Inst) -> Guarantees
             }
         }
     }
-
-    let mut found = facts.guarantees();
-    if data.opcode != Opcode::Call || data.flags.contains(Flags::MUSTTAIL) {
-        found -= Guarantees::SPECULATABLE | Guarantees::REMOVABLE;
-    }
-    if data.flags.contains(Flags::MUSTTAIL) {
-        found -= Guarantees::DUPLICABLE;
-    }
-    found
+    facts
 }
 
 impl Facts {
@@ -138,11 +190,19 @@ fn function_facts(tables: &Tables, set: AttrSet) -> Facts {
         .iter()
         .map(|&attr| tables.attr(attr))
         .filter(|attr| !attr.is_string());
+    let memory = |attr: &AttrData| match tables.bytes(attr.name()) {
+        b"readnone" => Some(Facts::NO_MEMORY),
+        b"readonly" => Some(Facts::NO_WRITE),
+        b"writeonly" => Some(Facts::NO_READ),
+        b"memory" => Some(memory_facts(tables, attr.args())),
+        _ => None,
+    };
+    // Of several, LLVM keeps one. Which depends on whether each was written in a group.
+    let memory = keywords
+        .clone()
+        .filter_map(memory)
+        .reduce(Facts::intersection);
     let facts = keywords.map(|attr| match tables.bytes(attr.name()) {
-        b"readnone" => Facts::NO_MEMORY,
-        b"readonly" => Facts::NO_WRITE,
-        b"writeonly" => Facts::NO_READ,
-        b"memory" => memory_facts(tables, attr.args()),
         b"nounwind" => Facts::NO_UNWIND,
         b"willreturn" => Facts::WILL_RETURN,
         b"speculatable" => Facts::SPECULATABLE,
@@ -152,7 +212,7 @@ fn function_facts(tables: &Tables, set: AttrSet) -> Facts {
         b"strictfp" => Facts::PINNED,
         _ => Facts::empty(),
     });
-    facts.collect()
+    facts.chain(memory).collect()
 }
 
 /// What holds for every location of `memory(...)`. One that is not listed is not accessed.

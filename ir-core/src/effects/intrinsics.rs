@@ -1,5 +1,7 @@
 //! The attributes that LLVM gives common intrinsics, whatever their declarations say.
 
+use bstr::ByteSlice;
+
 use super::calls::Facts;
 use crate::{Const, Tables, Value};
 
@@ -17,7 +19,7 @@ pub(super) fn facts(name: &[u8], written: Facts) -> Facts {
     match (family, member) {
         (b"abs" | b"smax" | b"smin" | b"umax" | b"umin" | b"scmp" | b"ucmp", _)
         | (b"ctpop" | b"ctlz" | b"cttz" | b"bswap" | b"bitreverse" | b"fshl" | b"fshr", _)
-        | (b"sadd" | b"uadd" | b"ssub" | b"usub" | b"smul" | b"umul", b"with" | b"sat" | b"fix")
+        | (b"sadd" | b"uadd" | b"ssub" | b"usub" | b"smul" | b"umul", b"with" | b"sat")
         | (b"sshl" | b"ushl" | b"fptosi" | b"fptoui", b"sat")
         | (b"fabs" | b"copysign" | b"canonicalize" | b"fma" | b"fmuladd" | b"sqrt", _)
         | (b"minnum" | b"maxnum" | b"minimum" | b"maximum", _)
@@ -26,7 +28,11 @@ pub(super) fn facts(name: &[u8], written: Facts) -> Facts {
         | (b"exp" | b"exp2" | b"log" | b"log2" | b"log10" | b"ptrmask" | b"objectsize", _)
         | (b"is", b"fpclass")
         | (b"vector", b"reduce") => PURE,
-        (b"expect" | b"donothing" | b"vscale", _) => PURE - Facts::SPECULATABLE,
+        (b"smul" | b"umul", b"fix") if parts.next() == Some(b"sat") => PURE,
+        // A product that does not fit is undefined behaviour.
+        (b"smul" | b"umul", b"fix") | (b"expect" | b"donothing" | b"vscale", _) => {
+            PURE - Facts::SPECULATABLE
+        }
         (b"is", b"constant") => (PURE - Facts::SPECULATABLE) | Facts::CONVERGENT,
         (b"masked", b"load" | b"gather" | b"expandload") => Facts::RETURNS | Facts::NO_WRITE,
         (b"masked", b"store" | b"scatter" | b"compressstore") | (b"memset", _) => {
@@ -56,15 +62,28 @@ pub(super) fn facts(name: &[u8], written: Facts) -> Facts {
     }
 }
 
-/// Whether it is a `memcpy`, `memmove` or `memset` that may be volatile.
-pub(super) fn is_volatile(tables: &Tables, name: &[u8], args: &[Value]) -> bool {
-    let is_flag = |flag: &&Value| {
-        flag.as_const()
-            .is_none_or(|flag| tables.const_type(flag) == crate::Type::I1)
-    };
-    name.starts_with(b"llvm.mem")
-        && args
-            .get(3)
-            .filter(is_flag)
-            .is_some_and(|&flag| flag != Const::FALSE.into())
+/// Whether `llvm.NAME` is lowered to an ordinary call before exceptions are prepared.
+pub(super) fn becomes_a_call(name: &[u8]) -> bool {
+    name.starts_with(b"objc.")
+}
+
+/// Whether a call of `llvm.NAME` with these arguments may access memory as volatile or ordered.
+pub(super) fn may_be_volatile(tables: &Tables, name: &[u8], args: &[Value]) -> bool {
+    let is = |prefix: &str| name.starts_with(prefix.as_bytes());
+    let constant = |arg: Option<&Value>| arg.and_then(|arg| arg.as_const());
+    let is_set = |flag| constant(flag) != Some(Const::FALSE);
+    if is("memcpy.") || is("memmove.") || is("memset.") || is("experimental.memset.pattern") {
+        // Before LLVM 7 an alignment came before the flag. The atomic forms end in a size instead.
+        is_set(args.last()) && !name.contains_str(".element.unordered.atomic")
+    } else if is("matrix.column.major.load") {
+        is_set(args.get(2))
+    } else if is("matrix.column.major.store") {
+        is_set(args.get(3))
+    } else if is("amdgcn.") && (name.contains_str(".buffer.") || is("amdgcn.image.")) {
+        // The top bit of the cache policy.
+        let policy = constant(args.last()).and_then(|policy| tables.const_as_u64(policy));
+        policy.is_none_or(|policy| policy & (1 << 31) != 0)
+    } else {
+        is("bpf.getelementptr.and.")
+    }
 }

@@ -5,8 +5,11 @@
 mod assumptions;
 mod calls;
 mod intrinsics;
+mod promises;
 
 pub use assumptions::{drop_poison, drop_undefined_behaviour, may_generate_poison};
+pub use calls::{callee_behind_casts, may_unwind, needs_funclet_bundle};
+pub use promises::{promises_little_memory, without_effects, without_no_unwind};
 
 use crate::{AtomicOrdering, Body, Const, ConstKind, Flags, Inst, Opcode, Tables, Type, Value};
 

@@ -20,7 +20,7 @@ mod types;
 
 pub use clone::{Code, ValueMap, clone_across, clone_function, clone_within};
 pub use constants::ConstMap;
-pub use import::import;
+pub use import::{Imported, import};
 pub use mangle::intrinsic_name;
 pub use types::{TypeMap, map_types};
 

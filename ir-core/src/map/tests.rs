@@ -229,7 +229,7 @@ fn opaque_text_is_imported_with_the_casts_that_typed_pointers_need() {
         declare void @take(ptr byval(%S))
         declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)",
     );
-    let defined = import(&mut module, library).unwrap();
+    let defined = import(&mut module, library, &|_| true).unwrap().defined;
     assert_eq!(defined, [symbol(&module, "table"), symbol(&module, "get")]);
     check(
         &module,
@@ -270,7 +270,7 @@ fn typed_text_is_imported_without_its_casts() {
         !0 = !{i32 1, !\"wchar_size\", i32 2}
         !1 = distinct !{!1, !2}
         !2 = !{!1, void ()* @entry}";
-    import(&mut module, read(library)).unwrap();
+    import(&mut module, read(library), &|_| true).unwrap();
     check(
         &module,
         &[
@@ -282,7 +282,7 @@ fn typed_text_is_imported_without_its_casts() {
             "!2 = !{!1, ptr @entry}",
         ],
     );
-    let error = import(&mut module, read(library)).unwrap_err();
+    let error = import(&mut module, read(library), &|_| true).unwrap_err();
     assert_eq!(
         error.message,
         "`@entry` is defined both in the module and in the imported IR"

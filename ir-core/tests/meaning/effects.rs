@@ -40,6 +40,14 @@ fn each_instruction_has_exactly_its_guarantees() {
             "%r = add i32 %x, add (i32 1, i32 sdiv (i32 1, i32 ptrtoint (ptr @old to i32)))",
             may_trap,
         ),
+        ("%r = sdiv i1 %c, true", may_trap),
+        ("%r = sdiv i128 1, -1", may_trap),
+        (
+            "%r = inttoptr i32 %x to ptr, !dereferenceable !{i64 4}",
+            may_trap,
+        ),
+        ("%r = add i32 %x, 1, !mine !{}", may_trap),
+        ("%r = add i32 %x, 1, !annotation !{}", G::all()),
         ("%r = load i32, ptr %p", reads),
         ("%r = load volatile i32, ptr %p", free),
         (
@@ -144,5 +152,94 @@ fn dropping_undefined_behaviour_keeps_poison_and_the_abi() {
         drop_undefined_behaviour,
         "%r = call nonnull dereferenceable(4) ptr %p(i32 noundef signext %x)",
         "%r = call nonnull ptr %p(i32 signext %x)",
+    );
+}
+
+/// The guarantees of the first instruction of `@f`.
+fn first_guarantees(source: &str) -> G {
+    let module = parse(source);
+    let body = body(&module);
+    guarantees(&module.tables, body, body.insts().next().unwrap())
+}
+
+#[test]
+fn a_callee_restricts_its_calls_through_casts_and_aliases() {
+    for callee in [
+        "bitcast (void (i8*)* @barrier to void ()*)",
+        "@alias",
+        "getelementptr (void (), void ()* @alias, i32 0)",
+    ] {
+        let found = first_guarantees(&format!(
+            "define void @barrier(i8*) convergent readnone nounwind willreturn {{ ret void }}
+            @alias = alias void (), bitcast (void (i8*)* @barrier to void ()*)
+            define void @f() {{ call void {callee}() ret void }}"
+        ));
+        assert_eq!(found, G::empty(), "{callee}");
+    }
+}
+
+#[test]
+fn of_two_claims_about_memory_neither_is_trusted_alone() {
+    for (inline, group) in [
+        ("memory(none)", "memory(readwrite)"),
+        ("readnone", "memory(readwrite)"),
+        ("readonly", "writeonly"),
+    ] {
+        let found = first_guarantees(&format!(
+            "declare void @g() {inline} #0
+            define void @f() {{ call void @g() ret void }}
+            attributes #0 = {{ {group} }}"
+        ));
+        assert!(!found.intersects(G::NO_READ | G::NO_WRITE), "{inline}");
+    }
+}
+
+#[test]
+fn a_volatile_intrinsic_is_no_plain_access() {
+    let cases = [
+        ("memcpy.p0.p0.i32", "ptr %p, ptr %p, i32 4, i32 1, i1 FLAG"),
+        (
+            "experimental.memset.pattern.p0.i8.i32",
+            "ptr %p, i8 0, i32 4, i1 FLAG",
+        ),
+        (
+            "matrix.column.major.load.v4i8.i32",
+            "ptr %p, i32 2, i1 FLAG, i32 2, i32 2",
+        ),
+        (
+            "matrix.column.major.store.v1i8.i32",
+            "<1 x i8> undef, ptr %p, i32 1, i1 FLAG, i32 1, i32 1",
+        ),
+        (
+            "amdgcn.raw.buffer.load.i32",
+            "<4 x i32> undef, i32 0, i32 0, i32 POLICY",
+        ),
+    ];
+    for (name, args) in cases {
+        for (flag, policy, is_plain) in [("false", "1", true), ("true", "-2147483648", false)] {
+            let args = args.replace("FLAG", flag).replace("POLICY", policy);
+            let types = types_of(&args);
+            let found = first_guarantees(&format!(
+                "declare void @llvm.{name}({types}) nounwind willreturn
+                define void @f(ptr %p) {{ call void @llvm.{name}({args}) ret void }}",
+            ));
+            assert_eq!(found.contains(G::CONTINUES), is_plain, "{name}({args})");
+        }
+    }
+}
+
+fn types_of(args: &str) -> String {
+    let types = args.split(", ").map(|arg| arg.rsplit_once(' ').unwrap().0);
+    types.collect::<Vec<_>>().join(", ")
+}
+
+#[test]
+fn only_the_alignment_of_an_access_outlasts_dropping_poison() {
+    let memset = "call void @llvm.memset.p0.i32(ptr align 4 %p, i8 0, i32 4, i1 false)";
+    assert_eq!(check_drop(drop_poison, memset, memset), [false, false]);
+    check_drop(
+        drop_poison,
+        "call void %p(ptr align 4 %p)",
+        "call void %p(ptr %p)",
     );
 }

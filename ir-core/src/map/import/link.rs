@@ -3,6 +3,7 @@
 use bstr::BStr;
 use rustc_hash::FxHashSet;
 
+use super::Imported;
 use super::casts::{cast_constant, fit_body, fit_signature, is_alike};
 use super::structs::import_types;
 use super::transfer::Transfer;
@@ -28,7 +29,11 @@ enum Action {
     Append(Symbol),
 }
 
-pub(super) fn link(module: &mut Module, mut source: Module) -> Result<Vec<Symbol>, MapError> {
+pub(super) fn link(
+    module: &mut Module,
+    mut source: Module,
+    is_meant: &dyn Fn(Symbol) -> bool,
+) -> Result<Imported, MapError> {
     let symbols: Vec<Symbol> = source.tables.symbols().collect();
     for &symbol in &symbols {
         decide(
@@ -36,6 +41,7 @@ pub(super) fn link(module: &mut Module, mut source: Module) -> Result<Vec<Symbol
             &source.tables,
             symbol,
             source.tables.symbol_name_bytes(symbol),
+            is_meant,
         )?;
     }
     let is_definition: Vec<bool> = symbols
@@ -46,6 +52,7 @@ pub(super) fn link(module: &mut Module, mut source: Module) -> Result<Vec<Symbol
     let mut transfer = Transfer::new(&module.tables, &source.tables, types);
 
     let mut plan = Vec::with_capacity(symbols.len());
+    let mut mismatched = Vec::new();
     let mut retyped = ConstMap::new();
     // Local symbols come last, so that they take no name that another needs.
     let mut order: Vec<usize> = (0..symbols.len()).collect();
@@ -53,7 +60,16 @@ pub(super) fn link(module: &mut Module, mut source: Module) -> Result<Vec<Symbol
     for position in order {
         let theirs = symbols[position];
         let name = imported_name(&module.tables, &source.tables, &transfer, theirs);
-        let action = decide(&module.tables, &source.tables, theirs, &name)?;
+        let action = decide(&module.tables, &source.tables, theirs, &name, is_meant)?;
+        if let Action::Keep(ours) | Action::Define(ours) = action {
+            let tables = &module.tables;
+            let our_type = tables.symbol(ours).value_type;
+            let their_type = transfer.ty(source.tables.symbol(theirs).value_type);
+            let is_about_code = tables.signature(our_type).or(tables.signature(their_type));
+            if is_about_code.is_some() && !is_alike(tables, our_type, their_type) {
+                mismatched.push(ours);
+            }
+        }
         let ours = prepare(
             &mut module.tables,
             &transfer,
@@ -99,7 +115,10 @@ pub(super) fn link(module: &mut Module, mut source: Module) -> Result<Vec<Symbol
         .header
         .asm
         .extend_from_slice(&source.tables.header.asm);
-    Ok(defined)
+    Ok(Imported {
+        defined,
+        mismatched,
+    })
 }
 
 /// A symbol's name, which for an intrinsic follows its types.
@@ -124,6 +143,7 @@ fn decide(
     source: &Tables,
     theirs: Symbol,
     name: &[u8],
+    is_meant: &dyn Fn(Symbol) -> bool,
 ) -> Result<Action, MapError> {
     let their_data = source.symbol(theirs);
     let Some(ours) = tables
@@ -142,6 +162,7 @@ fn decide(
     let yields = |linkage: Linkage| !matches!(linkage, Linkage::External | Linkage::Appending);
     let linkages = (our_data.linkage, their_data.linkage);
     Ok(match () {
+        () if our_data.linkage.is_local() && !is_meant(ours) => Action::Displace(ours),
         () if source.is_declaration(theirs) => Action::Keep(ours),
         () if our_data.linkage.is_local() => Action::Displace(ours),
         () if std::mem::discriminant(&our_data.kind)

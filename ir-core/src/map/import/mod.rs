@@ -11,19 +11,33 @@ use crate::{Body, Module, Opcode, Symbol};
 /// The first LLVM that reads `ptr` unasked. Converting pointers says nothing of other syntax.
 const OPAQUE_POINTER_LLVM: u32 = 15;
 
-/// Adds the contents of `source` to `module`, and returns the symbols that it defines.
+/// What an import has done.
+#[derive(Clone, Debug, Default)]
+pub struct Imported {
+    /// The symbols that the source defines.
+    pub defined: Vec<Symbol>,
+    /// The module's symbols for which the source has another signature, or another kind.
+    pub mismatched: Vec<Symbol>,
+}
+
+/// Adds the contents of `source` to `module`.
 ///
 /// Symbols are resolved by name, much as a linker does, and those of `module` keep their ids.
+/// A declaration binds to a local symbol only if `is_meant` holds for that, which else gets a suffix.
 /// Named structs of one name and one body are one type. The source is converted to the module's
 /// kind of pointers: `ptr` becomes `i8*`, with casts where an instruction needs another pointee.
 ///
 /// # Errors
 ///
 /// If both define a symbol, or the source needs another LLVM than the module is for.
-pub fn import(module: &mut Module, mut source: Module) -> Result<Vec<Symbol>, MapError> {
+pub fn import(
+    module: &mut Module,
+    mut source: Module,
+    is_meant: &dyn Fn(Symbol) -> bool,
+) -> Result<Imported, MapError> {
     reconcile_dialects(module, &source)?;
     source.drop_stale_records();
-    link::link(module, source)
+    link::link(module, source, is_meant)
 }
 
 fn reconcile_dialects(module: &mut Module, source: &Module) -> Result<(), MapError> {
