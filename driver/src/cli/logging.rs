@@ -7,8 +7,6 @@ use tracing_subscriber::prelude::*;
 use crate::diagnostic::Diagnostic;
 
 /// Sends events to standard error as `-v` or, without it, `RUST_LOG` asks.
-///
-/// With neither there is no subscriber, which saves its set-up.
 pub(super) fn start(verbosity: u8) {
     let filter = match verbosity {
         0 => match std::env::var("RUST_LOG").map(|directives| directives.parse()) {

@@ -27,10 +27,7 @@ pub(crate) struct Cli {
     command: Command,
 }
 
-// Building the flags of all subcommands would be a tenth of the work on a small module.
-// Deferring that lets a doc comment on a struct of arguments replace the summary, so they have none.
 #[derive(Subcommand)]
-#[command(defer = true)]
 enum Command {
     /// Run passes on IR
     Run(Box<run::Args>),
@@ -69,5 +66,10 @@ impl Cli {
 
 /// Writes to standard output, in colour only on a terminal and without `NO_COLOR`.
 pub(crate) fn print_styled(text: &str) -> Result<()> {
-    Output::Stdout.write(|_| anstream::stdout().write_all(text.as_bytes()))
+    let mut stdout = anstream::stdout();
+    Output::Stdout.write(|_| {
+        stdout
+            .write_all(text.as_bytes())
+            .and_then(|()| stdout.flush())
+    })
 }

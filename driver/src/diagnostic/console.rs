@@ -1,16 +1,13 @@
 //! Standard error, which messages from any thread share with a progress bar.
 
-use std::env;
-use std::fmt::{self, Display};
-use std::io::{self, IsTerminal, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::io::{self, Write};
+use std::sync::OnceLock;
 
 use anstream::{AutoStream, ColorChoice};
-
-const ERASE_LINE: &[u8] = b"\r\x1b[K";
+use indicatif::{ProgressBar, ProgressStyle};
 
 /// The bar that is on the last line of the terminal.
-static BAR: Mutex<Option<Bar>> = Mutex::new(None);
+static BAR: OnceLock<ProgressBar> = OnceLock::new();
 
 /// Writes to standard error, in colour only on a terminal and without `NO_COLOR`.
 pub(crate) fn eprint_styled(text: &str) {
@@ -27,76 +24,33 @@ pub(crate) fn is_coloured() -> bool {
 
 /// Writes to standard error in one piece, so that parallel jobs do not mix their messages.
 pub(crate) fn eprint_bytes(bytes: &[u8]) {
-    match &*bar() {
-        Some(bar) => write(&[ERASE_LINE, bytes, bar.to_string().as_bytes()].concat()),
-        None => write(bytes),
+    // There is nowhere left to report that standard error is closed.
+    let write = || drop(io::stderr().write_all(bytes));
+    match BAR.get() {
+        Some(bar) => bar.suspend(write),
+        None => write(),
     }
 }
 
-fn write(bytes: &[u8]) {
-    // There is nowhere left to report that standard error is closed.
-    let _ = io::stderr().write_all(bytes);
-}
-
-fn bar() -> MutexGuard<'static, Option<Bar>> {
-    BAR.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// A progress bar, drawn only on a terminal and until this is dropped.
-///
-/// It is not `indicatif`'s, which needs the maths library: loading that would be a twentieth of
-/// every run on a small module.
-pub(crate) struct Progress(());
+/// The progress bar of a command's one batch, drawn only on a terminal and until this is dropped.
+pub(crate) struct Progress(&'static ProgressBar);
 
 impl Progress {
     pub(crate) fn start(total: usize) -> Self {
-        let is_dumb = env::var_os("TERM").is_some_and(|name| name == "dumb");
-        if io::stderr().is_terminal() && !is_dumb {
-            *bar() = Some(Bar { done: 0, total });
-            eprint_bytes(b"");
-        }
-        Self(())
+        let style = ProgressStyle::with_template("[{bar:30}] {pos}/{len}");
+        let style = style.expect("the template is valid").progress_chars("=> ");
+        let bar = BAR.get_or_init(|| ProgressBar::new(total as u64).with_style(style));
+        bar.tick();
+        Self(bar)
     }
 
     pub(crate) fn advance(&self) {
-        if let Some(bar) = &mut *bar() {
-            bar.done += 1;
-            write(format!("\r{bar}").as_bytes());
-        }
+        self.0.inc(1);
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        if bar().take().is_some() {
-            write(ERASE_LINE);
-        }
-    }
-}
-
-struct Bar {
-    done: usize,
-    total: usize,
-}
-
-impl Display for Bar {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const WIDTH: usize = 30;
-        let Self { done, total } = *self;
-        let filled = "=".repeat(WIDTH * done / total.max(1));
-        write!(f, "[{filled:WIDTH$}] {done}/{total}")
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Bar;
-
-    #[test]
-    fn the_bar_fills_in_proportion() {
-        let draw = |done| Bar { done, total: 3 }.to_string();
-        assert_eq!(draw(0), "[                              ] 0/3");
-        assert_eq!(draw(1), "[==========                    ] 1/3");
-        assert_eq!(draw(3), "[==============================] 3/3");
+        self.0.finish_and_clear();
     }
 }

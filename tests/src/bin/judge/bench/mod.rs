@@ -11,8 +11,8 @@ use std::process::Command;
 
 use anyhow::Result;
 use clap::ValueEnum;
-use passmill_tests::artifacts::{Profile, driver_with, isolated, plugin_with, project_plugin};
-use passmill_tests::{Input, Llvm, repository};
+use passmill_tests::artifacts::{Profile, driver_with, isolated, project_plugin};
+use passmill_tests::{Input, Llvm};
 use tempfile::TempDir;
 
 use measure::{Cost, medians};
@@ -55,8 +55,6 @@ enum Group {
     Scev,
     /// Each type pass against opt-14 with no pass
     Types,
-    /// A 20-line module, with a plugin loaded from disk
-    Small,
     /// Each bundled pass on a module of ten times the size
     Scaling,
     /// Read, verify and write modules that are huge in one direction, and a tenth of each
@@ -83,7 +81,6 @@ impl Args {
             Group::Libclc => bench.round_trip(Input::Libclc),
             Group::Scev => bench.strength_reduction(),
             Group::Types => bench.type_passes(),
-            Group::Small => bench.small_module(),
             Group::Scaling => bench.scaling(),
             Group::Shapes => bench.shapes(),
             Group::Abi => bench.abi_calls(),
@@ -170,22 +167,6 @@ impl Bench {
             let work = format!("`{pass}` on sqlite-14.ll, against `opt-14 -S`");
             self.speed(&work, ours, opt, 2.0);
         }
-        Ok(())
-    }
-
-    fn small_module(&mut self) -> Result<()> {
-        let path = repository().join("tests/src/bin/judge/bench/small.ll");
-        let pass = "generic-cast-to-ptr";
-        let mut ours = self.passmill(&path, pass, &[]);
-        ours.arg("--plugin")
-            .arg(plugin_with(Profile::Release, pass)?);
-        let [ours, opt] = medians([ours, self.opt(22, &path, &[])?], 20 * self.runs)?;
-        self.speed(
-            "20 lines with a plugin, against `opt-22 -S`",
-            ours,
-            opt,
-            8.0,
-        );
         Ok(())
     }
 

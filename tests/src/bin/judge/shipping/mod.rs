@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use passmill_tests::Run;
 
 /// A kernel whose call `generic-cast-to-ptr` folds.
-const KERNEL: &str = include_str!("../bench/small.ll");
+const KERNEL: &str = include_str!("kernel.ll");
 
 /// Feeds [`KERNEL`] to a command that should fold its call, and returns the command's messages.
 fn ensure_folds(command: &mut Command) -> Result<String> {
