@@ -59,6 +59,11 @@ impl Error {
         Self::failure(format_args!("cannot {action} {}: {cause}", path.display()))
     }
 
+    /// A temporary file has failed, which says nothing about the work that it was for.
+    pub(crate) fn scratch(cause: io::Error) -> Self {
+        Diagnostic::scratch(cause).into_failure()
+    }
+
     /// Adds advice to the last message.
     pub(crate) fn help(mut self, help: impl Display) -> Self {
         let last = self.diagnostics.pop().map(|last| last.help(help));
@@ -99,6 +104,16 @@ impl Display for Error {
 }
 
 impl Diagnostic {
+    /// The message of [`Error::scratch`].
+    pub(crate) fn scratch(cause: io::Error) -> Self {
+        let folder = std::env::temp_dir();
+        Self::error(format_args!(
+            "cannot write a temporary file in {}: {cause}",
+            folder.display()
+        ))
+        .help("set TMPDIR to a folder that has room")
+    }
+
     /// Ends the command with this message and exit status 1.
     pub(crate) fn into_failure(self) -> Error {
         Error::new(Status::Failure, vec![self])

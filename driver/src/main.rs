@@ -14,14 +14,19 @@ mod llvm;
 mod observe;
 mod pipeline;
 mod plugin;
+mod process;
 mod scaffold;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
+#[global_allocator]
+static ALLOCATOR: process::Allocator = process::Allocator;
+
 fn main() -> ExitCode {
-    match cli::Cli::parse().execute() {
+    let cli = cli::Cli::parse();
+    match plugin::fault::guard_process(|| cli.execute()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             error.emit();

@@ -65,6 +65,7 @@ int main(int count, char **arguments) {
     else if (!strcmp(argument, "-filetype=obj")) is_object = 1;
     else if (!strcmp(argument, "-O2")) passes = "default<O2>";
     else if (starts(argument, "-passes=")) passes = argument + strlen("-passes=");
+    else if (!strcmp(argument, "-module-hash")) continue;
     else if (!strcmp(argument, "-O0") || !strcmp(argument, "-relocation-model=pic")) continue;
     else if (argument[0] != '-' || !argument[1]) input = argument;
     else LLVMParseCommandLineOptions(2, (const char *[]){tool, argument}, "");

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use crate::error::Result;
-use crate::files::find_inputs;
-use crate::llvm;
+use crate::files::{Input, find_inputs};
 use crate::observe::Timings;
 use crate::pipeline::{Threads, batch, read_module};
+use crate::{llvm, process};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -24,15 +24,19 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn execute(self) -> Result<()> {
-        let inputs = find_inputs(&self.inputs, None)?;
-        let verify =
-            |input: &_| read_module(input, self.llvm, &self.threads, &mut Timings::default());
+        let inputs = find_inputs(&self.inputs, &[])?;
+        let verify = |input: &Input| {
+            process::work_on(&input.name, || {
+                read_module(input, self.llvm, &self.threads, &mut Timings::default())
+            })
+        };
         if let [input] = &inputs[..] {
+            process::allow_mapping();
             // The process is about to end, which frees the module faster.
             return verify(input).map(std::mem::forget);
         }
-        self.threads.share_batch();
-        let succeeded = batch::run(&inputs, &self.threads, |(), input| verify(input).map(drop));
+        let threads = self.threads.share_batch();
+        let succeeded = batch::run(&inputs, &threads, |(), input| verify(input).map(drop));
         batch::summarise(&inputs, &succeeded)
     }
 }

@@ -13,6 +13,9 @@ pub(crate) use console::{Progress, eprint_bytes, eprint_styled, is_coloured};
 pub(crate) use place::Place;
 pub(crate) use spelling::suggest;
 
+/// What each line of a message after its first starts with.
+pub(crate) const INDENT: &str = "    ";
+
 /// How much a message matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Severity {
@@ -97,16 +100,16 @@ impl Diagnostic {
         const BOLD: Style = Style::new().bold();
         let mut text = String::new();
         if let Some(place) = &self.place {
-            text += &format!("{BOLD}{}:{BOLD:#} ", printable(&place.to_string()));
+            text += &format!("{BOLD}{}:{BOLD:#} ", one_line(&place.to_string()));
         }
         let (label, style) = self.severity.label();
-        text += &format!("{style}{label}:{style:#} {}\n", printable(&self.message));
+        text += &format!("{style}{label}:{style:#} {}\n", indented(&self.message));
         if let Some(excerpt) = self.place.as_ref().and_then(|place| place.excerpt(style)) {
             text += &excerpt;
         }
         for (severity, footer) in &self.footers {
             let (label, style) = severity.label();
-            text += &format!("  {style}{label}:{style:#} {}\n", printable(footer));
+            text += &format!("  {style}{label}:{style:#} {}\n", indented(footer));
         }
         text
     }
@@ -123,4 +126,14 @@ impl Display for Diagnostic {
 pub(crate) fn printable(text: &str) -> String {
     let is_command = |c: char| c.is_control() && c != '\n' && c != '\t';
     text.replace(is_command, "\u{fffd}")
+}
+
+/// The same for a name, which may hold a line break. That is shown as IR spells it.
+pub(crate) fn one_line(name: &str) -> String {
+    printable(name).replace('\n', "\\0A")
+}
+
+/// The same for text that may quote a name: no later line of it looks like the start of a message.
+pub(crate) fn indented(text: &str) -> String {
+    printable(text).replace('\n', &format!("\n{INDENT}"))
 }

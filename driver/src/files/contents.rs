@@ -1,11 +1,11 @@
 //! The bytes of an input.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Read};
 use std::ops::Deref;
 use std::path::Path;
 
-use memmap2::{Mmap, MmapOptions};
+use crate::process::Mapping;
 
 /// From this size a file is mapped. Copying it would be work that no other thread can share.
 const MAPPED_FROM: u64 = 256 << 10;
@@ -15,27 +15,43 @@ const MAX_SIZE: u64 = passmill_ir::text::MAX_SOURCE_LEN as u64;
 /// All that a file or a stream holds.
 pub(crate) enum Contents {
     Owned(Vec<u8>),
-    Mapped(Mmap),
+    Mapped {
+        bytes: Mapping,
+        file: File,
+        /// The file as it was when it was opened.
+        opened: Box<Metadata>,
+    },
 }
 
 impl Contents {
-    #[allow(unsafe_code, reason = "mapping 50 MB takes 4 ms, and copying it 50")]
-    pub(super) fn of_file(path: &Path) -> io::Result<Self> {
+    pub(super) fn of_file(path: &Path, name: &str) -> io::Result<Self> {
         let file = File::open(path)?;
-        let size = file.metadata()?.len();
-        check_size(size)?;
-        if size >= MAPPED_FROM
-            // SAFETY: as with any compiler, nobody may rewrite an input while it is being read.
-            // Our own outputs replace files and never write into them.
-            && let Ok(mapping) = unsafe { MmapOptions::new().populate().map(&file) }
+        let opened = Box::new(file.metadata()?);
+        check_size(opened.len())?;
+        if opened.len() >= MAPPED_FROM
+            && let Some(bytes) = Mapping::new(&file, name)
         {
-            return Ok(Self::Mapped(mapping));
+            return Ok(Self::Mapped {
+                bytes,
+                file,
+                opened,
+            });
         }
-        Self::read(file, size as usize)
+        let contents = Self::read(&file, opened.len() as usize)?;
+        check_unchanged(&file, &opened)?;
+        Ok(contents)
     }
 
     pub(super) fn of_stream(stream: impl Read) -> io::Result<Self> {
         Self::read(stream, 0)
+    }
+
+    /// Fails unless the bytes have been the same all the time, as a mapping's need not be.
+    pub(crate) fn check_unchanged(&self) -> io::Result<()> {
+        match self {
+            Self::Owned(_) => Ok(()),
+            Self::Mapped { file, opened, .. } => check_unchanged(file, opened),
+        }
     }
 
     fn read(stream: impl Read, expected_size: usize) -> io::Result<Self> {
@@ -43,6 +59,15 @@ impl Contents {
         stream.take(MAX_SIZE + 1).read_to_end(&mut bytes)?;
         check_size(bytes.len() as u64)?;
         Ok(Self::Owned(bytes))
+    }
+}
+
+/// A part of a module is often a valid module.
+fn check_unchanged(file: &File, opened: &Metadata) -> io::Result<()> {
+    let stamp = |state: &Metadata| (state.len(), state.modified().ok());
+    match opened.is_file() && stamp(opened) != stamp(&file.metadata()?) {
+        true => Err(io::Error::other("it changed while it was being read")),
+        false => Ok(()),
     }
 }
 
@@ -62,7 +87,7 @@ impl Deref for Contents {
     fn deref(&self) -> &[u8] {
         match self {
             Self::Owned(bytes) => bytes,
-            Self::Mapped(mapping) => mapping,
+            Self::Mapped { bytes, .. } => bytes,
         }
     }
 }

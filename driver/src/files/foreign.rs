@@ -1,8 +1,13 @@
-//! Advice for a file that is not LLVM IR at all.
+//! Telling LLVM IR from other files, and advice for those.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use bstr::ByteSlice;
+
+use super::input::IR_EXTENSIONS;
+use crate::llvm::bitcode::is_bitcode;
 
 const COMPILE: &str = "compile it to IR first, as in `clang -S -emit-llvm -O1 FILE -o FILE.ll`";
 const RECOMPILE: &str = "compile its source with `-S -emit-llvm` in place of `-c`";
@@ -71,6 +76,24 @@ const SOURCE_STARTS: &[&str] = &[
     "class ",
     "using ",
 ];
+
+/// How LLVM starts the text of a module.
+const IR_STARTS: [&str; 2] = ["; ModuleID", "source_filename"];
+
+/// Whether there is a file at `path` that is IR, to judge by its name or its first bytes.
+pub(crate) fn holds_ir(path: &Path) -> bool {
+    let is_named_so = |path: &Path| {
+        let extension = path.extension();
+        extension.is_some_and(|found| IR_EXTENSIONS.iter().any(|known| found == *known))
+    };
+    let starts_so = || {
+        let mut start = Vec::new();
+        File::open(path).is_ok_and(|file| file.take(16).read_to_end(&mut start).is_ok())
+            && (is_bitcode(&start) || IR_STARTS.iter().any(|it| start.starts_with_str(it)))
+    };
+    let target = path.canonicalize().unwrap_or_default();
+    target.is_file() && (is_named_so(path) || is_named_so(&target) || starts_so())
+}
 
 /// What a file that the reader has refused seems to be, and what to do with it.
 pub(crate) fn recognise(path: Option<&Path>, bytes: &[u8]) -> Option<(&'static str, &'static str)> {

@@ -1,13 +1,17 @@
 //! The inputs that a command line names.
 
 use std::fmt::{self, Display};
+use std::fs::File;
 use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
-
-use super::Contents;
+use super::{Contents, FileId, Output, search};
 use crate::error::{Error, Result};
+
+/// How the names of inputs end.
+pub(super) const IR_EXTENSIONS: [&str; 2] = ["ll", "bc"];
 
 /// A file of IR or bitcode, or standard input.
 #[derive(Clone, Debug)]
@@ -38,10 +42,41 @@ impl Input {
 
     pub(crate) fn read(&self) -> Result<Contents> {
         let contents = match &self.path {
-            Some(path) => Contents::of_file(path),
+            Some(path) => Contents::of_file(path, &self.name),
             None => Contents::of_stream(io::stdin()),
         };
-        contents.map_err(|cause| Error::io("read", Path::new(&self.name), cause))
+        contents.map_err(|cause| self.unreadable(cause))
+    }
+
+    pub(crate) fn unreadable(&self, cause: io::Error) -> Error {
+        Error::io("read", Path::new(&self.name), cause)
+    }
+
+    /// Whether writing `output` may remove the only copy of this input. A pipe may come from it.
+    pub(crate) fn may_be_lost_to(&self, output: &Output) -> bool {
+        let own = FileId::of_input(self);
+        own.is_none() || own == output.path().and_then(FileId::of)
+    }
+
+    /// Whether this is a file that some users may not read.
+    pub(crate) fn is_private(&self) -> bool {
+        let path = self.path().unwrap_or(Path::new("/dev/stdin"));
+        // Such a list can also shut a user out.
+        let has_list = || {
+            matches!(
+                xattr::get_deref(path, "system.posix_acl_access"),
+                Ok(Some(_))
+            )
+        };
+        self.metadata()
+            .is_ok_and(|found| found.is_file() && (found.mode() & 0o044 != 0o044 || has_list()))
+    }
+
+    pub(super) fn metadata(&self) -> io::Result<std::fs::Metadata> {
+        match &self.path {
+            Some(path) => path.metadata(),
+            None => File::from(io::stdin().as_fd().try_clone_to_owned()?).metadata(),
+        }
     }
 }
 
@@ -52,34 +87,17 @@ impl Display for Input {
 }
 
 /// The inputs in `arguments`, where a folder stands for the `.ll` and `.bc` files below it, apart
-/// from those below `skipped`.
-pub(crate) fn find_inputs(arguments: &[PathBuf], skipped: Option<&Path>) -> Result<Vec<Input>> {
-    let skipped = skipped.and_then(|folder| folder.canonicalize().ok());
+/// from those in the `skipped` folders.
+pub(crate) fn find_inputs(arguments: &[PathBuf], skipped: &[&Path]) -> Result<Vec<Input>> {
     let mut inputs = Vec::new();
     for argument in arguments {
         if argument == "-" || !argument.is_dir() {
             inputs.push(Input::named(argument));
             continue;
         }
-        let found_before = inputs.len();
-        let walk = WalkDir::new(argument)
-            .min_depth(1)
-            .sort_by_file_name()
-            .into_iter();
-        let is_skipped = |path: &Path| skipped.is_some() && path.canonicalize().ok() == skipped;
-        for entry in
-            walk.filter_entry(|entry| !(entry.file_type().is_dir() && is_skipped(entry.path())))
-        {
-            let entry = entry.map_err(Error::failure)?;
-            let is_ir = entry
-                .path()
-                .extension()
-                .is_some_and(|found| found == "ll" || found == "bc");
-            if is_ir && !entry.file_type().is_dir() {
-                inputs.push(Input::named(entry.path()));
-            }
-        }
-        if inputs.len() == found_before {
+        let found = search(argument, &IR_EXTENSIONS, skipped).map_err(Error::failure)?;
+        inputs.extend(found.iter().map(|path| Input::named(path)));
+        if found.is_empty() {
             return Err(Error::failure(format_args!(
                 "{} holds no .ll or .bc file",
                 argument.display()

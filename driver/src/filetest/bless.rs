@@ -8,7 +8,7 @@ use super::runner::{Actual, Runner};
 use super::{Source, Success, check, script};
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
-use crate::files::Output;
+use crate::files::{Care, Output};
 
 /// Rewriting moves lines, which changes the line numbers in messages, so a prefix may need
 /// another turn. One that needs more is shared by RUN lines with different outputs.
@@ -19,8 +19,12 @@ pub(super) fn run(runner: &Runner, path: &Path) -> Result<Success, Diagnostic> {
     let original = Source::read(path)?;
     let write = |text: &[u8]| {
         let cannot = |error: Error| error.into_diagnostics().remove(0);
+        let care = Care {
+            is_precious: true,
+            ..Care::default()
+        };
         Output::File(path.to_owned())
-            .write(|file| file.write_all(text))
+            .write_with(care, |file| file.write_all(text))
             .map_err(cannot)
     };
     let mut blessed: Vec<String> = Vec::new();

@@ -4,6 +4,7 @@
 
 mod bless;
 mod check;
+mod ignored;
 mod runner;
 mod script;
 mod source;
@@ -12,10 +13,11 @@ use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
 use rayon::prelude::*;
-use walkdir::WalkDir;
 
-use crate::diagnostic::{Diagnostic, eprint_styled, printable};
+use crate::diagnostic::{Diagnostic, eprint_styled, one_line};
 use crate::error::{Error, Result, Status};
+use crate::files::search;
+use crate::pipeline::Threads;
 use runner::Runner;
 use source::Source;
 
@@ -56,6 +58,7 @@ impl Args {
             let result = runner.run(&Source::read(path)?);
             result.map(|()| Success::Passed).map_err(|f| f.diagnostic)
         };
+        Threads::default().share_all();
         let results: Vec<_> = files.par_iter().map(run).collect();
         report(&files, &results)
     }
@@ -64,17 +67,18 @@ impl Args {
 fn find_tests(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
-        let before = files.len();
-        for entry in WalkDir::new(path).sort_by_file_name() {
-            let entry = entry.map_err(Error::usage)?;
-            let is_ll = entry.path().extension().is_some_and(|name| name == "ll");
-            if (is_ll || entry.depth() == 0) && !entry.path().is_dir() {
-                files.push(entry.into_path());
-            }
+        let found = path.metadata().map_err(|cause| {
+            Error::usage(format_args!("cannot read {}: {cause}", path.display()))
+        })?;
+        if !found.is_dir() {
+            files.push(path.clone());
+            continue;
         }
-        if files.len() == before {
+        let found = search(path, &["ll"], &[]).map_err(Error::usage)?;
+        if found.is_empty() {
             return Err(Error::usage(format!("{} has no .ll file", path.display())));
         }
+        files.extend(found);
     }
     files.sort();
     files.dedup();
@@ -89,8 +93,14 @@ fn report(files: &[PathBuf], results: &[Result<Success, Diagnostic>]) -> Result<
             Err(_) => ("FAIL", AnsiColor::Red),
         };
         let style: Style = colour.on_default().bold();
-        let file = printable(&file.to_string_lossy());
-        eprint_styled(&format!("{style}{word}{style:#} {file}\n"));
+        let name = one_line(&file.to_string_lossy());
+        eprint_styled(&format!("{style}{word}{style:#} {name}\n"));
+        // A pipe cannot be read again.
+        if file.is_file()
+            && let Ok(source) = Source::read(file)
+        {
+            ignored::warnings(&source).iter().for_each(Diagnostic::emit);
+        }
         result.as_ref().err().inspect(|why| why.emit());
     }
     let failed = results.iter().filter(|result| result.is_err()).count();

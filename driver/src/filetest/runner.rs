@@ -55,8 +55,7 @@ impl Runner {
 
     /// Runs each RUN line, up to the first that fails.
     pub(super) fn run(&self, source: &Source) -> Result<(), Failure> {
-        let scratch = tempfile::tempdir()
-            .map_err(|cause| source.whole_file_error(format!("cannot make a folder: {cause}")))?;
+        let scratch = tempfile::tempdir().map_err(Diagnostic::scratch)?;
         let folder = source.path.parent().filter(|&path| path != Path::new(""));
         let names = Substitutions {
             file: source.path.display().to_string(),
@@ -136,9 +135,7 @@ impl Test<'_> {
         if is_check(command) {
             return self.check(command, input).map(|()| Vec::new());
         }
-        let output = self
-            .spawn(command, &input)
-            .map_err(|cause| cannot("run", &command.words[0], cause))?;
+        let output = self.spawn(command, &input)?;
         self.judge_status(command, &output)?;
         let Some(file) = &command.output else {
             return Ok(output.stdout);
@@ -147,19 +144,30 @@ impl Test<'_> {
         Ok(Vec::new())
     }
 
-    fn spawn(&self, command: &Command, input: &[u8]) -> io::Result<process::Output> {
-        // Files cannot fill up as pipes do, and one that is shared keeps the order of writes.
-        let (mut stdin, mut stdout) = (tempfile::tempfile()?, tempfile::tempfile()?);
-        stdin.write_all(input)?;
-        stdin.rewind()?;
+    fn spawn(&self, command: &Command, input: &[u8]) -> Result<process::Output, Diagnostic> {
         let mut process = self.runner.process(&command.words);
-        process.stdin(stdin).stdout(stdout.try_clone()?);
-        if command.merges_messages {
-            process.stderr(stdout.try_clone()?);
-        }
-        let mut output = process.output()?;
-        stdout.rewind()?;
-        stdout.read_to_end(&mut output.stdout)?;
+        // Files cannot fill up as pipes do, and one that is shared keeps the order of writes.
+        let mut redirect = || {
+            let (mut stdin, stdout) = (tempfile::tempfile()?, tempfile::tempfile()?);
+            stdin.write_all(input)?;
+            stdin.rewind()?;
+            process.stdin(stdin).stdout(stdout.try_clone()?);
+            if command.merges_messages {
+                process.stderr(stdout.try_clone()?);
+            }
+            Ok(stdout)
+        };
+        let mut stdout = redirect().map_err(Diagnostic::scratch)?;
+        let mut output = process
+            .output()
+            .map_err(|cause| self.error(format!("cannot run {}: {cause}", command.words[0])))?;
+        let mut collect = || {
+            stdout.rewind()?;
+            stdout.read_to_end(&mut output.stdout)?;
+            // If there is no room for more, the output has probably been cut short.
+            stdout.write_all(b"\n")
+        };
+        collect().map_err(Diagnostic::scratch)?;
         Ok(output)
     }
 

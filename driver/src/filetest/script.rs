@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::str::Chars;
 
 use bstr::ByteSlice;
+use unicode_width::UnicodeWidthChar;
 
 use super::Source;
 use crate::diagnostic::Diagnostic;
@@ -65,13 +66,19 @@ pub(super) fn parse(source: &Source, names: &Substitutions) -> Result<Vec<Pipeli
 
 /// The text after the semicolons of a line that is only a comment.
 pub(super) fn comment_text(line: &[u8]) -> Option<&[u8]> {
-    let comment = line.trim_ascii().strip_prefix(b";")?;
+    let comment = trim_start(line).strip_prefix(b";")?;
     let semicolons = comment.iter().take_while(|&&byte| byte == b';').count();
-    Some(comment[semicolons..].trim_ascii())
+    Some(trim_start(&comment[semicolons..]).trim_ascii_end())
 }
 
-fn run_text(line: &[u8]) -> Option<&[u8]> {
-    Some(comment_text(line)?.strip_prefix(b"RUN:")?.trim_ascii())
+/// The command of a RUN line.
+pub(super) fn run_text(line: &[u8]) -> Option<&[u8]> {
+    Some(trim_start(comment_text(line)?.strip_prefix(b"RUN:")?))
+}
+
+/// Removes all that cannot be seen, such as a no-break space from a web page.
+fn trim_start(text: &[u8]) -> &[u8] {
+    text.trim_start_with(|c| c.is_whitespace() || c.width() == Some(0))
 }
 
 fn commands(line: &str, names: &Substitutions) -> Result<Vec<Command>, String> {

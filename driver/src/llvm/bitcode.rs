@@ -4,6 +4,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use passmill_ir::Module;
+
 use super::{VERSIONS, find_oldest_tool, producer};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::error::{Error, Result};
@@ -52,15 +54,15 @@ pub(crate) fn disassemble(
     }
 }
 
-/// Turns the text that `write` gives into the bitcode for `file`.
-pub(crate) fn assemble(
-    file: &str,
-    wanted: Wanted,
-    has_typed_pointers: bool,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<Vec<u8>> {
+/// Turns a module into the bitcode for `file`.
+pub(crate) fn assemble(file: &str, wanted: Wanted, module: &Module) -> Result<Vec<u8>> {
     let tool = Tool::find("llvm-as", wanted, file)?;
-    tool.run(file, pointer_flag(tool.version, has_typed_pointers), write)
+    let pointers = pointer_flag(tool.version, module.tables.dialect.has_typed_pointers());
+    // ThinLTO names a module's statics after its hash, and `llvm-as` drops the one in the text.
+    let hash = module.has_summary().then_some("-module-hash");
+    tool.run(file, pointers.into_iter().chain(hash), |stdin| {
+        passmill_ir::text::write(module, stdin)
+    })
 }
 
 /// The flag that makes the versions with both kinds of pointer keep the module's kind.
@@ -101,16 +103,16 @@ impl Tool {
     fn run(
         &self,
         file: &str,
-        flag: Option<&str>,
+        flags: impl IntoIterator<Item = &'static str>,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<Vec<u8>> {
         tracing::info!("running {} for {file}", self.path.display());
         let cannot_run = |cause| Error::io("run", Path::new(&self.path), cause);
         // For a file of several modules, `llvm-dis` writes `-.0`, `-.1` and so on where it runs.
-        let scratch = tempfile::tempdir().map_err(cannot_run)?;
+        let scratch = tempfile::tempdir().map_err(|cause| Error::scratch(cause).in_file(file))?;
         let mut child = Command::new(std::path::absolute(&self.path).map_err(cannot_run)?)
             .current_dir(&scratch)
-            .args(flag)
+            .args(flags)
             .args(["-", "-o", "-"])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

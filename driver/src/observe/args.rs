@@ -1,8 +1,10 @@
 //! The flags that ask to see what a run does.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use super::DumpFolder;
 use super::remarks::Format;
+use crate::files::Output;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Seeing what passes do")]
@@ -29,7 +31,7 @@ pub(crate) struct ObserveArgs {
 
     /// Save the IR after each pass in DIR, and a script that reproduces a failure
     #[arg(long, value_name = "DIR")]
-    pub(super) dump_dir: Option<PathBuf>,
+    pub(crate) dump_dir: Option<PathBuf>,
 
     /// Write a web page with times, remarks, diffs and control-flow graphs
     #[arg(long, value_name = "FILE.html")]
@@ -40,6 +42,27 @@ impl ObserveArgs {
     /// Whether anyone will see remarks other than warnings.
     pub(crate) fn wants_remarks(&self) -> bool {
         self.remarks.is_some() || self.keeps_remarks()
+    }
+
+    /// The files that are written at the end, each with its flag.
+    pub(crate) fn outputs(&self) -> impl Iterator<Item = (&'static str, Output)> {
+        [
+            ("--remarks-file", &self.remarks_file),
+            ("--report", &self.report),
+        ]
+        .into_iter()
+        .filter_map(|(flag, path)| Some((flag, Output::named(path.as_ref()?))))
+    }
+
+    /// The folder for the dumps of `passes`: a `subfolder` for an input of a batch.
+    pub(crate) fn dump_folder<'a>(
+        &self,
+        subfolder: Option<&Path>,
+        passes: impl Iterator<Item = &'a str>,
+    ) -> Option<DumpFolder> {
+        let mut path = self.dump_dir.clone()?;
+        path.extend(subfolder);
+        Some(DumpFolder::new(path, passes.map(str::to_owned).collect()))
     }
 
     pub(super) fn keeps_remarks(&self) -> bool {

@@ -9,7 +9,7 @@ use anstyle::{AnsiColor, Style};
 use rustc_hash::{FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffOp};
 
-use crate::diagnostic::printable;
+use crate::diagnostic::{one_line, printable};
 
 /// Unchanged lines shown around a change.
 const CONTEXT: usize = 3;
@@ -224,7 +224,7 @@ impl Change {
     /// The hunks in colour.
     pub(crate) fn styled(&self) -> String {
         const HEADING: Style = AnsiColor::Cyan.on_default();
-        let name = printable(self.function.as_deref().unwrap_or("outside functions"));
+        let name = one_line(self.function.as_deref().unwrap_or("outside functions"));
         let mut text = String::new();
         for hunk in self.hunks() {
             text += &format!("{HEADING}@@ {name} @@{HEADING:#}\n");

@@ -1,37 +1,41 @@
 //! `--dump-dir`: the IR after each pass, and what is needed to run a failing pass again.
 
-use std::path::{self, Path, PathBuf};
+use std::path::{self, Path};
 
 use serde_json::json;
 
 use super::PassRun;
+use super::dump_folder::{CONFIG, DumpFolder, SCRIPT, SCRIPT_START};
 use crate::error::{Error, Result};
-use crate::files::{Output, create_folder};
+use crate::files::{Care, Output, create_folder};
 use crate::plugin::Origin;
 
-const SCRIPT: &str = "reproduce.sh";
-const CONFIG: &str = "reproduce.toml";
-
-/// The folder for one input.
+/// The dumps of one input.
 pub(super) struct Dump {
-    folder: PathBuf,
+    folder: DumpFolder,
+    care: Care,
     /// The name of the file that holds the IR as it is now.
     latest: String,
 }
 
 impl Dump {
-    pub(super) fn new(folder: PathBuf) -> Result<Self> {
-        create_folder(&folder)?;
+    pub(super) fn new(folder: DumpFolder, care: Care) -> Result<Self> {
+        folder.clear()?;
         Ok(Self {
             folder,
+            care,
             latest: String::new(),
         })
     }
 
-    /// Saves the module as it is after the `run`th pass.
+    /// Saves the module as it is after the `run`th pass, or before the first.
     pub(super) fn save(&mut self, run: usize, name: &str, text: &[u8]) -> Result<()> {
         self.latest = format!("{run:03}-{name}.ll");
-        self.write(&self.latest, text)
+        if run > 0 {
+            return self.write(&self.latest, &[text]);
+        }
+        create_folder(&self.folder.path)?;
+        self.write(&self.latest, &[text, self.folder.list().as_bytes()])
     }
 
     /// Writes a script that runs just this pass again. It is written beforehand, since a pass that
@@ -39,7 +43,6 @@ impl Dump {
     pub(super) fn prepare_for_failure(&self, run: &PassRun<'_>) -> Result<()> {
         let config = toml::to_string(&lone_pass_config(run))
             .map_err(|cause| Error::failure(format_args!("cannot write {CONFIG}: {cause}")))?;
-        self.write(CONFIG, config.as_bytes())?;
 
         let program = std::env::current_exe().unwrap_or_else(|_| "passmill".into());
         let program = shlex::bytes::try_quote(program.as_os_str().as_encoded_bytes())
@@ -53,14 +56,13 @@ impl Dump {
             self.latest,
             timeout.unwrap_or_default()
         );
-        let start =
-            b"#!/bin/sh\ncd -- \"$(dirname -- \"$0\")\" || exit\nunset PASSMILL_PLUGIN_PATH\nexec ";
-        self.write(SCRIPT, &[start, &*program, arguments.as_bytes()].concat())
+        self.write(SCRIPT, &[SCRIPT_START, &program, arguments.as_bytes()])?;
+        self.write(CONFIG, &[config.as_bytes()])
     }
 
     /// The command that runs the failing pass again.
     pub(super) fn command(&self) -> String {
-        let script = self.folder.join(SCRIPT);
+        let script = self.folder.path.join(SCRIPT);
         format!(
             "sh {}",
             shlex::try_quote(&script.to_string_lossy()).unwrap_or_default()
@@ -69,14 +71,15 @@ impl Dump {
 
     /// Removes the script, as no pass has failed.
     pub(super) fn succeed(&self) {
-        for name in [SCRIPT, CONFIG] {
-            // It is absent if no pass ran.
-            let _ = std::fs::remove_file(self.folder.join(name));
-        }
+        // The output is written by now, and a script that stays does no harm.
+        let _ = self.folder.remove_script();
     }
 
-    fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        Output::File(self.folder.join(name)).write(|file| file.write_all(bytes))
+    fn write(&self, name: &str, parts: &[&[u8]]) -> Result<()> {
+        let output = Output::File(self.folder.path.join(name));
+        output.write_with(self.care, |file| {
+            parts.iter().try_for_each(|part| file.write_all(part))
+        })
     }
 }
 

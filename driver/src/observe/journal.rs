@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::remarks::{Format, Remark};
 use super::{ObserveArgs, Timings, report};
-use crate::diagnostic::{Diagnostic, Severity, eprint_bytes, printable};
+use crate::diagnostic::{Diagnostic, Severity, eprint_bytes, one_line};
 use crate::error::{Error, Result};
-use crate::files::Output;
+use crate::files::{Care, Input, Output};
 
 /// What was seen of any number of inputs.
 #[derive(Debug, Default, serde::Serialize, serde::Deserialize)]
@@ -19,19 +19,22 @@ pub(crate) struct Journal {
     pub(super) remarks: Vec<Remark>,
     pub(super) changes: Vec<report::Entry>,
     pub(super) optnone_skipped: usize,
+    /// Whether some users may not read one of the inputs.
+    is_private: bool,
 }
 
 impl Journal {
     /// An empty journal for one input.
-    pub(super) fn new(input: &str) -> Self {
+    pub(super) fn new(input: &Input) -> Self {
         Self {
-            inputs: vec![input.to_owned()],
+            inputs: vec![input.name.clone()],
+            is_private: input.is_private(),
             ..Self::default()
         }
     }
 
     /// The journal of an input of which only the `error` is known.
-    pub(crate) fn of_failure(input: &str, error: &Error) -> Self {
+    pub(crate) fn of_failure(input: &Input, error: &Error) -> Self {
         Self {
             failures: vec![error.to_string()],
             ..Self::new(input)
@@ -51,6 +54,15 @@ impl Journal {
         self.remarks.extend(other.remarks);
         self.changes.extend(other.changes);
         self.optnone_skipped += other.optnone_skipped;
+        self.is_private |= other.is_private;
+    }
+
+    /// What shows a part of the inputs is no more readable than they are.
+    pub(super) fn care(&self) -> Care {
+        Care {
+            is_private: self.is_private,
+            ..Care::default()
+        }
     }
 
     pub(super) fn count(&mut self, pass: &str, name: &str, amount: u64) {
@@ -87,7 +99,7 @@ impl Journal {
         if args.stats {
             let mut table = format!("{:>10}  pass: counter\n", "count");
             for (pass, name, count) in self.counters() {
-                table += &format!("{count:10}  {pass}: {}\n", printable(name));
+                table += &format!("{count:10}  {pass}: {}\n", one_line(name));
             }
             eprint_bytes(table.as_bytes());
         }
@@ -99,11 +111,12 @@ impl Journal {
                 .remarks
                 .iter()
                 .map(|remark| remark.line(args.remarks.unwrap_or(Format::Json)));
-            Output::named(path)
-                .write(|file| file.write_all(lines.collect::<String>().as_bytes()))?;
+            Output::named(path).write_with(self.care(), |file| {
+                file.write_all(lines.collect::<String>().as_bytes())
+            })?;
         }
         if let Some(path) = &args.report {
-            Output::named(path).write(|file| report::write(self, file))?;
+            Output::named(path).write_with(self.care(), |file| report::write(self, file))?;
         }
         Ok(())
     }

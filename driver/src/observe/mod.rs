@@ -5,13 +5,13 @@
 mod args;
 mod diff;
 mod dump;
+mod dump_folder;
 mod journal;
 mod remarks;
 mod report;
 mod timings;
 
 use std::mem;
-use std::path::Path;
 use std::time::Duration;
 
 use anstyle::Style;
@@ -21,13 +21,14 @@ use passmill_ir::Module;
 use serde_json::{Map, Value as Json};
 
 pub(crate) use args::ObserveArgs;
+pub(crate) use dump_folder::DumpFolder;
 pub(crate) use journal::Journal;
 pub(crate) use timings::Timings;
 
 use crate::config::Patterns;
-use crate::diagnostic::{eprint_bytes, eprint_styled, printable};
+use crate::diagnostic::{eprint_bytes, eprint_styled, one_line};
 use crate::error::{Error, Result};
-use crate::files::Contents;
+use crate::files::{Contents, Input};
 use crate::plugin::Instance;
 use dump::Dump;
 use remarks::{Format, Kind, Remark};
@@ -59,11 +60,11 @@ pub(crate) struct Observer<'a> {
 }
 
 impl<'a> Observer<'a> {
-    pub(crate) fn new(args: &'a ObserveArgs, input: &'a str) -> Self {
+    pub(crate) fn new(args: &'a ObserveArgs, input: &'a Input) -> Self {
         Self {
             journal: Journal::new(input),
             args,
-            input,
+            input: &input.name,
             pass: "",
             run: 0,
             text: Vec::new(),
@@ -72,27 +73,19 @@ impl<'a> Observer<'a> {
         }
     }
 
-    /// Takes in the module as it was read from `text`, which is freed here. Its dumps go to
-    /// `subfolder` of `--dump-dir`.
-    pub(crate) fn start(
-        &mut self,
-        module: &Module,
-        text: Option<Contents>,
-        subfolder: Option<&Path>,
-    ) -> Result<()> {
+    /// Has the dumps go to `folder`, in place of those that are there.
+    pub(crate) fn dump_to(&mut self, folder: DumpFolder) -> Result<()> {
+        self.dump = Some(Dump::new(folder, self.journal.care())?);
+        Ok(())
+    }
+
+    /// Takes in the module as it was read from `text`, which is freed here.
+    pub(crate) fn start(&mut self, module: &Module, text: Option<Contents>) -> Result<()> {
         if let Some(text) = text.filter(|_| self.args.wants_remarks()) {
             self.line_starts = [0]
                 .into_iter()
                 .chain(text.find_iter("\n").map(|at| at + 1))
                 .collect();
-        }
-        if let Some(folder) = &self.args.dump_dir {
-            self.dump = Some(Dump::new(
-                folder
-                    .iter()
-                    .chain(subfolder.map(Path::as_os_str))
-                    .collect(),
-            )?);
         }
         self.print(module);
         self.save("input")
@@ -192,7 +185,7 @@ impl<'a> Observer<'a> {
             &String::from_utf8_lossy(&self.text),
         );
         if self.args.print_changed && !changes.is_empty() {
-            let (input, pass) = (printable(self.input), self.pass);
+            let (input, pass) = (one_line(self.input), self.pass);
             let heading = format!(
                 "{BOLD}--- {input} before {pass}{BOLD:#}\n{BOLD}+++ {input} after {pass}{BOLD:#}\n"
             );

@@ -4,7 +4,7 @@ use passmill_abi::RemarkKind;
 use passmill_host as host;
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::{Diagnostic, Place, Severity};
+use crate::diagnostic::{Diagnostic, Place, Severity, one_line};
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub(super) enum Format {
@@ -90,7 +90,7 @@ impl Remark {
         let function = self
             .function
             .as_ref()
-            .map(|name| format!("in @{name}: "))
+            .map(|name| format!("in @{}: ", one_line(name)))
             .unwrap_or_default();
         Diagnostic::new(
             severity,

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use super::threads::{STACK_SIZE, Threads};
-use crate::diagnostic::{Diagnostic, Place, Progress, Severity};
+use crate::diagnostic::{Diagnostic, Place, Progress, Severity, one_line};
 use crate::error::{Error, Result};
 
 /// The summary names this many of the inputs that failed.
@@ -82,7 +82,7 @@ pub(crate) fn summarise(inputs: &[impl Display], succeeded: &[bool]) -> Result<(
         inputs.len()
     ));
     for (input, _) in failed.iter().take(NAMED) {
-        summary = summary.note(format_args!("failed: {input}"));
+        summary = summary.note(format_args!("failed: {}", one_line(&input.to_string())));
     }
     if failed.len() > NAMED {
         summary = summary.note(format_args!("and {} more", failed.len() - NAMED));

@@ -12,9 +12,9 @@ use super::runner::Runner;
 use super::selection::Selection;
 use super::{Plan, Stop, Threads, read_module};
 use crate::error::Result;
-use crate::files::{Input, Output, create_folder};
+use crate::files::{Care, Input, Output, create_folder};
 use crate::llvm::bitcode::{self, Wanted};
-use crate::observe::{Journal, ObserveArgs, Observer};
+use crate::observe::{DumpFolder, Journal, ObserveArgs, Observer};
 
 /// The form of an output.
 #[derive(
@@ -62,21 +62,31 @@ impl Mill<'_> {
     /// process can save.
     pub(crate) fn process(&self, job: &Job) -> Result<Session> {
         let _span = tracing::info_span!("module", input = job.input.name).entered();
-        let mut observer = Observer::new(self.observe, &job.input.name);
+        let mut observer = Observer::new(self.observe, &job.input);
         let result = self.transform(job, &mut observer);
         job.journal
             .get_or_init(|| observer.finish(result.as_ref().err()));
         result
     }
 
+    /// Where the dumps of a job go, if they are asked for.
+    pub(crate) fn dump_folder(&self, job: &Job) -> Option<DumpFolder> {
+        let passes = self.plan.passes().map(|pass| pass.name.as_str());
+        self.observe
+            .dump_folder(job.relative_path.as_deref(), passes)
+    }
+
     fn transform(&self, job: &Job, observer: &mut Observer<'_>) -> Result<Session> {
+        if let Some(folder) = self.dump_folder(job) {
+            observer.dump_to(folder)?;
+        }
         let read = read_module(
             &job.input,
             self.settings.llvm,
             self.threads,
             &mut observer.journal.timings,
         )?;
-        observer.start(&read.module, read.text, job.relative_path.as_deref())?;
+        observer.start(&read.module, read.text)?;
 
         let settings = Settings {
             llvm: self.settings.llvm.or(read.disassembled_by),
@@ -111,21 +121,19 @@ impl Mill<'_> {
             create_folder(folder)?;
         }
         let write_text = |to: &mut dyn std::io::Write| passmill_ir::text::write(module, to);
+        let care = Care {
+            is_precious: job.input.may_be_lost_to(&job.output),
+            ..Care::default()
+        };
         if job.format == Format::Ll {
-            return job.output.write_from(job.input.path(), write_text);
+            return job.output.write_with(care, write_text);
         }
         let dialect = module.tables.dialect;
         let wanted = match self.settings.llvm {
             Some(version) => Wanted::Exactly(version),
             None => Wanted::AtLeast(*dialect.versions().start()),
         };
-        let bytes = bitcode::assemble(
-            &job.output.to_string(),
-            wanted,
-            dialect.has_typed_pointers(),
-            write_text,
-        )?;
-        job.output
-            .write_from(job.input.path(), |file| file.write_all(&bytes))
+        let bytes = bitcode::assemble(&job.output.to_string(), wanted, module)?;
+        job.output.write_with(care, |file| file.write_all(&bytes))
     }
 }

@@ -65,11 +65,17 @@ pub(crate) fn read_module(
         name: input.name.clone(),
         text: timings.time("load input", || input.read())?,
     };
+    let check_unchanged = |text: &Contents| {
+        text.check_unchanged()
+            .map_err(|cause| input.unreadable(cause))
+    };
     let mut disassembled_by = None;
     if bitcode::is_bitcode(&source.text) {
-        let (text, version) = timings.time("run llvm-dis", || {
+        let disassembled = timings.time("run llvm-dis", || {
             bitcode::disassemble(&input.name, &source.text, llvm)
-        })?;
+        });
+        check_unchanged(&source.text)?;
+        let (text, version) = disassembled?;
         source = Source {
             name: format!("{input} (disassembled)"),
             text: Contents::Owned(text),
@@ -81,11 +87,13 @@ pub(crate) fn read_module(
     let mut options = ReadOptions::default();
     options.llvm = llvm.or(disassembled_by);
     let parsed = timings.time("read IR", || text::read(&source.text, &options));
+    check_unchanged(&source.text)?;
     let parsed = parsed.map_err(|found| source.syntax_error(input, &found))?;
     let (parsed, report) = timings.time("verify input", || {
         let report = verify_module(&parsed.module);
         retry_as_opaque(&source.text, &options, &parsed, &report).unwrap_or((parsed, report))
     });
+    check_unchanged(&source.text)?;
     for warning in &parsed.warnings {
         source.diagnostic(Severity::Warning, warning).emit();
     }

@@ -137,17 +137,25 @@ impl<'a> Runner<'a, '_> {
     fn drop_stale_parts(&mut self, module: &mut Module) {
         let dropped = module.drop_stale_records();
         let parts = [
-            (dropped.summary, "the module summary"),
-            (dropped.use_list_orders, "the use-list orders"),
+            (
+                dropped.summary,
+                RemarkKind::WARNING,
+                "dropped the module summary, which this pass has made stale; \
+                 ThinLTO needs a new one from `opt -module-summary -module-hash`",
+            ),
+            (
+                dropped.use_list_orders,
+                RemarkKind::NOTE,
+                "dropped the use-list orders, which this pass has made stale",
+            ),
         ];
-        for (_, part) in parts.into_iter().filter(|(was_there, _)| *was_there) {
-            let message = format!("dropped {part}, which this pass has made stale");
+        for (_, kind, message) in parts.into_iter().filter(|(was_there, ..)| *was_there) {
             self.observer.remark(Remark {
-                kind: RemarkKind::NOTE,
+                kind,
                 function: None,
                 place: None,
                 offset: None,
-                message,
+                message: message.to_owned(),
             });
         }
     }

@@ -6,7 +6,7 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, PipeReader, Read, Write};
 use std::net::Shutdown;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -14,8 +14,9 @@ use std::path::{Path, PathBuf};
 use std::process::{self, Child, Command};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
-use std::{env, thread};
+use std::{env, mem, thread};
 
+use rustix::event::{PollFd, PollFlags, poll};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +26,8 @@ use crate::diagnostic::{eprint_bytes, is_coloured};
 use crate::error::{Error, Result, Status};
 use crate::files::{Input, Output};
 use crate::observe::Journal;
+use crate::plugin::fault;
+use crate::process::work_on;
 
 /// The hidden flag of `passmill run` that makes it a worker.
 const FLAG: &str = "--worker";
@@ -67,7 +70,7 @@ pub(crate) fn delegate(jobs: &[Job], threads: &Threads, config: Option<ConfigFil
         let reply = Worker::run(idle, &briefing, job).map_err(|error| {
             let error = error.in_file(&job.input.name);
             job.journal
-                .get_or_init(|| Journal::of_failure(&job.input.name, &error));
+                .get_or_init(|| Journal::of_failure(&job.input, &error));
             error
         })?;
         job.journal.get_or_init(|| reply.journal);
@@ -89,7 +92,7 @@ struct Worker {
     channel: Channel,
     /// Its standard error. The parent prints that, so that it stays clear of the progress bar and
     /// of other inputs' messages.
-    messages: File,
+    messages: PipeReader,
 }
 
 impl Worker {
@@ -101,8 +104,8 @@ impl Worker {
             None => Self::start(briefing).map_err(cannot)?,
         };
         let sent = worker.channel.send(&Order::from(job));
-        if let Ok(reply) = sent.and_then(|()| worker.channel.receive()) {
-            worker.forward_messages();
+        let answered = sent.and_then(|()| worker.forward_messages());
+        if let Ok(reply) = answered.and_then(|()| worker.channel.receive()) {
             *idle = Some(worker);
             return Ok(reply);
         }
@@ -119,12 +122,13 @@ impl Worker {
         arguments.insert(subcommand.map_or(0, |at| at + 1), FLAG.into());
 
         let (ours, theirs) = UnixStream::pair()?;
-        let messages = tempfile::tempfile()?;
+        let (messages, stderr) = io::pipe()?;
+        rustix::io::ioctl_fionbio(&messages, true)?;
         let process = Command::new(env::current_exe()?)
             .args(arguments)
             .envs(is_coloured().then_some(("CLICOLOR_FORCE", "1")))
             .stdin(OwnedFd::from(theirs))
-            .stderr(messages.try_clone()?)
+            .stderr(stderr)
             .spawn()?;
         let worker = Self {
             process,
@@ -137,29 +141,30 @@ impl Worker {
 
     fn end(&mut self) -> io::Result<process::ExitStatus> {
         // It fails only if the worker has gone already.
-        let _ = self.channel.0.get_ref().shutdown(Shutdown::Both);
+        let _ = self.channel.0.get_ref().shutdown(Shutdown::Write);
+        let forwarded = self.forward_messages();
         let status = self.process.wait();
-        self.forward_messages();
-        status
+        forwarded.and(status)
     }
 
-    /// Prints and removes what it has said. It must not be at work.
-    fn forward_messages(&mut self) {
-        let mut take = || -> io::Result<Vec<u8>> {
-            let mut said = Vec::new();
-            if self.messages.stream_position()? > 0 {
-                self.messages.rewind()?;
-                self.messages.read_to_end(&mut said)?;
-                self.messages.set_len(0)?;
-                self.messages.rewind()?;
-            }
-            Ok(said)
-        };
-        match take() {
-            Ok(said) if said.is_empty() => {}
-            Ok(said) => eprint_bytes(&said),
-            Err(cause) => Error::failure(format_args!("messages are lost: {cause}")).emit(),
+    /// Waits until it replies or ends, and then prints all that it has said meanwhile.
+    fn forward_messages(&mut self) -> io::Result<()> {
+        let mut said = Vec::new();
+        let (mut is_done, mut is_open) = (false, true);
+        while !is_done && is_open {
+            let mut sources = [self.channel.0.get_ref().as_fd(), self.messages.as_fd()]
+                .map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
+            rustix::io::retry_on_intr(|| poll(&mut sources, None))?;
+            is_done = !sources[0].revents().is_empty();
+            is_open = match self.messages.read_to_end(&mut said) {
+                Err(cause) if cause.kind() == io::ErrorKind::WouldBlock => true,
+                read => read.map(|_| false)?,
+            };
         }
+        if !said.is_empty() {
+            eprint_bytes(&said);
+        }
+        Ok(())
     }
 }
 
@@ -176,8 +181,15 @@ pub(crate) struct Parent(Channel);
 
 impl Parent {
     pub(crate) fn connect() -> Result<(Self, Briefing)> {
-        let socket = io::stdin().as_fd().try_clone_to_owned();
-        let mut channel = Channel(BufReader::new(socket.map_err(lost_parent)?.into()));
+        let take_stdin = || {
+            let socket = io::stdin().as_fd().try_clone_to_owned()?;
+            // The socket closes when this process ends: no sooner, and not only when a program
+            // that a plugin has started ends.
+            mem::forget(socket.try_clone()?);
+            rustix::stdio::dup2_stdin(File::open("/dev/null")?)?;
+            Ok(socket)
+        };
+        let mut channel = Channel(BufReader::new(take_stdin().map_err(lost_parent)?.into()));
         let briefing = channel.receive().map_err(lost_parent)?;
         Ok((Self(channel), briefing))
     }
@@ -189,17 +201,21 @@ impl Parent {
         let replies = Channel(BufReader::new(socket));
         let (sender, orders) = mpsc::channel::<Order>();
         // This thread also listens during a job, so that no worker outlives a parent that is killed.
-        thread::spawn(move || {
+        let listening = thread::Builder::new().spawn(move || {
             while let Ok(order) = channel.receive() {
                 IS_AT_WORK.store(true, Ordering::SeqCst);
                 let _ = sender.send(order);
             }
             if IS_AT_WORK.load(Ordering::SeqCst) {
-                process::exit(1);
+                fault::die(&["the parent of this worker has ended"]);
             }
         });
+        listening
+            .map_err(|cause| Error::failure(format_args!("cannot start a thread: {cause}")))?;
+        mill.threads.share_all();
         for job in orders.into_iter().map(Job::from) {
-            let has_succeeded = mill.process(&job).inspect_err(Error::emit).is_ok();
+            let result = work_on(&job.input.name, || mill.process(&job));
+            let has_succeeded = result.inspect_err(Error::emit).is_ok();
             let reply = Reply {
                 has_succeeded,
                 journal: job.journal.into_inner().unwrap_or_default(),

@@ -7,9 +7,9 @@ use std::ffi::{c_int, c_void};
 use std::fmt::{self, Display};
 use std::ptr;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, Ordering};
 
-use crate::diagnostic::{Diagnostic, printable};
+use crate::diagnostic::{Diagnostic, INDENT, printable};
 
 /// A call into a plugin that has not returned yet.
 struct Call<'a> {
@@ -30,6 +30,9 @@ thread_local! {
 
 /// The label of a running pass, which is blamed for a thread that the host does not know.
 static RUNNING: AtomicPtr<String> = AtomicPtr::new(ptr::null_mut());
+
+/// The process in which only a plugin would call `exit`, or 0. A plugin's child is another.
+static GUARDED_PROCESS: AtomicU32 = AtomicU32::new(0);
 
 const SIGNALS: [(c_int, &str); 6] = [
     (libc::SIGSEGV, "segmentation fault"),
@@ -74,6 +77,21 @@ pub(crate) fn guard_threads<T>(label: &'static String, pass: impl FnOnce() -> T)
     result
 }
 
+/// Makes it a fault to call `exit` while `command` runs, even between calls into plugins. A thread
+/// that a plugin has left running may do so at any time.
+pub(crate) fn guard_process<T>(command: impl FnOnce() -> T) -> T {
+    struct Ended;
+    impl Drop for Ended {
+        fn drop(&mut self) {
+            GUARDED_PROCESS.store(0, Ordering::Release);
+        }
+    }
+
+    GUARDED_PROCESS.store(std::process::id(), Ordering::Release);
+    let _ended = Ended;
+    command()
+}
+
 /// Shows as `: MESSAGE` if the plugin has reported a panic, else as nothing.
 #[derive(Debug)]
 pub(crate) struct PanicNote(Option<String>);
@@ -110,12 +128,12 @@ pub(super) fn keep_panic(message: String) {
     match CALL.get().is_null() {
         // A thread of the plugin's own: no call will return that could show the message.
         true => Diagnostic::warning(format!("a plugin's thread panicked: {message}")).emit(),
-        false => _ = with_call(|call| call.panic.replace(Some(message))),
+        false => _ = with_call(|call| call.panic.replace(Some(printable(&message)))),
     }
 }
 
 /// Prints an error and ends the process at once. It neither allocates nor locks.
-pub(super) fn die(parts: &[&str]) -> ! {
+pub(crate) fn die(parts: &[&str]) -> ! {
     static IS_DYING: AtomicBool = AtomicBool::new(false);
     // SAFETY: these functions are async-signal-safe, and `write` gets a valid slice.
     unsafe {
@@ -123,11 +141,28 @@ pub(super) fn die(parts: &[&str]) -> ! {
             // Another thread is saying why, and is about to end us all.
             libc::sleep(5);
         } else {
-            for part in ["error: "].iter().chain(parts).chain(&["\n"]) {
-                libc::write(libc::STDERR_FILENO, part.as_ptr().cast(), part.len());
+            let write =
+                |text: &str| libc::write(libc::STDERR_FILENO, text.as_ptr().cast(), text.len());
+            write("error: ");
+            for line in parts.iter().flat_map(|part| part.split_inclusive('\n')) {
+                write(line);
+                if line.ends_with('\n') {
+                    write(INDENT);
+                }
             }
+            write("\n");
         }
-        libc::_exit(1)
+    }
+    end_process(1)
+}
+
+/// What `_exit` does in the C library, for which ours may stand in.
+fn end_process(status: c_int) -> ! {
+    // SAFETY: neither touches memory, and the first does not return.
+    unsafe {
+        #[cfg(target_os = "linux")]
+        libc::syscall(libc::SYS_exit_group, status);
+        libc::_exit(status)
     }
 }
 
@@ -159,25 +194,76 @@ fn blame(verb: &str, separator: &str, cause: &str) {
 }
 
 fn install() -> [libc::sigaction; SIGNALS.len()] {
-    // SAFETY: all zeros is a valid `sigaction`, and the handlers have the required signatures.
-    // The standard library gives each of its threads the alternate stack that `SA_ONSTACK` asks for.
+    #[cfg(target_os = "linux")]
+    unsafe extern "C" {
+        fn at_quick_exit(handler: extern "C" fn()) -> c_int;
+    }
+    // SAFETY: the handlers are async-signal-safe.
     unsafe {
         libc::atexit(on_exit);
+        #[cfg(target_os = "linux")]
+        at_quick_exit(on_exit);
+        SIGNALS.map(|(signal, _)| handle(signal, on_signal))
+    }
+}
+
+/// Has `handler` called for `signal`, and gives the former action.
+///
+/// # Safety
+///
+/// `handler` must be async-signal-safe.
+pub(crate) unsafe fn handle(
+    signal: c_int,
+    handler: unsafe extern "C" fn(c_int, *mut libc::siginfo_t, *mut c_void),
+) -> libc::sigaction {
+    // SAFETY: all zeros is a valid `sigaction`, and the handler has the required signature. The
+    // standard library gives each of its threads the alternate stack that `SA_ONSTACK` asks for.
+    unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();
-        action.sa_sigaction = on_signal as *const () as usize;
+        action.sa_sigaction = handler as *const () as usize;
         action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK;
-        SIGNALS.map(|(signal, _)| {
-            let mut former = std::mem::zeroed();
-            libc::sigaction(signal, &action, &mut former);
-            former
-        })
+        let mut former = std::mem::zeroed();
+        libc::sigaction(signal, &action, &mut former);
+        former
     }
 }
 
 extern "C" fn on_exit() {
-    blame(" called `exit`", "", "");
+    blame_for_ending(" called `exit`");
 }
 
+/// Returns only if the command has ended, or this is a plugin's child.
+fn blame_for_ending(verb: &str) {
+    if GUARDED_PROCESS.load(Ordering::Acquire) == std::process::id() {
+        blame(verb, "", "");
+        die(&["a plugin", verb, " on a thread of its own"]);
+    }
+}
+
+/// These run no handler, so `_exit(0)` in a pass would be a success with no output. The dynamic
+/// linker binds a plugin to the program's definitions before the C library's.
+#[cfg(all(target_os = "linux", not(target_feature = "crt-static")))]
+mod stand_ins {
+    use std::ffi::c_int;
+
+    // SAFETY: it has the signature of the C library's, and is async-signal-safe too.
+    #[unsafe(no_mangle)]
+    extern "C" fn _exit(status: c_int) -> ! {
+        super::blame_for_ending(" called `_exit`");
+        super::end_process(status)
+    }
+
+    // SAFETY: as above.
+    #[unsafe(export_name = "_Exit")]
+    extern "C" fn exit_as_in_c99(status: c_int) -> ! {
+        super::blame_for_ending(" called `_Exit`");
+        super::end_process(status)
+    }
+}
+
+/// # Safety
+///
+/// `info` and `context` must be those of a signal.
 unsafe extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, context: *mut c_void) {
     let Some(index) = SIGNALS.iter().position(|&(known, _)| known == signal) else {
         return;

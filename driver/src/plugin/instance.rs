@@ -71,18 +71,24 @@ impl Pass {
             let create = || unsafe { create(&root, &mut state) };
             let (status, panic) = self.guard(" while reading its options", create);
             if status != Status::OK {
-                return Err(self.option_error(&root, status, &panic));
+                // SAFETY: `root` is what `lower` made, and its arena is still there.
+                return Err(unsafe { self.option_error(&root, status, &panic) });
             }
         }
         Ok(Instance { pass: self, state })
     }
 
-    fn guard<T>(&self, occasion: &str, call: impl FnOnce() -> T) -> (T, fault::PanicNote) {
+    fn guard<T>(&'static self, occasion: &str, call: impl FnOnce() -> T) -> (T, fault::PanicNote) {
         let call = || (call(), fault::take_panic());
-        Watchdog::guard_one(&self.label, occasion, self.plugin.timeout, call)
+        fault::guard_threads(&self.label, || {
+            Watchdog::guard_one(&self.label, occasion, self.plugin.timeout, call)
+        })
     }
 
-    fn option_error(
+    /// # Safety
+    ///
+    /// The views in `root` must describe readable memory.
+    unsafe fn option_error(
         &self,
         root: &OptionValue,
         status: Status,
@@ -94,7 +100,7 @@ impl Pass {
             error.is_fault = true;
         } else if let Some((culprit, rejection)) = REJECTION.take() {
             error = rejection;
-            // SAFETY: `root` is what `lower` made, and its arena is still there.
+            // SAFETY: the caller vouches for `root`.
             error.path = unsafe { path_to(root, culprit) }.unwrap_or_default();
         } else {
             error.message = "the pass refuses its options, and does not say why".to_owned();
@@ -188,6 +194,9 @@ unsafe fn path_to(value: &OptionValue, culprit: *const OptionValue) -> Option<Ve
     }
 }
 
+/// # Safety
+///
+/// The views must describe readable memory.
 pub(super) unsafe extern "C" fn reject_option(
     _: *const Host,
     option: *const OptionValue,

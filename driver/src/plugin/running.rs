@@ -7,7 +7,7 @@ use passmill_host::{Cause, Failure, Outcome, Scope, Session};
 
 use super::watchdog::Watchdog;
 use super::{Instance, fault};
-use crate::diagnostic::{Diagnostic, printable};
+use crate::diagnostic::{Diagnostic, one_line};
 use crate::error::{Error, Result};
 
 impl Instance {
@@ -70,7 +70,7 @@ fn occasion(function: Option<&str>) -> String {
     match function {
         None => String::new(),
         Some("") => " in an unnamed function".to_owned(),
-        Some(name) => [" in function `@", &printable(name), "`"].concat(),
+        Some(name) => [" in function `@", &one_line(name), "`"].concat(),
     }
 }
 
@@ -83,7 +83,11 @@ fn explain(label: &str, failure: Failure) -> Error {
         Cause::Unexplained => format!("{label} failed{occasion}, and does not say why"),
     });
     if let Some(place) = &failure.place {
-        diagnostic = diagnostic.note(format!("the source is at {}:{}", place.file, place.line));
+        diagnostic = diagnostic.note(format!(
+            "the source is at {}:{}",
+            one_line(&place.file),
+            place.line
+        ));
     }
     diagnostic.into_failure()
 }

@@ -1,7 +1,7 @@
 //! Ends the process when a plugin runs past `--timeout`. Native code cannot be stopped otherwise.
 
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Barrier, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
 use std::time::Duration;
 
 use super::fault;
@@ -25,15 +25,26 @@ impl Watchdog {
         let Some(limit) = limit else {
             return pass(watchdog);
         };
-        std::thread::scope(|scope| {
-            let (_hang_up, ended) = mpsc::channel::<()>();
-            scope.spawn(move || {
-                if ended.recv_timeout(limit) == Err(RecvTimeoutError::Timeout) {
-                    let oldest = watchdog.calls().and_then(|calls| calls.first().cloned());
-                    let cause = format!(" ran past the timeout of {limit:?}");
-                    fault::die(&[label, &cause, &oldest.unwrap_or_default()]);
-                }
-            });
+        // A thread takes the dynamic linker's lock as it starts, and a channel does on its first
+        // use. A plugin's constructor holds that lock, so the watch must have begun by then.
+        let (has_begun, end) = (Barrier::new(2), End::default());
+        let watch = || {
+            has_begun.wait();
+            if !end.comes_within(limit) {
+                let oldest = watchdog.calls().and_then(|calls| calls.first().cloned());
+                let cause = format!(" ran past the timeout of {limit:?}");
+                fault::die(&[label, &cause, &oldest.unwrap_or_default()]);
+            }
+        };
+        thread::scope(|scope| {
+            if let Err(cause) = thread::Builder::new().spawn_scoped(scope, watch) {
+                fault::die(&[
+                    "cannot start a thread for `--timeout`: ",
+                    &cause.to_string(),
+                ]);
+            }
+            has_begun.wait();
+            let _ending = Ending(&end);
             pass(watchdog)
         })
     }
@@ -65,5 +76,31 @@ impl Watchdog {
     fn calls(&self) -> Option<MutexGuard<'_, Vec<String>>> {
         let calls = self.calls.as_ref()?;
         Some(calls.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+/// The end of what is watched.
+#[derive(Default)]
+struct End {
+    has_come: Mutex<bool>,
+    signal: Condvar,
+}
+
+impl End {
+    fn comes_within(&self, limit: Duration) -> bool {
+        let has_come = self.has_come.lock().unwrap_or_else(PoisonError::into_inner);
+        let waited = self.signal.wait_timeout_while(has_come, limit, |it| !*it);
+        *waited.unwrap_or_else(PoisonError::into_inner).0
+    }
+}
+
+/// Brings the [`End`] when it is dropped, so also after a panic.
+struct Ending<'a>(&'a End);
+
+impl Drop for Ending<'_> {
+    fn drop(&mut self) {
+        let Self(end) = self;
+        *end.has_come.lock().unwrap_or_else(PoisonError::into_inner) = true;
+        end.signal.notify_one();
     }
 }

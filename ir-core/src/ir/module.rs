@@ -113,6 +113,11 @@ impl Module {
         self.tables.mark_erased(symbol);
     }
 
+    /// Whether it has a summary for link-time optimisation.
+    pub fn has_summary(&self) -> bool {
+        !self.summary.is_empty()
+    }
+
     pub(crate) fn has_use_list_orders(&self) -> bool {
         let mut bodies = self.bodies.0.iter().flatten();
         !self.use_list_orders.is_empty() || bodies.any(|body| !body.use_list_orders.is_empty())

@@ -110,6 +110,40 @@ fn make_rebuilds_when_the_configuration_or_a_plugin_changes() -> Result<()> {
     Ok(())
 }
 
+#[test]
+fn make_and_ninja_follow_a_depfile_in_any_folder() -> Result<()> {
+    let (make, ninja) = (need!(tool("make")), need!(tool("ninja")));
+    for folder in ["feature%2Fx", "arch=x86", "a=b%c"] {
+        let project = Project::new();
+        let [input, config, output] =
+            ["in.ll", "c.toml", "out.ll"].map(|it| format!("{folder}/{it}"));
+        project.write(&input, MODULE);
+        project.write(&config, "pipeline.default.passes = []");
+        let driver = artifacts::driver().display();
+        let run = format!("'{driver}' run {input} -o {output} --config {config} --depfile out.d");
+        let rules = format!("all: $(OUT)\n%/out.ll:\n\t{run}\n-include out.d\n");
+        project.write("Makefile", rules);
+        let rule = format!("rule r\n command = {run}\n depfile = out.d\n deps = gcc\n");
+        project.write("build.ninja", format!("{rule}build {output}: r\n"));
+        for (program, arguments) in [(&make, &[format!("OUT={output}")][..]), (&ninja, &[])] {
+            let is_rebuilt = || -> Result<bool> {
+                let mut command = Command::new(program);
+                command.args(arguments).current_dir(project.path(""));
+                Ok(command.text()?.contains("--depfile"))
+            };
+            assert!(is_rebuilt()?);
+            for dependency in [&input, &config] {
+                assert!(!is_rebuilt()?, "{program:?} in {folder}");
+                let file = File::open(project.path(dependency))?;
+                file.set_modified(SystemTime::now() + Duration::from_secs(60))?;
+                assert!(is_rebuilt()?, "{program:?} misses {dependency}");
+                file.set_modified(SystemTime::now() - Duration::from_secs(60))?;
+            }
+        }
+    }
+    Ok(())
+}
+
 /// The configuration spoils the modules that have a function `doomed`, after it has thawed all.
 fn project_with_a_doomed_module() -> Project {
     let project = Project::with_probe(

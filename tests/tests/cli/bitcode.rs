@@ -2,8 +2,9 @@
 
 use std::fs;
 use std::os::unix::fs::symlink;
+use std::process::Command;
 
-use passmill_tests::{Llvm, Result, Run, need};
+use passmill_tests::{Llvm, Result, Run, need, tool};
 
 use crate::project::{Project, assert_has, expect};
 
@@ -108,5 +109,67 @@ fn bitcode_of_several_modules_is_refused() -> Result<()> {
         .succeed()?;
     assert_has(&project.fails(1, "verify two.bc"), &["llvm-modextract"]);
     assert_eq!(project.files(""), ["in.bc", "in.ll", "two.bc"]);
+    Ok(())
+}
+
+#[test]
+fn statics_of_one_name_stay_apart_under_thin_lto() -> Result<()> {
+    const PROGRAM: &str = r#"
+        #if PART == 0
+        static int n = 100; int a(void) { return n++; }
+        #elif PART == 1
+        static int n = 200; int b(void) { return n++; }
+        #else
+        int a(void), b(void), printf(const char *, ...);
+        int main(void) { int x = a(), y = b(); printf("%d %d", x, y); }
+        #endif"#;
+    let (llvm, project) = (need!(Llvm::find(22)), Project::with_probe(""));
+    let linker = format!("--ld-path={}", need!(tool("ld.lld-22")).display());
+    let clang = || -> Result<Command> {
+        let mut clang = llvm.tool("clang")?;
+        clang.current_dir(project.path(""));
+        clang.args(["-O2", "-flto=thin"]);
+        Ok(clang)
+    };
+    for part in 0..3 {
+        let flags = [format!("-DPART={part}"), format!("-o{part}.bc")];
+        let mut clang = clang()?;
+        clang.args(flags).args(["-c", "-xc", "-"]).pipe(PROGRAM)?;
+    }
+    let text = project.ok("run 0.bc --passes ''").out;
+    let frozen = text.replacen("  ret i32", "  %f = freeze i32 0\n  ret i32", 1);
+    project.write("changed.ll", frozen);
+    for (first, is_changed) in [("0.bc", false), ("changed.ll", true)] {
+        let said = project.ok(&format!("run {first} --passes thaw --emit bc -o 0.o"));
+        assert_eq!(
+            said.err.contains("warning: dropped the module summary"),
+            is_changed
+        );
+        for part in 1..3 {
+            project.ok(&format!("run {part}.bc --passes '' --emit bc -o {part}.o"));
+        }
+        clang()?.args([&linker, "0.o", "1.o", "2.o"]).succeed()?;
+        assert_eq!(Command::new(project.path("a.out")).text()?, "100 200");
+    }
+    Ok(())
+}
+
+#[test]
+fn text_under_the_name_of_an_object_gets_a_warning() {
+    let project = Project::new();
+    let said = project.ok("run in.ll --passes '' -o a.o").err;
+    assert_has(&said, &["a.o: warning: ", "text", "--emit bc"]);
+    assert_eq!(project.ok("run in.ll --passes '' -o a.o --emit ll").err, "");
+}
+
+#[test]
+fn a_missing_folder_for_temporary_files_is_named() -> Result<()> {
+    need!(Llvm::find(22));
+    let project = Project::new();
+    project.write("t.ll", "; RUN: echo a | FileCheck %s\n; CHECK: a");
+    for arguments in ["run in.ll --passes '' -o out.bc", "test t.ll"] {
+        let said = expect(1, project.command(arguments).env("TMPDIR", "absent")).err;
+        assert_has(&said, &["temporary file in absent", "TMPDIR"]);
+    }
     Ok(())
 }

@@ -3,10 +3,14 @@
 mod batch;
 mod bitcode;
 mod configuration;
+mod faults;
 mod files;
+mod folders;
 mod help;
+mod paths;
 mod pipeline;
 mod project;
+mod replacing;
 mod report;
 mod seeing;
 mod selection;

@@ -1,5 +1,7 @@
 //! Passes that make the driver's decisions visible.
+#![allow(unsafe_code, reason = "some passes misbehave as C code does")]
 
+use std::ffi::{c_char, c_int, c_void};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use passmill_api::prelude::*;
@@ -66,7 +68,37 @@ impl ModulePass for Echo {
 
 #[derive(Deserialize)]
 struct Spoil {
+    #[serde(deserialize_with = "read_how")]
     how: String,
+}
+
+fn read_how<'de, D: serde::Deserializer<'de>>(value: D) -> Result<String, D::Error> {
+    let how = String::deserialize(value)?;
+    if how == "exit-on-a-thread-when-made" {
+        let _ = std::thread::spawn(|| std::process::exit(0)).join();
+    }
+    Ok(how)
+}
+
+unsafe extern "C" {
+    fn puts(text: *const c_char) -> c_int;
+    safe fn _exit(status: c_int) -> !;
+    safe fn _Exit(status: c_int) -> !;
+    fn dlopen(name: *const c_char, flags: c_int) -> *mut c_void;
+    fn dlsym(library: *mut c_void, name: *const c_char) -> Option<extern "C" fn(c_int) -> !>;
+}
+
+fn print_as_c_does() {
+    // SAFETY: the text ends in a NUL.
+    unsafe { puts(c"said in C".as_ptr()) };
+}
+
+/// Ends the process with status 0, in a way that passmill cannot see.
+fn vanish() -> ! {
+    const LAZILY: c_int = 1;
+    // SAFETY: the names end in a NUL, and `_exit` has this signature.
+    let exit = unsafe { dlsym(dlopen(c"libc.so.6".as_ptr(), LAZILY), c"_exit".as_ptr()) };
+    exit.map_or_else(|| _exit(0), |exit| exit(0))
 }
 
 impl Pass for Spoil {
@@ -80,6 +112,20 @@ impl FunctionPass for Spoil {
             ("order", [first, second, ..]) => first.move_after(*second),
             ("abort", _) => std::process::abort(),
             ("exit", _) => std::process::exit(0),
+            ("_exit", _) => _exit(0),
+            ("_Exit", _) => _Exit(0),
+            ("vanish", _) => vanish(),
+            ("print", _) => print_as_c_does(),
+            ("print-and-abort", _) => {
+                print_as_c_does();
+                std::process::abort()
+            }
+            ("report-and-fail", _) => {
+                report::print(format_args!("printed first\n"));
+                report::warning(function, format_args!("warned first"));
+                report::count("counted first", 7);
+                return Err(Error::new("told to fail"));
+            }
             ("hang", _) => loop {
                 std::thread::park();
             },

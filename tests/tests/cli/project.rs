@@ -95,6 +95,14 @@ impl Project {
         command
     }
 
+    /// A shell script in which `$0` is passmill.
+    pub(crate) fn shell(&self, script: &str) -> Command {
+        let mut shell = artifacts::isolated(Command::new("sh"));
+        shell.current_dir(self.0.path());
+        shell.args(["-c", script]).arg(artifacts::driver());
+        shell
+    }
+
     #[track_caller]
     pub(crate) fn ok(&self, arguments: &str) -> Printed {
         expect(0, &mut self.command(arguments))

@@ -106,3 +106,38 @@ fn bless_leaves_a_test_that_it_cannot_mend() -> Result<()> {
     assert_eq!((outcome.status.code(), after.as_str()), (Some(1), test));
     Ok(())
 }
+
+#[test]
+fn a_run_line_among_unseen_characters_is_run() -> Result<()> {
+    let passing = "; RUN: FileCheck %s < %S/data\n; CHECK: one\n";
+    for start in [";\u{a0}", "\u{a0};", ";\u{200b}", "\u{feff}; ", ";\u{3000}"] {
+        let test = format!("{passing}{start}RUN:\u{a0}not passmill --version");
+        assert_fails(&test, "should have failed")?;
+    }
+    Ok(())
+}
+
+#[test]
+fn what_only_lit_obeys_gets_a_warning() -> Result<()> {
+    let passing = "; RUN: FileCheck %s --check-prefix=DEFINE < %S/data\n; DEFINE: one\n";
+    for (line, warning) in [
+        ("; XFAIL: *", Some("`XFAIL:` is ignored")),
+        ("; REQUIRES: asserts", Some("`REQUIRES:` is ignored")),
+        (";UNSUPPORTED: system-linux", Some("`UNSUPPORTED:` is")),
+        ("// RUN: false", Some("this is not run")),
+        ("ret void ; RUN: false", Some("this is not run")),
+        ("; COM: RUN: false", None),
+        ("; It REQUIRES: no RUN: line", None),
+    ] {
+        let (outcome, _) = run(&format!("{passing}{line}"), "one", &[])?;
+        assert!(outcome.status.success(), "{}", outcome.stderr);
+        let expected = format!("test.ll:3:1: warning: {}", warning.unwrap_or_default());
+        assert_eq!(
+            outcome.stderr.contains(&expected),
+            warning.is_some(),
+            "{line}"
+        );
+        assert!(!outcome.stderr.contains("test.ll:2"));
+    }
+    Ok(())
+}

@@ -1,5 +1,6 @@
 //! `passmill run`.
 
+mod paths;
 mod targets;
 
 use std::time::Duration;
@@ -7,14 +8,15 @@ use std::time::Duration;
 use passmill_host::Settings;
 use passmill_ir::data_layout::DataLayout;
 
-use super::print_styled;
 use super::setup::PluginArgs;
 use crate::config::{self, Config, ConfigFile, Name, Override, Patterns, Step};
 use crate::error::{Error, Result};
+use crate::files::Output;
 use crate::llvm;
 use crate::observe::{Journal, ObserveArgs};
 use crate::pipeline::worker::{self, Parent};
 use crate::pipeline::{Job, Mill, Plan, StopAfter, Threads};
+use crate::process::{self, stdout};
 use targets::TargetArgs;
 
 #[derive(clap::Args)]
@@ -100,8 +102,10 @@ impl Args {
             return Err(Error::usage("the passmill bridge has found no configuration").help(help));
         }
         if self.bridge_position {
-            return print_styled(&format!("{}\n", config.bridge.position.name()));
+            let output = self.targets.only_output().unwrap_or(Output::Stdout);
+            return output.write(|file| writeln!(file, "{}", config.bridge.position.name()));
         }
+        self.prepare_process()?;
         let overrides: Vec<_> = self
             .set
             .iter()
@@ -136,15 +140,46 @@ impl Args {
         if let Some(parent) = parent {
             return parent.serve(&mill);
         }
-        let jobs = self.targets.jobs()?;
-        self.targets
-            .write_depfile(&jobs, config.path.into_iter().chain(plugins.libraries))?;
+        let jobs = self.targets.jobs(self.observe.dump_dir.as_deref())?;
+        let config_path = config.path.into_iter().map(|it| ("the configuration", it));
+        let libraries = plugins.libraries.into_iter().map(|it| ("the plugin", it));
+        // The program counts too: it holds the built-in passes.
+        let program = std::env::current_exe().map(|it| ("the program", it));
+        let (roles, shared): (Vec<_>, Vec<_>) = config_path.chain(libraries).chain(program).unzip();
+        paths::check(
+            &mill,
+            &jobs,
+            roles.into_iter().zip(&shared),
+            &self.side_outputs(),
+        )?;
+        self.targets.write_depfile(&jobs, &shared)?;
         let result = match &jobs[..] {
             // The process is about to end, which frees the module faster.
-            [job] => mill.process(job).map(std::mem::forget),
+            [job] => process::work_on(&job.input.name, || mill.process(job)).map(std::mem::forget),
             _ => worker::delegate(&jobs, &self.threads, config_file),
         };
         self.conclude(jobs, result)
+    }
+
+    /// What must be done before any plugin is loaded.
+    fn prepare_process(&self) -> Result<()> {
+        process::allow_mapping();
+        stdout::flush_each_line();
+        let side_outputs = self.side_outputs().into_iter().map(|(_, output)| output);
+        let mut outputs = side_outputs.chain(self.targets.only_output());
+        // Under the bridge, standard output is the compiler's.
+        if self.bridge || outputs.any(|output| output.is_stdout()) {
+            stdout::reserve().map_err(|cause| {
+                Error::failure(format_args!("cannot use standard output: {cause}"))
+            })?;
+        }
+        Ok(())
+    }
+
+    /// The files that are written besides IR, each with its flag.
+    fn side_outputs(&self) -> Vec<(&'static str, Output)> {
+        let depfile = self.targets.depfile().map(|output| ("--depfile", output));
+        self.observe.outputs().chain(depfile).collect()
     }
 
     /// Shows what was seen of the `jobs`, whatever their `result`.

@@ -1,14 +1,20 @@
 //! The arguments of `passmill run` that name inputs and outputs.
 
+use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
+use crate::diagnostic::{Diagnostic, Place};
 use crate::error::{Error, Result};
-use crate::files::{Base, Input, Output, find_inputs, write_depfile};
+use crate::files::{Base, FileId, Input, Output, find_inputs, write_depfile};
 use crate::pipeline::{Format, Job};
+use crate::process::stdout;
+
+/// How the names end of files that no tool expects to be text.
+const BINARY_EXTENSIONS: [&str; 7] = ["o", "obj", "a", "lib", "rlib", "so", "spv"];
 
 #[derive(clap::Args)]
 pub(super) struct TargetArgs {
@@ -43,12 +49,29 @@ pub(super) struct TargetArgs {
 
     /// What messages call the input
     #[arg(long, value_name = "NAME")]
-    input_name: Option<String>,
+    input_name: Option<OsString>,
 }
 
 impl TargetArgs {
-    pub(super) fn jobs(&self) -> Result<Vec<Job>> {
-        let inputs = find_inputs(&self.inputs, self.out_dir.as_deref())?;
+    /// The output of a run that is no batch.
+    pub(super) fn only_output(&self) -> Option<Output> {
+        let output = self.output.as_deref().map_or(Output::Stdout, Output::named);
+        self.out_dir.is_none().then_some(output)
+    }
+
+    pub(super) fn depfile(&self) -> Option<Output> {
+        self.depfile.as_deref().map(Output::named)
+    }
+
+    /// Folders are searched for inputs, but for the run's own.
+    pub(super) fn jobs(&self, dump_dir: Option<&Path>) -> Result<Vec<Job>> {
+        let own: Vec<_> = self
+            .out_dir
+            .as_deref()
+            .into_iter()
+            .chain(dump_dir)
+            .collect();
+        let inputs = find_inputs(&self.inputs, &own)?;
         match &self.out_dir {
             Some(folder) => self.batch_jobs(inputs, folder),
             None => Ok(vec![self.only_job(inputs)?]),
@@ -69,19 +92,17 @@ impl TargetArgs {
                 None => error,
             });
         };
-        input.name = self.input_name.clone().unwrap_or(input.name);
-        let job = self.job(
-            input,
-            self.output.as_deref().map_or(Output::Stdout, Output::named),
-            None,
-        );
+        if let Some(name) = &self.input_name {
+            input.name = name.to_string_lossy().into_owned();
+        }
+        let job = self.job(input, self.only_output().unwrap_or(Output::Stdout), None);
         if job.output.path().is_none() {
             if self.depfile.is_some() {
                 return Err(Error::usage(
                     "`--depfile` needs `-o FILE` or `--out-dir DIR`",
                 ));
             }
-            if job.format == Format::Bc && std::io::stdout().is_terminal() {
+            if job.format == Format::Bc && stdout::open().is_ok_and(|file| file.is_terminal()) {
                 return Err(
                     Error::usage("bitcode is not written to a terminal").help("add `-o FILE`")
                 );
@@ -104,13 +125,15 @@ impl TargetArgs {
                 Some(Format::Bc) => relative.with_extension("bc"),
                 None => relative.clone(),
             });
-            let Some(&earlier) = writers.get(&path) else {
-                writers.insert(path.clone(), jobs.len());
+            let written = FileId::of(&path);
+            let Some(&earlier) = writers.get(&written).filter(|_| written.is_some()) else {
+                writers.insert(written, jobs.len());
                 jobs.push(self.job(input, Output::File(path), Some(relative)));
                 continue;
             };
+            // An input that is named twice, perhaps through a link, is done once.
             let earlier: &Job = &jobs[earlier];
-            let file = |input: &Input| input.path().and_then(|path| path.canonicalize().ok());
+            let file = |input: &Input| input.path().and_then(FileId::of);
             if file(&earlier.input) != file(&input) {
                 return Err(Error::usage(format_args!(
                     "{earlier} and {input} would both be written to {}",
@@ -122,13 +145,20 @@ impl TargetArgs {
     }
 
     fn job(&self, input: Input, output: Output, relative_path: Option<PathBuf>) -> Job {
-        let is_named_bc = output
-            .path()
-            .and_then(Path::extension)
-            .is_some_and(|found| found == "bc");
-        let format = self
-            .emit
-            .unwrap_or(if is_named_bc { Format::Bc } else { Format::Ll });
+        let extension = output.path().and_then(Path::extension).unwrap_or_default();
+        let format = self.emit.unwrap_or_else(|| {
+            if BINARY_EXTENSIONS.iter().any(|known| extension == *known) {
+                Diagnostic::warning("this output is written as text IR, whatever its name")
+                    .at(Place::file(&output))
+                    .help("give `--emit bc` for bitcode, as in an LTO object, or `--emit ll`")
+                    .emit();
+            }
+            if extension == "bc" {
+                Format::Bc
+            } else {
+                Format::Ll
+            }
+        });
         Job {
             input,
             output,
@@ -139,19 +169,13 @@ impl TargetArgs {
     }
 
     /// Writes the depfile, if one is asked for. Every output depends on `shared`.
-    pub(super) fn write_depfile(
-        &self,
-        jobs: &[Job],
-        shared: impl Iterator<Item = PathBuf>,
-    ) -> Result<()> {
-        let Some(path) = &self.depfile else {
+    pub(super) fn write_depfile(&self, jobs: &[Job], shared: &[PathBuf]) -> Result<()> {
+        let Some(depfile) = self.depfile() else {
             return Ok(());
         };
-        // The program counts too: it holds the built-in passes.
-        let shared: Vec<_> = shared.chain(std::env::current_exe()).collect();
         let rules = jobs
             .iter()
             .filter_map(|job| Some((job.input.path(), job.output.path()?)));
-        write_depfile(path, rules, &shared)
+        write_depfile(&depfile, rules, shared)
     }
 }

@@ -1,0 +1,78 @@
+//! An input that is mapped into memory, and the signal that comes if it is cut short meanwhile.
+
+use std::ffi::{c_int, c_void};
+use std::fs::File;
+use std::ops::{Deref, Range};
+use std::ptr;
+use std::sync::{Mutex, OnceLock};
+
+use memmap2::{Mmap, MmapOptions};
+
+use crate::diagnostic::one_line;
+use crate::plugin::fault;
+
+/// What `SIGBUS` did before [`allow_mapping`].
+static FORMER_ACTION: OnceLock<libc::sigaction> = OnceLock::new();
+
+/// The addresses and the name of the one file that is mapped.
+static MAPPED: Mutex<Option<(Range<usize>, String)>> = Mutex::new(None);
+
+/// Lets inputs be mapped. One that is then cut short ends the process with an error, so this is
+/// for a process that has one input at a time.
+pub(crate) fn allow_mapping() {
+    // SAFETY: the handler is async-signal-safe.
+    FORMER_ACTION.get_or_init(|| unsafe { fault::handle(libc::SIGBUS, on_bus_error) });
+}
+
+/// All that a file holds.
+pub(crate) struct Mapping(Mmap);
+
+impl Mapping {
+    /// Gives `None` if the file must be read in the ordinary way.
+    pub(crate) fn new(file: &File, name: &str) -> Option<Self> {
+        FORMER_ACTION.get()?;
+        let mut mapped = MAPPED.lock().ok().filter(|mapped| mapped.is_none())?;
+        // SAFETY: as with any compiler, nobody may rewrite an input while it is being read. If
+        // someone does, the handler or the check after the reading makes that an error.
+        let bytes = unsafe { MmapOptions::new().populate().map(file) }.ok()?;
+        let Range { start, end } = bytes.as_ptr_range();
+        *mapped = Some((start.addr()..end.addr(), one_line(name)));
+        Some(Self(bytes))
+    }
+}
+
+impl Deref for Mapping {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl Drop for Mapping {
+    fn drop(&mut self) {
+        if let Ok(mut mapped) = MAPPED.lock() {
+            *mapped = None;
+        }
+    }
+}
+
+/// # Safety
+///
+/// `info` must be the `siginfo_t` of a signal.
+unsafe extern "C" fn on_bus_error(signal: c_int, info: *mut libc::siginfo_t, _: *mut c_void) {
+    // SAFETY: the caller vouches for the pointer.
+    let address = unsafe { (*info).si_addr() }.addr();
+    match MAPPED.try_lock().as_deref() {
+        Ok(Some((addresses, name))) if addresses.contains(&address) => {
+            fault::die(&["cannot read ", name, ": it changed while it was being read"])
+        }
+        // Another thread is in this handler. The access happens again when we return.
+        Err(std::sync::TryLockError::WouldBlock) => {}
+        _ => {
+            let former = FORMER_ACTION.get().map_or(ptr::null(), ptr::from_ref);
+            // SAFETY: it is async-signal-safe, and gets null or what it has given us.
+            unsafe { libc::sigaction(signal, former, ptr::null_mut()) };
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Running out of memory is an error that names the input, where Rust would abort.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+
+use crate::diagnostic::one_line;
+use crate::plugin::fault;
+
+static INPUTS: Mutex<Inputs> = Mutex::new(Inputs {
+    names: Vec::new(),
+    occasion: String::new(),
+});
+
+/// The inputs that are being worked on. They share threads, so no one of them is to blame.
+struct Inputs {
+    names: Vec<String>,
+    /// The end of the message, made while there is still memory for it.
+    occasion: String,
+}
+
+/// Does `work`, and names `input` if memory runs out meanwhile.
+pub(crate) fn work_on<T>(input: &str, work: impl FnOnce() -> T) -> T {
+    let edit = |edit: &dyn Fn(&mut Vec<String>)| {
+        let mut inputs = INPUTS.lock().unwrap_or_else(PoisonError::into_inner);
+        edit(&mut inputs.names);
+        inputs.occasion = match &inputs.names[..] {
+            [] => String::new(),
+            names => one_line(&format!(" while working on {}", names.join(", "))),
+        };
+    };
+    edit(&|names| names.push(input.to_owned()));
+    let result = work();
+    edit(&|names| names.retain(|name| name != input));
+    result
+}
+
+/// The system's allocator, which ends the process with status 1 when it fails.
+pub(crate) struct Allocator;
+
+// SAFETY: each call goes to `System` as it is, and none unwinds.
+unsafe impl GlobalAlloc for Allocator {
+    #[inline]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller keeps the same contract.
+        checked(unsafe { System.alloc(layout) })
+    }
+
+    #[inline]
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: as above.
+        checked(unsafe { System.alloc_zeroed(layout) })
+    }
+
+    #[inline]
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        // SAFETY: as above.
+        checked(unsafe { System.realloc(block, layout, size) })
+    }
+
+    #[inline]
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // SAFETY: as above.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+#[inline]
+fn checked(block: *mut u8) -> *mut u8 {
+    if block.is_null() {
+        run_out();
+    }
+    block
+}
+
+#[cold]
+fn run_out() -> ! {
+    // This very thread may hold the lock, so it cannot wait for ever.
+    let inputs = (0..10_000).find_map(|_| {
+        thread::yield_now();
+        INPUTS.try_lock().ok()
+    });
+    let occasion = inputs.as_ref().map_or("", |inputs| &inputs.occasion);
+    fault::die(&["out of memory", occasion])
+}

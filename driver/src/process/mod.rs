@@ -1,0 +1,13 @@
+//! What concerns the whole process: its allocator, its standard output and a signal.
+//!
+//! Only the command turns these on.
+
+#[allow(unsafe_code, reason = "mapping 50 MB takes 4 ms, and copying it 50")]
+mod mapping;
+#[allow(unsafe_code, reason = "stable Rust has no other hook for running out")]
+mod memory;
+#[allow(unsafe_code, reason = "plugins print through the C library")]
+pub(crate) mod stdout;
+
+pub(crate) use mapping::{Mapping, allow_mapping};
+pub(crate) use memory::{Allocator, work_on};
