@@ -10,8 +10,8 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/SourceMgr.h"
@@ -33,49 +33,64 @@ Error failure(const Twine &Message) {
   return make_error<StringError>(Message, inconvertibleErrorCode());
 }
 
-/// A temporary file that is removed with this object.
-struct ScratchFile {
+/// A temporary folder that is removed with this object.
+struct ScratchFolder {
   SmallString<128> Path;
-  FileRemover Remover;
 
-  Error create(StringRef Text) {
-    int Descriptor;
-    if (std::error_code Cause = sys::fs::createTemporaryFile("passmill", "", Descriptor, Path))
-      return failure("cannot make a temporary file: " + Cause.message());
-    Remover.setFile(Path);
-    raw_fd_ostream Stream(Descriptor, /*shouldClose=*/true);
-    Stream << Text;
-    Stream.close();
-    std::error_code Cause = Stream.error();
-    Stream.clear_error();
-    return Cause ? failure("cannot write " + Path + ": " + Cause.message()) : Error::success();
+  ~ScratchFolder() {
+    if (!Path.empty())
+      sys::fs::remove_directories(Path);
   }
 };
 
-/// Runs passmill and returns its standard output. Its messages are passed on.
-Expected<std::string> runDriver(ArrayRef<StringRef> Arguments, StringRef Input) {
-  ScratchFile In, Out, Messages;
-  for (ScratchFile *File : {&In, &Out, &Messages})
-    if (Error Failed = File->create(File == &In ? Input : ""))
-      return Failed;
+std::error_code writeFile(StringRef Path, StringRef Text) {
+  std::error_code Cause;
+  raw_fd_ostream Stream(Path, Cause);
+  if (Cause)
+    return Cause;
+  Stream << Text;
+  Stream.close();
+  Cause = Stream.error();
+  Stream.clear_error();
+  return Cause;
+}
 
-  std::vector<StringRef> Words = {DriverPath, "run"};
+/// Runs passmill and returns its output. Its messages go straight to standard error.
+Expected<std::string> runDriver(ArrayRef<StringRef> Arguments, StringRef Input) {
+  SmallString<128> Parent, Made;
+  sys::path::system_temp_directory(/*ErasedOnReboot=*/true, Parent);
+  auto unwritable = [&](std::error_code Cause) {
+    return failure("cannot write a temporary file in " + Parent + ": " + Cause.message() +
+                   "; set TMPDIR to a folder that has room");
+  };
+  if (std::error_code Cause = sys::fs::createUniqueDirectory("passmill", Made))
+    return unwritable(Cause);
+  ScratchFolder Folder{Made};
+  std::string In = (Made + "/in").str(), Out = (Made + "/out").str();
+  // LLVM makes the folder for the group too.
+  if (std::error_code Cause = sys::fs::setPermissions(Made, sys::fs::owner_all))
+    return unwritable(Cause);
+  if (std::error_code Cause = writeFile(In, Input))
+    return unwritable(Cause);
+
+  std::string OutFlag = "--output=" + Out;
+  std::vector<StringRef> Words = {DriverPath, "run", OutFlag};
   Words.insert(Words.end(), Arguments.begin(), Arguments.end());
   std::string Cause;
-  int Status = sys::ExecuteAndWait(DriverPath, Words, /*Env=*/{},
-                                   {In.Path.str(), Out.Path.str(), Messages.Path.str()},
+  int Status = sys::ExecuteAndWait(DriverPath, Words, /*Env=*/{}, {StringRef(In), {}, {}},
                                    /*SecondsToWait=*/0, /*MemoryLimit=*/0, &Cause);
   if (Status == -1)
     return failure(Twine("cannot run ") + DriverPath + ": " + Cause +
                    "; if it has moved, run `passmill bridge` again");
-
-  auto Output = MemoryBuffer::getFile(Out.Path), Said = MemoryBuffer::getFile(Messages.Path);
-  if (!Output || !Said)
-    return failure("cannot read a temporary file");
-  // They go straight out, since clang 14 joins the lines of a diagnostic.
-  errs() << (*Said)->getBuffer();
   if (Status != 0)
     return failure(Cause.empty() ? "stopped by the error above" : Cause);
+
+  // The file appears only when it is complete, which a status of 0 does not prove.
+  if (!sys::fs::exists(Out))
+    return failure("the pipeline has ended with no result, as when a plugin ends its process");
+  auto Output = MemoryBuffer::getFile(Out);
+  if (!Output)
+    return failure("cannot read " + Out + ": " + Output.getError().message());
   return (*Output)->getBuffer().str();
 }
 
@@ -176,7 +191,14 @@ struct Schedule {
   bool IsNamed = false;
   /// What the configuration says: `start` or `end`. It is empty until we ask.
   std::string Position;
+  /// The module that the pipeline has last run on.
+  const Module *Done = nullptr;
 };
+
+/// Whether `-ffat-lto-objects` has put the module's bitcode aside, to optimise the rest again.
+bool hasEmbeddedItself(const Module &M) {
+  return any_of(M.globals(), [](auto &Global) { return Global.getSection() == ".llvm.lto"; });
+}
 
 struct PassmillPass : PassInfoMixin<PassmillPass> {
   std::shared_ptr<Schedule> Shared;
@@ -190,9 +212,11 @@ struct PassmillPass : PassInfoMixin<PassmillPass> {
   static bool isRequired() { return true; }
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
-    Expected<bool> Changed = isDue();
-    if (Changed && *Changed)
+    Expected<bool> Changed = isDue(M);
+    if (Changed && *Changed) {
+      Shared->Done = &M;
       Changed = runPipeline(M, Analyses);
+    }
     if (Changed)
       return *Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
     // Removes the unfinished output file, which opt would leave behind for make to trust.
@@ -201,9 +225,11 @@ struct PassmillPass : PassInfoMixin<PassmillPass> {
     return PreservedAnalyses::none();
   }
 
-  Expected<bool> isDue() {
+  Expected<bool> isDue(const Module &M) {
     if (Position.empty() || Shared->IsNamed)
       return Position.empty();
+    if (Shared->Done == &M && hasEmbeddedItself(M))
+      return false;
     if (Shared->Position.empty()) {
       // A failure is reported once.
       Shared->Position = "nowhere";

@@ -2,10 +2,12 @@
 
 mod setup;
 
+use std::ffi::OsStr;
 use std::fs;
+use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
-use passmill_tests::artifacts::{Profile, project_plugin};
+use passmill_tests::artifacts::{Profile, project_plugin, test_plugin};
 use passmill_tests::{Result, Run, Suite, passmill, repository, tool};
 
 use setup::Setup;
@@ -20,7 +22,7 @@ const PROJECT_OUTPUT: &str = "total 178, value 22, assembly 77\n\
 
 fn main() {
     type Test = fn(u32) -> Result<()>;
-    let tests: [(&str, Test); 7] = [
+    let tests: [(&str, Test); 10] = [
         (
             "cmake_project_is_instrumented",
             cmake_project_is_instrumented,
@@ -34,8 +36,19 @@ fn main() {
         ("position_is_configured", position_is_configured),
         ("opt_runs_it_once_by_name", opt_runs_it_once_by_name),
         ("failures_are_compiler_errors", failures_are_compiler_errors),
+        (
+            "a_pass_cannot_spoil_the_result",
+            a_pass_cannot_spoil_the_result,
+        ),
+        ("a_source_may_have_any_name", a_source_may_have_any_name),
+        (
+            "temporary_files_are_named_and_removed",
+            temporary_files_are_named_and_removed,
+        ),
     ];
-    let mut suite = Suite::default().test(an_absent_llvm_is_named);
+    let mut suite = Suite::default()
+        .test(an_absent_llvm_is_named)
+        .test(fat_objects_get_one_run);
     for (name, test) in tests {
         for version in [14, 19, 22] {
             suite = suite.named(format!("{name}::llvm{version}"), move || test(version));
@@ -237,6 +250,73 @@ fn failures_are_compiler_errors(version: u32) -> Result<()> {
         assert_eq!(outcome.stderr.matches("error: passmill: ").count(), 1);
         assert!(outcome.stderr.contains(message), "{}", outcome.stderr);
         assert!(!fs::exists(setup.path("out"))?, "{command:?}");
+    }
+    Ok(())
+}
+
+const SMALLEST: &str = "int f(void) { return 1; }";
+
+fn with_probe(passes: &str) -> Result<String> {
+    let library = test_plugin("probe")?;
+    Ok(format!(
+        "plugin = [{{ path = {library:?} }}]\npipeline.default.passes = [{passes}]\n"
+    ))
+}
+
+fn a_pass_cannot_spoil_the_result(version: u32) -> Result<()> {
+    let setup = Setup::new(version, "")?;
+    let compile = |how: &str| {
+        let step = format!("{{ pass = 'spoil', options.how = '{how}' }}");
+        setup.configure(&with_probe(&step)?)?;
+        let flags = ["-O1", "-S", "-emit-llvm", "-o-", "-xc", "-"];
+        setup.clang()?.args(flags).outcome_with(SMALLEST)
+    };
+    let printing = compile("print")?;
+    assert_eq!(printing.stderr, "said in C\n");
+    assert!(printing.text().contains("@f(") && !printing.text().contains("said"));
+    for (how, message) in [("_exit", "called `_exit`"), ("vanish", "no result")] {
+        let ending = compile(how)?;
+        assert_eq!(ending.status.code(), Some(1));
+        assert!(ending.stderr.contains(message), "{}", ending.stderr);
+    }
+    Ok(())
+}
+
+fn a_source_may_have_any_name(version: u32) -> Result<()> {
+    let setup = Setup::new(version, EMPTY_PIPELINE)?;
+    let name = OsStr::from_bytes(b"caf\xe9.c");
+    fs::write(setup.path("").join(name), SMALLEST)?;
+    setup.clang()?.arg("-c").arg(name).succeed().map(drop)
+}
+
+fn temporary_files_are_named_and_removed(version: u32) -> Result<()> {
+    let setup = Setup::new(version, EMPTY_PIPELINE)?;
+    let mut clang = setup.clang()?;
+    clang
+        .args(["-c", "-o-", "-xc", "-"])
+        .env("TMPDIR", "scratch");
+    let said = clang.outcome_with(SMALLEST)?.stderr;
+    assert!(said.contains("temporary file in scratch"), "{said}");
+    fs::create_dir(setup.path("scratch"))?;
+    clang.succeed_with(SMALLEST)?;
+    assert_eq!(fs::read_dir(setup.path("scratch"))?.count(), 0);
+    Ok(())
+}
+
+fn fat_objects_get_one_run() -> Result<()> {
+    for version in [19, 22] {
+        let setup = Setup::new(version, &with_probe("'tally'")?)?;
+        for flags in [
+            ["-O2", "-flto=thin"],
+            ["-O2", "-flto"],
+            ["-O0", "-flto=thin"],
+        ] {
+            let mut clang = setup.clang()?;
+            clang
+                .args(flags)
+                .args(["-ffat-lto-objects", "-c", "-o-", "-xc", "-"]);
+            assert_eq!(clang.succeed_with(SMALLEST)?.stderr, "saw 1\n");
+        }
     }
     Ok(())
 }
