@@ -24,6 +24,7 @@ mod report;
 mod run;
 mod session;
 mod shape;
+mod stability;
 mod tables;
 mod text;
 mod transform;

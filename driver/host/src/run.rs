@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use bumpalo::Bump;
 use indexmap::{IndexMap, IndexSet};
 use passmill_abi::Context;
-use passmill_ir::data_layout::DataLayout;
+use passmill_ir::data_layout::{DataLayout, OutputLayout};
 use passmill_ir::text::SlotCache;
 use passmill_ir::{Body, MdNode, Module, Str, Symbol, SymbolData, Tables, Type};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -25,7 +25,7 @@ use super::users::{BlockAddresses, UserIndex};
 pub(crate) struct Shared<'a> {
     pub(crate) salt: Salt,
     pub(crate) settings: &'a Settings,
-    pub(crate) layout: Option<Arc<DataLayout>>,
+    pub(crate) layout: Option<Arc<OutputLayout>>,
     pub(crate) filter: &'a (dyn Fn(&[u8]) -> bool + Sync),
     pub(crate) pass: &'a dyn Pass,
     /// How many types and constants there were before the pass. Later ones may be another run's.
@@ -43,7 +43,7 @@ pub(crate) struct Run<'a> {
     pub(crate) salt: Salt,
     pub(crate) scope: Scope<'a>,
     pub(crate) shared: &'a Shared<'a>,
-    pub(crate) layout: Option<Arc<DataLayout>>,
+    pub(crate) layout: Option<Arc<OutputLayout>>,
     /// The lists and texts that the plugin has been given.
     pub(crate) views: Bump,
     pub(crate) report: Report,
@@ -141,6 +141,11 @@ impl<'a> Run<'a> {
             Scope::Module(module) => &module.tables,
             Scope::Function { tables, .. } => tables,
         }
+    }
+
+    /// The layout that sizes come from, if there is one.
+    pub(crate) fn data_layout(&self) -> Option<&DataLayout> {
+        self.layout.as_deref().map(|layout| &**layout)
     }
 
     /// The versions of LLVM that must be able to read new IR.

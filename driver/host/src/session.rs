@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use bstr::ByteSlice;
-use passmill_ir::data_layout::DataLayout;
+use passmill_ir::data_layout::{DataLayout, OutputLayout};
 use passmill_ir::{AttrPlace, Body, Module, SymbolData, Tables};
 use rayon::prelude::*;
 
@@ -25,6 +25,8 @@ const PARALLEL_FROM: usize = 2_000;
 pub struct Settings {
     /// The LLVM that will read the output, if it is configured.
     pub llvm: Option<u32>,
+    /// `llvm`, if the user has stated it. The LLVM that wrote a module says nothing of its reader.
+    pub reader: Option<u32>,
     /// Whether nothing outside the module can use its symbols.
     pub whole_program: bool,
     /// The layout to go by if the module states none.
@@ -37,8 +39,8 @@ pub struct Settings {
 
 impl Settings {
     /// The layout that sizes come from. A triple without one leaves them unknown.
-    pub(crate) fn layout_of(&self, tables: &Tables) -> Option<Arc<DataLayout>> {
-        DataLayout::of_module(tables, self.data_layout.as_ref()).map(Arc::new)
+    pub(crate) fn layout_of(&self, tables: &Tables) -> Option<Arc<OutputLayout>> {
+        OutputLayout::of(tables, self.data_layout.as_ref(), self.reader).map(Arc::new)
     }
 }
 

@@ -42,6 +42,7 @@ pub fn table(name: &str) -> Option<Offer> {
         .or_else(|| Offer::if_named(&MEANING, name))
         .or_else(|| Offer::if_named(&TRANSFORM, name))
         .or_else(|| Offer::if_named(&REPORT, name))
+        .or_else(|| Offer::if_named(&STABILITY, name))
 }
 
 /// Hands `run` to the plugin.
@@ -290,6 +291,12 @@ table! {
         run.fail(subject, &String::from_utf8_lossy(message.as_slice()));
         Ok(())
     };
+}
+
+table! {
+    STABILITY: StabilityTable as "stability" with run;
+    fn is_stable(subject: Handle, property: Property) -> u32, about subject, property
+        => run.is_stable(subject, property).map(u32::from);
 }
 
 const NO_DESCRIPTION: &str = "the description is null";

@@ -1,6 +1,7 @@
 //! Sizes, alignments and offsets, as a `target datalayout` string gives them.
 
 mod members;
+mod output;
 mod spec;
 
 use parking_lot::RwLock;
@@ -8,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 pub use members::is_sized;
 pub(crate) use members::{Memo, fold_members};
+pub use output::OutputLayout;
 pub use spec::LayoutError;
 
 use crate::{Align, Tables, Type, TypeKind};

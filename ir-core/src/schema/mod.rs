@@ -4,7 +4,9 @@
 //! and its meaning. Nothing else states such a fact. `docs/schema.md` says how to add an LLVM.
 
 mod effects;
+mod layouts;
 mod versions;
 
 pub use effects::{Access, Effects, Location, MemoryEffects};
+pub use layouts::{Actor, upgrade_layout};
 pub use versions::Versions;

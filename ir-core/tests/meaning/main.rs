@@ -3,6 +3,7 @@
 mod analysis;
 mod effects;
 mod layout;
+mod layout_upgrades;
 
 use passmill_ir::text::{ReadOptions, read};
 use passmill_ir::{Body, Module};

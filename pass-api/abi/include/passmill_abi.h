@@ -666,6 +666,20 @@ typedef struct PassmillReportTable {
   void (*fail)(struct PassmillContext *cx, PassmillHandle subject, struct PassmillBytes message);
 } PassmillReportTable;
 
+// `passmill.stability/1`. The first release lacks it, so ask for it as optional, and take no
+// answer for stable where it is missing.
+typedef struct PassmillStabilityTable {
+  // 1 if `property` of `subject` is known, and the same for every tool that may read the
+  // output. Only then may a pass put the answer in the IR in the place of `subject`.
+  //
+  // A later LLVM may change an older data layout, and a module with no target may be built for
+  // any. The host judges a type's sizes, alignments, `FIELD_OFFSETS`, `INDEX_WIDTH` and
+  // `NON_INTEGRAL`. For whatever it does not judge, which a later host may, it gives 0.
+  uint32_t (*is_stable)(struct PassmillContext *cx,
+                        PassmillHandle subject,
+                        PassmillProperty property);
+} PassmillStabilityTable;
+
 // A plugin's answer when it is asked for a table.
 typedef struct PassmillOfferedTable {
   // The table, which lives as long as the process, or null if the plugin has none.
@@ -693,6 +707,7 @@ typedef struct PassmillPluginEntry {
 #define PASSMILL_MEANING_TABLE "passmill.meaning/1"
 #define PASSMILL_TRANSFORM_TABLE "passmill.transform/1"
 #define PASSMILL_REPORT_TABLE "passmill.report/1"
+#define PASSMILL_STABILITY_TABLE "passmill.stability/1"
 
 // The answer when a number is absent or unknown and zero would be a real answer.
 #define PASSMILL_NO_NUMBER UINT64_C(0xFFFFFFFFFFFFFFFF)

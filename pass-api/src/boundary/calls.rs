@@ -12,20 +12,27 @@ use crate::Text;
 use crate::ir::Entity;
 
 /// Calls the host, and ends the pass if it refuses. Views among the arguments must be made from
-/// slices that outlive the call.
+/// slices that outlive the call. With `table?`, the result is `None` if the host lacks the table.
 macro_rules! call {
-    ($table:ident.$function:ident($($argument:expr),* $(,)?)) => {{
+    ($table:ident.$function:ident $arguments:tt) => {{
         let run = connection::current();
+        call!(run, run.tables.$table.$function, $arguments)
+    }};
+    ($table:ident?.$function:ident $arguments:tt) => {{
+        let run = connection::current();
+        (run.tables.$table).map(|table| call!(run, table.$function, $arguments))
+    }};
+    ($run:ident, $function:expr, ($($argument:expr),* $(,)?)) => {
         // SAFETY: the context is this thread's and is live. Handles and numbers are checked by
         // the host, and each caller in this file makes its views from borrowed slices.
         unsafe {
-            let result = (run.tables.$table.$function)(run.context.as_ptr(), $($argument),*);
-            if run.context.as_ref().failed != 0 {
+            let result = ($function)($run.context.as_ptr(), $($argument),*);
+            if $run.context.as_ref().failed != 0 {
                 panics::leave_pass();
             }
             result
         }
-    }};
+    };
 }
 
 /// Copies out of a view that the host has just returned, and lets the host free it.
@@ -300,8 +307,10 @@ fn field_views(fields: &[OwnedField]) -> Vec<abi::Field> {
     fields.iter().map(view).collect()
 }
 
+/// # Safety
+///
 /// `list` must be one that the host has just returned.
-fn own_fields(list: FieldList) -> Vec<OwnedField> {
+unsafe fn own_fields(list: FieldList) -> Vec<OwnedField> {
     // SAFETY: the views inside a list last as long as the list.
     let own = |field: &abi::Field| unsafe {
         OwnedField {
@@ -325,7 +334,9 @@ pub(crate) fn metadata_value(list: bool, fields: &[OwnedField]) -> Handle {
 }
 
 pub(crate) fn fields(subject: Handle) -> Vec<OwnedField> {
-    own_fields(call!(metadata.fields(subject)))
+    let list = call!(metadata.fields(subject));
+    // SAFETY: the host has just returned it.
+    unsafe { own_fields(list) }
 }
 
 pub(crate) fn set_fields(node: Handle, fields: &[OwnedField]) {
@@ -334,7 +345,9 @@ pub(crate) fn set_fields(node: Handle, fields: &[OwnedField]) {
 }
 
 pub(crate) fn attachments(holder: Handle) -> Vec<OwnedField> {
-    own_fields(call!(metadata.attachments(holder)))
+    let list = call!(metadata.attachments(holder));
+    // SAFETY: the host has just returned it.
+    unsafe { own_fields(list) }
 }
 
 pub(crate) fn set_attachments(holder: Handle, attachments: &[OwnedField]) {
@@ -356,6 +369,11 @@ pub(crate) fn holds(relation: Relation, a: Handle, b: Handle) -> bool {
 
 pub(crate) fn dominates_use(value: Handle, user: Handle, index: usize) -> bool {
     call!(meaning.dominates_use(value, user, index as u64)) != 0
+}
+
+/// A host that cannot say vouches for nothing.
+pub(crate) fn is_stable(subject: Handle, property: Property) -> bool {
+    call!(stability?.is_stable(subject, property)).is_some_and(|answer| answer != 0)
 }
 
 pub(crate) fn clone_code(originals: &[Handle], map: &[Pair], place: Place) -> Vec<Pair> {

@@ -7,10 +7,11 @@ use std::sync::atomic::{AtomicPtr, Ordering};
 
 use passmill_abi::{
     AttributesTable, BuildTable, Bytes, Context, EditTable, Host, Level, MeaningTable,
-    MetadataTable, Need, ReadTable, ReportTable, SetupTable, Table, TransformTable,
+    MetadataTable, Need, ReadTable, ReportTable, SetupTable, StabilityTable, Table, TransformTable,
 };
 
-/// The tables that every host has. Later ones are asked for only by plugins that use them.
+/// The host's tables. Those that the first release lacks are optional, so that a plugin needs no
+/// newer host merely because it was built on a newer SDK.
 pub(super) struct Tables {
     pub(super) setup: SetupTable,
     pub(super) read: ReadTable,
@@ -21,6 +22,7 @@ pub(super) struct Tables {
     pub(super) meaning: MeaningTable,
     pub(super) transform: TransformTable,
     pub(super) report: ReportTable,
+    pub(super) stability: Option<StabilityTable>,
 }
 
 /// A pass in progress.
@@ -54,6 +56,7 @@ pub(super) unsafe fn connect(host: *const Host) -> Option<()> {
         meaning: require()?,
         transform: require()?,
         report: require()?,
+        stability: query(Need::OPTIONAL),
     };
     // Built-in plugins share this crate, and get the same tables.
     TABLES.get_or_init(|| tables);
@@ -61,11 +64,15 @@ pub(super) unsafe fn connect(host: *const Host) -> Option<()> {
 }
 
 fn require<T: Table>() -> Option<T> {
+    query(Need::REQUIRED)
+}
+
+fn query<T: Table>(need: Need) -> Option<T> {
     let host = host()?.as_ptr();
     let layout = ptr::from_ref(T::LAYOUT).cast();
     // SAFETY: a host lives for ever, and answers with null or with a table of this layout.
     unsafe {
-        let table = ((*host).query)(host, Bytes::new(T::NAME.as_bytes()), Need::REQUIRED, layout);
+        let table = ((*host).query)(host, Bytes::new(T::NAME.as_bytes()), need, layout);
         table.cast::<T>().as_ref().copied()
     }
 }

@@ -13,6 +13,7 @@ mod loops;
 mod metadata;
 mod module;
 mod operation;
+mod stability;
 mod symbol;
 mod types;
 mod value;

@@ -33,6 +33,9 @@
 //! Like LLVM's, the analysis takes a value to be the same at each use. It leaves alone what has
 //! the constant `undef` as an operand.
 //!
+//! A GEP stands for itself if it needs a size or an offset that is not
+//! [stable](crate::Type::has_stable_size).
+//!
 //! # Budgets
 //!
 //! A value whose expression would be too deep or too large stands for itself, as

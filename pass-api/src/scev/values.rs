@@ -6,7 +6,8 @@ use super::number::Number;
 use super::{Expr, Extreme, Form, ScalarEvolution, Sign};
 use crate::ir::Entity;
 use crate::{
-    Block, Constant, ConstantKind, Flags, Instruction, Opcode, Operator, Type, TypeKind, Value,
+    Block, Constant, ConstantKind, Flags, Instruction, Module, Opcode, Operator, Type, TypeKind,
+    Value,
 };
 
 /// How many instructions one question may look through, one behind the other.
@@ -284,7 +285,7 @@ impl ScalarEvolution {
         Some(self.extreme(Extreme::new(sign, is_max), &[left, right]))
     }
 
-    /// The bytes that a GEP adds to its pointer.
+    /// The bytes that a GEP adds to its pointer, unless some reader of the module would differ.
     pub(super) fn gep_offset(
         &mut self,
         gep: Operator,
@@ -297,7 +298,9 @@ impl ScalarEvolution {
             let index = gep.operand(position);
             if position > 1 && ty.kind() == TypeKind::STRUCT {
                 let field = usize::try_from(index.as_u64()?).ok()?;
-                parts.push(self.literal(width, &Number::Small(ty.field_offset(field)?.into())));
+                let is_stable = field == 0 || ty.has_stable_offsets();
+                let offset = ty.field_offset(field).filter(|_| is_stable)?;
+                parts.push(self.literal(width, &Number::Small(offset.into())));
                 ty = ty.member(field)?;
                 continue;
             }
@@ -305,7 +308,8 @@ impl ScalarEvolution {
                 // The lanes of a vector are not always whole bytes apart.
                 ty = ty.element().filter(|_| !ty.is_vector())?;
             }
-            let size = Number::Small(ty.alloc_size()?.into());
+            let is_stable = ty.has_stable_size() || index.as_u64() == Some(0);
+            let size = Number::Small(ty.alloc_size().filter(|_| is_stable)?.into());
             let index = self.operand_in(index, block, Some((Sign::Signed, width)))?;
             parts.push(self.scale(index, &size));
         }
@@ -319,7 +323,10 @@ impl ScalarEvolution {
 pub(super) fn width_of(ty: Type) -> Option<u32> {
     let width = match ty.kind() {
         TypeKind::INTEGER => ty.bit_width(),
-        TypeKind::POINTER => ty.index_width(),
+        // With no target, offsets have 64 bits, of which a GEP takes as many as it needs.
+        TypeKind::POINTER if ty.has_stable_addresses() || Module::current().triple().is_none() => {
+            ty.index_width()
+        }
         _ => None,
     };
     width.filter(|&width| (1..=MAX_WIDTH).contains(&width))

@@ -22,7 +22,7 @@ mod web;
 use std::fmt;
 
 use passmill_api::prelude::*;
-use passmill_api::scev::{Expander, ScalarEvolution};
+use passmill_api::scev::{Expander, Form, ScalarEvolution};
 use rustc_hash::FxHashSet;
 
 use crate::plan::Plan;
@@ -68,6 +68,9 @@ impl FunctionPass for ScevI8Gep {
         }
         let target = Target::new(module.triple().as_deref(), self.addressing);
         let mut evolution = ScalarEvolution::new();
+        if report::remarks_wanted() {
+            report_unstable_addresses(function, &mut ScalarEvolution::new());
+        }
         loops.reverse();
         let left = add_preheaders(&loops, &target, &mut evolution);
         for lp in loops.into_iter().filter(|lp| !left.contains(lp)) {
@@ -83,6 +86,29 @@ impl FunctionPass for ScevI8Gep {
             }
         }
         Ok(())
+    }
+}
+
+/// Names the GEPs in loops that scalar evolution leaves alone because of their types.
+fn report_unstable_addresses(function: Function, evolution: &mut ScalarEvolution) {
+    let is_unstable = |ty: Type| {
+        let has_fixed_size = ty.alloc_size().is_some();
+        has_fixed_size
+            && (!ty.has_stable_size() || ty.kind() == TypeKind::STRUCT && !ty.has_stable_offsets())
+    };
+    for gep in function.instructions() {
+        if gep.opcode() == Opcode::GEP
+            && gep.block().innermost_loop().is_some()
+            && (gep.stored_type().is_some_and(is_unstable)
+                || !gep.ty().has_stable_addresses() && Module::current().triple().is_some())
+            && (evolution.of(gep))
+                .is_none_or(|expr| evolution.form(expr) == Form::Unknown(gep.into()))
+        {
+            report::missed(
+                gep,
+                "address left as it is: its type's layout depends on the target or on the LLVM that reads it",
+            );
+        }
     }
 }
 

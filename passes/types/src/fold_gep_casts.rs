@@ -78,11 +78,7 @@ impl Gep {
         };
         let (original, pointee) = fits(source).or_else(|| fits(source.strip_bitcasts()))?;
 
-        let widths = original
-            .ty()
-            .index_width()
-            .zip(self.base.ty().index_width());
-        if !self.flags.contains(Flags::INBOUNDS) && widths.is_some_and(|(old, new)| old < new) {
+        if !self.flags.contains(Flags::INBOUNDS) && may_be_narrower(original.ty(), self.base.ty()) {
             let reason =
                 "it is not `inbounds`, and its offset could wrap in the narrower address space";
             report::missed(
@@ -137,4 +133,11 @@ fn fold_constant(old: Operator, function: Function) -> Option<Constant> {
     );
     report::count("constant GEPs folded", 1);
     Some(new.pointer_cast(old.ty()))
+}
+
+/// Whether GEPs on one pointer type may compute in fewer bits than those on another.
+fn may_be_narrower(pointer: Type, other: Type) -> bool {
+    let is_known = pointer.has_stable_addresses() && other.has_stable_addresses();
+    pointer.scalar().address_space() != other.scalar().address_space()
+        && !(is_known && pointer.index_width() >= other.index_width())
 }

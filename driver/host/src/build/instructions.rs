@@ -137,7 +137,7 @@ impl Run<'_> {
             .as_ref()
             .is_some_and(|text| !text.is_empty());
         let layout = self.layout.as_deref().filter(|_| is_stated);
-        let natural = |ty| layout?.abi_align(tables, ty);
+        let natural = |ty| layout?.certain_align(tables, ty);
         match data.opcode {
             Alloca => {
                 data.align = layout

@@ -17,7 +17,7 @@ use crate::run::Run;
 impl Run<'_> {
     pub(super) fn read_module(&self, property: Property) -> Result<Answer<'_>> {
         let (tables, settings) = (self.tables(), self.shared.settings);
-        let (header, layout) = (&tables.header, self.layout.as_deref());
+        let (header, layout) = (&tables.header, self.data_layout());
         let symbols = |kind| {
             let symbols = self.symbols().map(Entity::Symbol);
             Answer::entities(symbols.filter(|&symbol| self.kind_of(symbol) == kind))

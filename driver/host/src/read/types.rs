@@ -12,7 +12,7 @@ use crate::run::Run;
 
 impl Run<'_> {
     pub(super) fn read_type(&self, ty: Type, property: Property) -> Result<Answer<'_>> {
-        let (tables, layout) = (self.tables(), self.layout.as_deref());
+        let (tables, layout) = (self.tables(), self.data_layout());
         let kind = tables.type_kind(ty);
         let or_none = |number: Option<u64>| Answer::Number(number.unwrap_or(NO_NUMBER));
         let size =

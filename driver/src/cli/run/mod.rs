@@ -256,6 +256,7 @@ impl Args {
         };
         Ok(Settings {
             llvm: self.llvm.or(config.llvm),
+            reader: self.llvm.or(config.llvm),
             whole_program: self
                 .whole_program
                 .or(config.whole_program)

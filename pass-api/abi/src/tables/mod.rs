@@ -9,6 +9,7 @@ mod passes;
 mod read;
 mod report;
 mod setup;
+mod stability;
 mod transform;
 
 use abi_stable::StableAbi;
@@ -22,6 +23,7 @@ pub use passes::*;
 pub use read::*;
 pub use report::*;
 pub use setup::*;
+pub use stability::*;
 pub use transform::*;
 
 /// A table of functions that one side offers the other by name.
@@ -52,4 +54,5 @@ names! {
     MeaningTable = "passmill.meaning/1",
     TransformTable = "passmill.transform/1",
     ReportTable = "passmill.report/1",
+    StabilityTable = "passmill.stability/1",
 }

@@ -82,7 +82,7 @@ impl Expander<'_> {
             let (index, rest) = self.divide(bytes, size_of(element)?);
             return Some((Index::Element(index), element, rest));
         }
-        if ty.kind() != TypeKind::STRUCT {
+        if !ty.has_stable_offsets() {
             return None;
         }
         let constant = u64::try_from(self.evolution.split_constant(bytes).1).ok()?;
@@ -155,7 +155,7 @@ enum Index {
 }
 
 fn size_of(ty: Type) -> Option<u64> {
-    ty.is_sized()
+    ty.has_stable_size()
         .then(|| ty.alloc_size())?
         .filter(|&size| size > 0)
 }

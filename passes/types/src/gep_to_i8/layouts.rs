@@ -4,10 +4,10 @@
 use passmill_api::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::wide_integers::WideIntegers;
-
 /// Why a GEP is left.
 pub(super) type Reason = &'static str;
+
+const UNSTABLE: Reason = "a later LLVM changes the data layout for its type";
 
 /// The bytes from one element to the next.
 #[derive(Clone, Copy)]
@@ -29,8 +29,8 @@ pub(super) struct Pointer {
 
 /// What an index into a type selects.
 pub(super) enum Members {
-    /// The types of a struct's fields, and their offsets if those are fixed.
-    Fields(Vec<Type>, Vec<u64>),
+    /// The types of a struct's fields, and their offsets.
+    Fields(Vec<Type>, Result<Vec<u64>, Reason>),
     /// The element of an array or vector.
     Elements(Type, Result<Stride, Reason>),
 }
@@ -38,7 +38,6 @@ pub(super) enum Members {
 pub(super) struct Layouts {
     /// `i8`
     pub(super) byte: Type,
-    pub(super) wide_integers: WideIntegers,
     pointers: FxHashMap<Type, Result<Pointer, Reason>>,
     strides: FxHashMap<Type, Result<Stride, Reason>>,
     members: FxHashMap<Type, Members>,
@@ -49,7 +48,6 @@ impl Layouts {
     pub(super) fn new() -> Self {
         Self {
             byte: Type::int(8),
-            wide_integers: WideIntegers::new(Module::current()),
             pointers: FxHashMap::default(),
             strides: FxHashMap::default(),
             members: FxHashMap::default(),
@@ -61,6 +59,9 @@ impl Layouts {
         *self.pointers.entry(ty).or_insert_with(|| {
             let facts = ty.scalar().index_width().zip(ty.scalar().address_space());
             let (index_width, space) = facts.ok_or("the width of its index is unknown")?;
+            if !ty.has_stable_addresses() {
+                return Err(UNSTABLE);
+            }
             Ok(Pointer {
                 index_type: Type::int(index_width),
                 index_width,
@@ -81,7 +82,7 @@ impl Layouts {
         self.members
             .entry(ty)
             .or_insert_with(|| match ty.element() {
-                None => Members::Fields(ty.members(), ty.field_offsets()),
+                None => Members::Fields(ty.members(), offsets_of(ty)),
                 // Lanes have no padding, and versions of LLVM disagree on whether a GEP knows that.
                 Some(lane)
                     if ty.is_vector()
@@ -114,8 +115,17 @@ impl Layouts {
 fn stride_of(element: Type) -> Result<Stride, Reason> {
     let fixed = element.alloc_size();
     let bytes = fixed.or_else(|| element.scalable_size());
-    Ok(Stride {
+    let stride = Stride {
         bytes: bytes.ok_or("the size of its element is unknown")?,
         is_scalable: fixed.is_none(),
-    })
+    };
+    element.has_stable_size().then_some(stride).ok_or(UNSTABLE)
+}
+
+fn offsets_of(structure: Type) -> Result<Vec<u64>, Reason> {
+    match structure.field_offsets() {
+        offsets if offsets.is_empty() => Err("the offsets in a scalable struct are not fixed"),
+        offsets if structure.has_stable_offsets() => Ok(offsets),
+        _ => Err(UNSTABLE),
+    }
 }

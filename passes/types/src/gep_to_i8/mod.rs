@@ -3,7 +3,6 @@
 mod emit;
 mod layouts;
 mod offset;
-mod wide_integers;
 
 use passmill_api::prelude::*;
 
@@ -30,6 +29,13 @@ impl ModulePass for GepToI8 {
             report::missed(
                 module,
                 "left the module: it has a triple and no data layout, so sizes are unknown",
+            );
+            return Ok(());
+        }
+        if !Type::pointer(0).has_stable_addresses() {
+            report::missed(
+                module,
+                "left the module: the pointer size is not known; state a data layout",
             );
             return Ok(());
         }

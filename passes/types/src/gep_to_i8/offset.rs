@@ -43,9 +43,6 @@ impl Offset {
             terms: Vec::new(),
         };
         let mut ty = gep.stored_type().ok_or("it has no source element type")?;
-        if layouts.wide_integers.may_change(ty) {
-            return Err("LLVM 18 and later lay out its type differently, for a wide integer in it");
-        }
         for (position, &index) in operands[1..].iter().enumerate() {
             let number = layouts.number(index);
             // The first index steps over the source type, and the others go into it.
@@ -59,10 +56,9 @@ impl Offset {
                     let field = field
                         .filter(|&field| field < types.len())
                         .ok_or("it names no one field")?;
-                    let bytes = offsets.get(field).or((field == 0).then_some(&0));
-                    offset.add_bytes(
-                        (*bytes.ok_or("the offsets in a scalable struct are not fixed")?).into(),
-                    );
+                    if field > 0 {
+                        offset.add_bytes(offsets.as_ref().map_err(|&reason| reason)?[field].into());
+                    }
                     types[field]
                 }
                 &Members::Elements(element, stride) => {
