@@ -3,7 +3,7 @@
 use passmill_api::prelude::*;
 
 use crate::alias::Tags;
-use crate::cell::{Cell, Passing, Size};
+use crate::cell::{BUFFER_ALIGNMENT, Cell, Demands, Passing, Size};
 
 /// How far apart the cells are in one loop.
 #[derive(Clone, Copy)]
@@ -41,6 +41,38 @@ struct Temporary {
     bytes: Value,
 }
 
+impl Temporary {
+    /// A slot for a cell of `size` bytes that is passed in memory.
+    fn meeting(entry: &Builder, demands: Demands, size: Step) -> Temporary {
+        let (slot, bytes) = match demands.ty {
+            None => {
+                let alloca = Operation::new(Opcode::ALLOCA, [size.value()]);
+                let alloca = alloca.with_stored_type(Type::int(8));
+                (entry.insert(alloca), size.value())
+            }
+            Some(ty) => {
+                let bytes = match (stable_size(ty), size) {
+                    (Some(whole), Step::Constant(size)) => Step::Constant(whole.min(size)).value(),
+                    _ => minimum(entry, size.value(), size_of(entry, ty)),
+                };
+                (entry.alloca(ty), bytes)
+            }
+        };
+        let alignment = demands.alignment.max(BUFFER_ALIGNMENT);
+        slot.set_alignment(Some(alignment));
+        slot.set_name(if demands.may_be_cell {
+            "cell"
+        } else {
+            "input_copy"
+        });
+        Temporary {
+            slot: slot.into(),
+            alignment,
+            bytes,
+        }
+    }
+}
+
 /// The way to a buffer's cells in one loop.
 pub(crate) struct Access {
     passing: Passing,
@@ -60,19 +92,21 @@ impl Access {
             }
             (Size::Usually(_) | Size::Unknown, Step::Runtime(_)) => None,
         };
+        let alignment = cell.alignment(matches!(step, Step::Constant(_)));
         let temporary = match cell.passing {
             Passing::Address => None,
-            Passing::Copy(alignment) => {
-                let bytes = certain.map_or(step.value(), constant);
-                let slot = entry
-                    .insert(Operation::new(Opcode::ALLOCA, [bytes]).with_stored_type(Type::int(8)));
-                slot.set_alignment(Some(alignment));
-                Some(Temporary {
-                    slot: slot.named("input_copy").into(),
-                    alignment,
-                    bytes,
+            Passing::Memory(demands) => {
+                let whole = demands.ty.and_then(stable_size);
+                let is_met = demands.may_be_cell
+                    && demands.alignment <= alignment
+                    && whole.is_some()
+                    && whole <= certain;
+                (!is_met).then(|| {
+                    Temporary::meeting(entry, demands, certain.map_or(step, Step::Constant))
                 })
             }
+            // No convention widens anything to a pointer.
+            Passing::Value(ty) if ty.is_pointer() => None,
             Passing::Value(ty) | Passing::Pieces(ty) => {
                 let ty = memory_type(ty);
                 let whole = ty.store_size().expect("a cell's type has a size");
@@ -91,13 +125,17 @@ impl Access {
                 })
             }
         };
-        let alignment = cell.alignment(matches!(step, Step::Constant(_)));
         Access {
             passing: cell.passing,
             alignment,
             temporary,
             tags,
         }
+    }
+
+    /// Where the kernel's value of the cell at `address` is.
+    pub(crate) fn place(&self, address: Value) -> Value {
+        self.temporary.map_or(address, |temporary| temporary.slot)
     }
 
     /// The arguments that carry the input cell at `address`.
@@ -110,10 +148,10 @@ impl Access {
         {
             builder.memcpy((slot, alignment), (address, self.alignment), bytes);
         }
-        let source = self.temporary.map_or(address, |temporary| temporary.slot);
+        let source = self.place(address);
         let load = |ty: Type| self.finish(builder.load(memory_type(ty), source).named("input"));
         match self.passing {
-            Passing::Address | Passing::Copy(_) => vec![source],
+            Passing::Address | Passing::Memory(_) => vec![source],
             Passing::Value(ty) => vec![builder.zext_or_trunc(load(ty), ty)],
             Passing::Pieces(ty) => {
                 let whole = load(ty);
@@ -124,13 +162,12 @@ impl Access {
         }
     }
 
-    /// Stores a kernel's result in the output cell at `address`.
+    /// Completes the output cell at `address`, from the kernel's result or from its place.
     pub(crate) fn write(&self, builder: &Builder, address: Value, result: Value) {
-        let value = builder.zext_or_trunc(result, memory_type(result.ty()));
-        self.finish(builder.store(
-            value,
-            self.temporary.map_or(address, |temporary| temporary.slot),
-        ));
+        if !result.ty().is_void() {
+            let value = builder.zext_or_trunc(result, memory_type(result.ty()));
+            self.finish(builder.store(value, self.place(address)));
+        }
         if let Some(Temporary {
             slot,
             alignment,
@@ -149,6 +186,17 @@ impl Access {
         access.set_alignment(Some(self.alignment));
         self.tags.allocation(access)
     }
+}
+
+fn stable_size(ty: Type) -> Option<u64> {
+    ty.alloc_size().filter(|_| ty.has_stable_size())
+}
+
+/// The size of a type, under whatever layout the module is built with.
+fn size_of(builder: &Builder, ty: Type) -> Value {
+    let null = Constant::zero(ty.pointer_to(0));
+    let end = builder.gep(ty, null, &[Constant::i32(1).into()]);
+    builder.cast(Opcode::PTR_TO_INT, end, index_type()).into()
 }
 
 /// C keeps a `bool` in a whole byte.

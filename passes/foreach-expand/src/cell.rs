@@ -4,6 +4,7 @@ use passmill_api::prelude::*;
 
 use crate::convention::{Convention, Fit, Role};
 use crate::options::CellHint;
+use crate::pointers::PointerInput;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Passing {
@@ -13,8 +14,18 @@ pub(crate) enum Passing {
     Pieces(Type),
     /// By the cell's own address.
     Address,
-    /// By the address of a copy that has this alignment.
-    Copy(u64),
+    /// By the address of memory that meets these demands: a copy, unless the cell does.
+    Memory(Demands),
+}
+
+/// What a kernel assumes of the memory behind a pointer parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Demands {
+    /// What it holds, if the IR says.
+    pub(crate) ty: Option<Type>,
+    pub(crate) alignment: u64,
+    /// Whether the cell itself will do, if it is as large and as aligned.
+    pub(crate) may_be_cell: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,16 +53,24 @@ pub(crate) struct Cell {
 const ANY_TYPE_ALIGNMENT: u64 = 64;
 
 /// No more is assumed of a buffer than `malloc` gives.
-const BUFFER_ALIGNMENT: u64 = 16;
+pub(crate) const BUFFER_ALIGNMENT: u64 = 16;
 
 impl Cell {
     /// A cell whose address the kernel gets.
     pub(crate) fn by_address(pointer: Argument, hint: CellHint) -> Cell {
-        let pointee = pointee(pointer);
+        let pointee = pointee(pointer).filter(|ty| ty.has_stable_size());
         let size = pointee
             .and_then(Type::alloc_size)
             .map_or(Size::Unknown, Size::Exact);
         Cell::new(Passing::Address, size, pointee, hint)
+    }
+
+    /// The output that a kernel writes through a pointer.
+    pub(crate) fn output(pointer: Argument, hint: CellHint) -> Cell {
+        match pointer.attributes().has("sret") {
+            true => Cell::in_memory(pointer, hint, true),
+            false => Cell::by_address(pointer, hint),
+        }
     }
 
     /// The input that these parameters carry, unless its type has no fixed size.
@@ -61,7 +80,14 @@ impl Cell {
         convention: Convention,
     ) -> Option<Cell> {
         match *parameters {
-            [pointer] if pointer.ty().is_pointer() => Some(Cell::by_reference(pointer, hint)),
+            [pointer]
+                if pointer.ty().is_pointer()
+                    && PointerInput::of(pointer, hint) != PointerInput::Held =>
+            {
+                // The call itself copies a `byval`. Anything else, the kernel may change.
+                let is_byval = pointer.attributes().has("byval");
+                Some(Cell::in_memory(pointer, hint, is_byval))
+            }
             [value] => {
                 let fit = convention.fit(value.ty(), Role::Parameter, value.attributes());
                 Cell::by_value(Passing::Value, value.ty(), fit, hint)
@@ -95,19 +121,24 @@ impl Cell {
         Some(Cell::new(passing(ty), size, own_type, hint))
     }
 
-    fn by_reference(pointer: Argument, hint: CellHint) -> Cell {
+    fn in_memory(pointer: Argument, hint: CellHint, may_be_cell: bool) -> Cell {
         let cell = Cell::by_address(pointer, hint);
-        let attributes = pointer.attributes();
-        let natural = pointee(pointer).and_then(Type::alignment);
-        let stated = attributes.get("align").and_then(Attribute::number_argument);
-        let known = cell.promised_alignment.or(natural);
-        // A `byval` is copied by the call, which takes the source to have the copy's alignment.
-        if attributes.has("byval") && stated.or(natural) <= known {
-            return cell;
-        }
-        let needed = stated.max(natural).max(known).unwrap_or(ANY_TYPE_ALIGNMENT);
+        let ty = pointee(pointer);
+        let natural = ty.and_then(Type::alignment);
+        let stated = pointer.attributes().get("align");
+        let stated = stated.and_then(Attribute::number_argument);
+        let alignment = match may_be_cell {
+            true => stated.or(natural),
+            false => stated.max(natural).max(cell.promised_alignment),
+        };
+        let demands = Demands {
+            ty,
+            alignment: alignment.unwrap_or(ANY_TYPE_ALIGNMENT),
+            // On AMDGPU, such a parameter points into the stack's address space.
+            may_be_cell: may_be_cell && pointer.ty().address_space() == Some(0),
+        };
         Cell {
-            passing: Passing::Copy(needed.max(BUFFER_ALIGNMENT)),
+            passing: Passing::Memory(demands),
             ..cell
         }
     }
@@ -120,8 +151,18 @@ impl Cell {
             size: hinted.unwrap_or(size),
             promised_alignment: hint.align.map(|alignment| alignment.0),
             packed_alignment: own_type
+                .filter(|ty| ty.has_stable_alignment())
                 .and_then(Type::alignment)
                 .map_or(1, |bytes| bytes.min(BUFFER_ALIGNMENT)),
+        }
+    }
+
+    /// Whether the kernel may get the cell's own address.
+    pub(crate) fn may_be_seen(&self) -> bool {
+        match self.passing {
+            Passing::Address => true,
+            Passing::Memory(demands) => demands.may_be_cell,
+            Passing::Value(_) | Passing::Pieces(_) => false,
         }
     }
 
@@ -143,6 +184,7 @@ fn pointee(pointer: Argument) -> Option<Type> {
     };
     (attribute("sret")
         .or_else(|| attribute("byval"))
+        .or_else(|| attribute("byref"))
         .or_else(typed))
     .filter(|ty| ty.alloc_size() > Some(0))
 }

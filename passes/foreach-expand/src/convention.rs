@@ -33,7 +33,7 @@ impl Convention {
     pub(crate) fn of(module: Module) -> Convention {
         let triple = module.triple().unwrap_or_default();
         let is = |prefixes: &[&str]| prefixes.iter().any(|prefix| triple.starts_with(prefix));
-        if is(&["x86_64"]) {
+        if is(&["x86_64", "amd64"]) {
             Convention::X86_64
         } else if is(&["aarch64", "arm64"]) {
             Convention::AArch64

@@ -4,10 +4,11 @@
 use passmill_api::TypeFlags;
 use passmill_api::prelude::*;
 
-use crate::cell::{Cell, Passing};
+use crate::cell::Cell;
 use crate::convention::Convention;
 use crate::exports::{Definition, Export, kernel_error};
 use crate::options::CellHint;
+use crate::pointers::PointerInput;
 use crate::signature::{Signature, Word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +30,8 @@ pub(crate) struct Kernel {
     pub(crate) output: Option<Cell>,
     /// The last parameters, in order: some of `usr`, `context`, `x`, `y` and `z`.
     pub(crate) specials: Vec<Word>,
+    /// The pointer inputs that are taken for structs, although nothing says that they are.
+    pub(crate) guesses: Vec<Argument>,
 }
 
 /// Why a signature does not fit.
@@ -83,7 +86,7 @@ impl Kernel {
             _ => Err(format!("there is no pointer parameter for {what}")),
         };
 
-        let mut inputs = Vec::new();
+        let (mut inputs, mut guesses) = (Vec::new(), Vec::new());
         match style {
             Style::Old if signature.has(Word::In) => {
                 let hint = export.inputs.and_then(|hints| hints.first().copied());
@@ -101,14 +104,14 @@ impl Kernel {
         let hint = export.output.unwrap_or_default();
         let output = match (signature.has(Word::Out), function.result_type().is_void()) {
             (false, _) => None,
-            (true, true) => Some(Cell::by_address(take_pointer("`out`")?, hint)),
+            (true, true) => Some(Cell::output(take_pointer("`out`")?, hint)),
             (true, false) => Some(
                 Cell::result(function, hint, convention).ok_or("its result has no fixed size")?,
             ),
         };
 
         if style != Style::Old && signature.has(Word::In) {
-            inputs = match_inputs(rest, export.inputs, convention)?;
+            inputs = match_inputs(rest, export.inputs, convention, &mut guesses)?;
         } else if !rest.is_empty() {
             return Err(format!(
                 "it says nothing of parameter {}",
@@ -129,6 +132,7 @@ impl Kernel {
             inputs,
             output,
             specials,
+            guesses,
         })
     }
 
@@ -137,7 +141,21 @@ impl Kernel {
         self.inputs
             .iter()
             .chain(&self.output)
-            .any(|cell| cell.passing == Passing::Address)
+            .any(Cell::may_be_seen)
+    }
+
+    pub(crate) fn warn_of_guesses(&self) {
+        for pointer in &self.guesses {
+            let (name, position) = (self.symbol.name(), pointer.position() + 1);
+            report::warning(
+                self.function,
+                format_args!(
+                    "parameter {position} of kernel `{name}` is taken for a struct that is passed \
+                     by reference, but may be a cell that holds a pointer; set `by-reference` for \
+                     that input in `kernels`"
+                ),
+            );
+        }
     }
 
     /// Makes it internal, so that it can go once it is inlined.
@@ -163,7 +181,9 @@ impl Kernel {
             "nest",
         ];
         let copy = |from: Attributes, to: Attributes| {
-            let alignment = from.get("align").filter(|_| from.has("byval"));
+            let alignment = from
+                .get("align")
+                .filter(|_| from.has("byval") || from.has("byref"));
             to.set(
                 PASSING
                     .iter()
@@ -265,6 +285,7 @@ fn match_inputs(
     mut parameters: &[Argument],
     hints: Option<&[CellHint]>,
     convention: Convention,
+    guesses: &mut Vec<Argument>,
 ) -> Result<Vec<Cell>, Misfit> {
     if parameters.is_empty() {
         return Err("there is no parameter for `in`".into());
@@ -292,6 +313,12 @@ fn match_inputs(
         let own = parameters
             .split_off(..hint.parameter_count())
             .unwrap_or_default();
+        if let [pointer] = *own
+            && pointer.ty().is_pointer()
+            && PointerInput::of(pointer, hint) == PointerInput::Unclear
+        {
+            guesses.push(pointer);
+        }
         Cell::input(own, hint, convention).ok_or_else(|| "an input has no fixed size".into())
     };
     hints.iter().map(cell).collect()

@@ -10,6 +10,7 @@ mod convention;
 mod exports;
 mod kernel;
 mod options;
+mod pointers;
 mod reduction;
 mod row;
 mod runtime;
@@ -89,6 +90,7 @@ impl ModulePass for ForEachExpand {
         }
 
         for kernel in pending {
+            kernel.warn_of_guesses();
             row::expand(kernel, self, hierarchy);
             kernel.hide();
             report::count("kernels", 1);

@@ -23,7 +23,8 @@ pub(crate) const HELP: &[OptionHelp] = &[
         "kernels",
         "[]",
         "Further kernels: { name, signature, inputs, output }. The signature lists words from in, out, usr, x, y, z, \
-         context and kernel. The optional inputs (a list) and output describe cells as { size, align, parameters }.",
+         context and kernel. The optional inputs (a list) and output describe cells as \
+         { size, align, parameters, by-reference }.",
     ),
 ];
 
@@ -55,11 +56,14 @@ pub(crate) struct NamedKernel {
 
 /// What the IR cannot always tell of a cell.
 #[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub(crate) struct CellHint {
     pub(crate) size: Option<NonZeroU32>,
     pub(crate) align: Option<Alignment>,
     /// How many IR parameters carry it.
     pub(crate) parameters: Option<NonZeroUsize>,
+    /// Whether a pointer parameter is the address of the cell, and not what the cell holds.
+    pub(crate) by_reference: Option<bool>,
 }
 
 impl CellHint {

@@ -54,12 +54,13 @@ impl Reduction {
         }
         let hint = CellHint {
             size: Some(size),
-            align: None,
             parameters: NonZeroUsize::new(count),
+            ..CellHint::default()
         };
         let combining = kernel(Some(&[hint]))?;
         let other = Some((combining.inputs[0], size.get().into()));
-        if is_split {
+        // The size has settled what the parameters left open.
+        if is_split || !accumulator.guesses.is_empty() {
             accumulator = combining;
         }
         Ok(Reduction {

@@ -8,7 +8,7 @@ use passmill_api::util::counted_loop;
 
 use crate::access::{Access, Step, index_type};
 use crate::alias::{Hierarchy, Tags};
-use crate::cell::{Cell, Passing, Size};
+use crate::cell::{Cell, Size};
 use crate::kernel::{Kernel, Style};
 use crate::options::ForEachExpand;
 use crate::runtime::Launch;
@@ -61,7 +61,8 @@ impl Buffer {
         // Two 32-bit factors can pass the range of a 32-bit index, and a buffer whose cells the
         // kernel ignores may be null.
         let is_wide = index.ty().bit_width() >= Some(64);
-        let in_bounds = is_wide && self.cell.passing != Passing::Address;
+        let in_bounds =
+            is_wide && self.start.ty().has_stable_addresses() && !self.cell.may_be_seen();
         let offset = builder
             .mul(index, step.value())
             .with_flags(Flags::NUW.only_if(is_wide));
@@ -194,7 +195,7 @@ impl<'a> Row<'a> {
         let returns_output = !self.kernel.function.result_type().is_void();
         let output_address = output
             .filter(|_| !returns_output)
-            .map(|(address, _)| address);
+            .map(|(address, access)| access.place(address));
         let position = if self.kernel.style == Style::Old {
             arguments.len()
         } else {
@@ -215,7 +216,7 @@ impl<'a> Row<'a> {
         );
 
         let result = self.kernel.call(body, &arguments).named("call.result");
-        if let Some((address, access)) = output.filter(|_| returns_output) {
+        if let Some((address, access)) = output {
             access.write(body, address, result.into());
         }
     }
