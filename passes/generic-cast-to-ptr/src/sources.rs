@@ -1,7 +1,8 @@
 //! The spaces that generic pointers in each function may come from.
 //!
-//! A kernel's group is all that it reaches. Facts flow up the graph to the kernels, and each
-//! group's sources flow down again. Each flow visits a member once, however many groups share it.
+//! A group is all that its head reaches: a kernel, or a function that another module may call.
+//! Facts flow up the graph to the heads, and each group's sources flow down again. Each flow
+//! visits a member once, however many groups share it.
 
 use std::collections::VecDeque;
 use std::fmt;
@@ -48,12 +49,13 @@ impl fmt::Display for Cause {
             Reason::StackSlot => f.write_str("has a stack slot whose address is generic"),
             Reason::Load => f.write_str("loads a generic pointer"),
             Reason::IndirectCall => f.write_str("makes an indirect call"),
-            Reason::UnknownResult => f.write_str("gets a generic pointer from unknown code"),
+            Reason::UnknownResult => f.write_str("may get a generic pointer from unknown code"),
             Reason::UnknownWrite => {
                 f.write_str("calls unknown code that may write a generic pointer")
             }
             Reason::AddressTaken => f.write_str("has its address taken"),
-            Reason::Visible => f.write_str("may be called from another module"),
+            Reason::Visible => f.write_str(
+"may get a generic pointer from a caller in another module, as `whole-program` is off"),
             Reason::Unreached => f.write_str("is reached by no kernel"),
         }?;
         match self.at.source_place() {
@@ -89,40 +91,57 @@ impl Sources {
                 &up,
             )
         };
-        let (loads, unknown_writes) = (
-            in_group(Fact::LoadsGeneric),
-            in_group(Fact::UnknownCodeWrites),
-        );
+        let (loads, unknown_writes) =
+            (in_group(Fact::LoadsBits), in_group(Fact::UnknownCodeWrites));
 
         let kernels: FxHashSet<Function> = target.kernels(module).into_iter().collect();
         let functions: Vec<(Function, usize)> = (module.functions().into_iter())
             .filter_map(|function| Some((function, *indices.get(&function.into())?)))
             .collect();
-        let mut kernel_seeds = vec![None; members.len()];
-        let mut open: Causes = vec![None; members.len()];
-        for &(function, index) in &functions {
-            let is_kernel = kernels.contains(&function);
-            kernel_seeds[index] = is_kernel.then_some(());
-            open[index] = unseen_callers(function, is_kernel, module);
-        }
-        let is_reached = spread(kernel_seeds.clone(), &down);
+        let heads = |is_head: &dyn Fn(Function) -> bool| {
+            let mut heads = vec![None; members.len()];
+            for &(function, index) in &functions {
+                heads[index] = is_head(function).then_some(function);
+            }
+            heads
+        };
+        let is_whole_program = module.is_whole_program();
+        let is_exported = |it: Function| !is_whole_program && !it.linkage().is_local();
+        let kernel_heads = heads(&|it| kernels.contains(&it));
+        let exported_heads = heads(&|it| !kernels.contains(&it) && is_exported(it));
+        let taken = heads(&Function::is_address_taken);
+        let is_reached = spread(heads(&|it| kernels.contains(&it) || is_exported(it)), &down);
+        let because = |reason| {
+            move |function: Function| Cause {
+                at: function.into(),
+                reason,
+            }
+        };
 
         let sources = |fact: Fact| {
             let made = in_group(fact);
-            let of_group = |index: usize| {
-                kernel_seeds[index].and(made[index].or(loads[index].and(unknown_writes[index])))
-            };
-            let seeds = (0..members.len()).map(|index| open[index].or(of_group(index)));
+            let own = |index: usize| made[index].or(loads[index].and(unknown_writes[index]));
+            let seeds = (0..members.len()).map(|index| {
+                let of_head = kernel_heads[index]
+                    .or(exported_heads[index])
+                    .and(own(index));
+                taken[index].map(because(Reason::AddressTaken)).or(of_head)
+            });
             let mut causes = spread(seeds.collect(), &down);
+            // Callers in other modules come second, so that a remark names `whole-program` only
+            // where nothing else stands in the way.
+            for (index, cause) in causes.iter_mut().enumerate() {
+                let is_open = members[index].takes_bits || loads[index].is_some();
+                let head = exported_heads[index].filter(|_| is_open);
+                *cause = cause.or(head.map(because(Reason::Visible)));
+            }
+            let mut causes = spread(causes, &down);
             // A function in no group never runs, so it passes nothing on.
             for &(function, index) in functions
                 .iter()
                 .filter(|&&(_, index)| is_reached[index].is_none())
             {
-                causes[index].get_or_insert(Cause {
-                    at: function.into(),
-                    reason: Reason::Unreached,
-                });
+                causes[index].get_or_insert(because(Reason::Unreached)(function));
             }
             causes
         };
@@ -143,19 +162,6 @@ impl Sources {
         };
         causes[self.indices[&function.into()]]
     }
-}
-
-/// Why code that is in no group may call `function`, if it may.
-fn unseen_callers(function: Function, is_kernel: bool, module: Module) -> Option<Cause> {
-    let is_visible = !module.is_whole_program() && !is_kernel && !function.linkage().is_local();
-    let reason = match function.is_address_taken() {
-        true => Reason::AddressTaken,
-        false => is_visible.then_some(Reason::Visible)?,
-    };
-    Some(Cause {
-        at: function.into(),
-        reason,
-    })
 }
 
 /// Gives each member that has no mark the nearest one that leads to it along `edges`.

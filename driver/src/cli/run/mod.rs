@@ -58,7 +58,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = llvm::parse_version, help_heading = "Facts about the input")]
     llvm: Option<u32>,
 
-    /// Whether no other module calls into this one [default: true]
+    /// Whether no other module calls into this one [default: false]
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", help_heading = "Facts about the input")]
     whole_program: Option<bool>,
 
@@ -257,10 +257,7 @@ impl Args {
         Ok(Settings {
             llvm: self.llvm.or(config.llvm),
             reader: self.llvm.or(config.llvm),
-            whole_program: self
-                .whole_program
-                .or(config.whole_program)
-                .unwrap_or(!self.bridge),
+            whole_program: self.whole_program.or(config.whole_program).unwrap_or(false),
             data_layout: layout.map(parse).transpose()?,
             remarks_wanted: self.observe.wants_remarks(),
             parallel: false,

@@ -1,8 +1,10 @@
 //! Reads the module once: what each function and constant does with generic pointers, and what
 //! it calls or contains.
 
+mod bits;
+
 use passmill_api::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::builtins;
 use crate::sources::{Cause, Reason};
@@ -13,7 +15,9 @@ use crate::target::{Space, Target};
 pub(crate) enum Fact {
     MakesLocal,
     MakesPrivate,
-    LoadsGeneric,
+    /// It loads a generic pointer, or the bits of one, from memory that other code may write.
+    LoadsBits,
+    /// Unknown code writes memory, or gives a result that may be stored.
     UnknownCodeWrites,
 }
 
@@ -22,6 +26,8 @@ pub(crate) enum Fact {
 pub(crate) struct Member {
     /// The first cause of each [`Fact`].
     pub(crate) facts: [Option<Cause>; 4],
+    /// Whether an argument has a generic pointer in it, or bits that become one.
+    pub(crate) takes_bits: bool,
     /// The functions that it calls, and the variables and constants that it uses.
     pub(crate) reaches: Vec<usize>,
 }
@@ -43,6 +49,9 @@ impl Graph {
             pending: Vec::new(),
             holds_generic: FxHashMap::default(),
             is_known: FxHashMap::default(),
+            followed: FxHashSet::default(),
+            followed_results: FxHashSet::default(),
+            is_closed_slot: FxHashMap::default(),
         };
         for function in module
             .functions()
@@ -78,6 +87,11 @@ struct Scanner {
     pending: Vec<(usize, Constant, Value)>,
     holds_generic: FxHashMap<Type, bool>,
     is_known: FxHashMap<Function, bool>,
+    /// The values, and the functions' results, whose bits have been followed.
+    followed: FxHashSet<Value>,
+    followed_results: FxHashSet<Function>,
+    /// Whether an alloca is only loaded from and stored to.
+    is_closed_slot: FxHashMap<Instruction, bool>,
 }
 
 impl Scanner {
@@ -110,6 +124,14 @@ impl Scanner {
         self.source(site, space, space.map_or(Reason::ForeignCast, Reason::Cast));
     }
 
+    /// Notes an address that may become a generic pointer by way of an integer.
+    fn cast_to_integer(&mut self, site: Site, from: Type) {
+        let space = self.target.space_of(from);
+        if let Some(space @ (Space::Local | Space::Private)) = space {
+            self.source(site, Some(space), Reason::Cast(space));
+        }
+    }
+
     fn function(&mut self, function: Function) {
         let index = self.index(function.into());
         for argument in function.arguments() {
@@ -122,6 +144,8 @@ impl Scanner {
                     Some(Space::Private),
                     Reason::StackSlot,
                 );
+            } else if self.holds_generic(argument.ty()) {
+                self.graph.members[index].takes_bits = true;
             }
         }
         for instruction in function.instructions() {
@@ -146,7 +170,14 @@ impl Scanner {
             match instruction.opcode() {
                 Opcode::ADDR_SPACE_CAST => self.cast_to_generic(site, instruction.operand(0).ty()),
                 Opcode::ALLOCA => self.source(site, Some(Space::Private), Reason::StackSlot),
-                _ if instruction.may_read() => self.note(site, Fact::LoadsGeneric, Reason::Load),
+                Opcode::INT_TO_PTR => self.follow_bits(instruction.into()),
+                // An offset from null is an integer turned into a pointer.
+                Opcode::GEP
+                    if (instruction.operand(0).as_constant()).is_some_and(Constant::is_zero) =>
+                {
+                    self.follow_bits(instruction.into());
+                }
+                _ if instruction.may_read() => self.follow_bits(instruction.into()),
                 _ => {}
             }
         }
@@ -158,6 +189,10 @@ impl Scanner {
             Some(callee) => {
                 let index = self.index(callee.into());
                 self.graph.members[site.index].reaches.push(index);
+                // Under typed pointers, this call would go through a cast.
+                if callee.function_type() != call.function_type() {
+                    return self.source(site, None, Reason::IndirectCall);
+                }
                 if !callee.is_interposable() {
                     return;
                 }
@@ -175,10 +210,12 @@ impl Scanner {
             self.source(site, None, Reason::UnknownResult);
         } else if call.may_write() {
             self.note(site, Fact::UnknownCodeWrites, Reason::UnknownWrite);
+        } else if call.is_used() {
+            self.note(site, Fact::UnknownCodeWrites, Reason::UnknownResult);
         }
     }
 
-    /// A built-in that returns a generic pointer may cast one, load one or expose the stack.
+    /// A built-in that returns a generic pointer may cast one, load one, make one of an integer or expose the stack.
     fn built_in_result(&mut self, site: Site, call: Call) {
         const STACK_INTRINSICS: [&str; 4] = [
             "llvm.stacksave",
@@ -199,8 +236,8 @@ impl Scanner {
             }
         }
         // Clang declares `__to_private` with no attributes, and on nvptx its result is generic.
-        if call.may_read() && name != "__to_private" {
-            self.note(site, Fact::LoadsGeneric, Reason::Load);
+        if name != "__to_private" {
+            self.follow_bits(call.into());
         }
     }
 
@@ -233,6 +270,11 @@ impl Scanner {
             && self.target.is_generic(constant.ty())
         {
             self.cast_to_generic(site, parts[0].ty());
+        }
+        if constant.as_operator_with(Opcode::PTR_TO_INT).is_some()
+            && parts[0].kind() != Kind::FUNCTION
+        {
+            self.cast_to_integer(site, parts[0].ty());
         }
         for part in parts {
             self.uses(site, part);
