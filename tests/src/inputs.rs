@@ -60,6 +60,22 @@ impl Input {
         Ok(path)
     }
 
+    /// The path of its bitcode, as LLVM 22's compilers write it: with no use-list orders.
+    pub fn bitcode_path(self) -> Result<PathBuf> {
+        let text = self.path()?;
+        let path = text.with_extension("bc");
+        if self == Self::Libclc {
+            return Ok(LIBCLC.into());
+        } else if !path.exists() {
+            let file = NamedTempFile::new_in(text.with_file_name(""))?;
+            let mut opt = Llvm::find(22)?.tool("opt")?;
+            opt.arg("-preserve-bc-uselistorder=false").arg(text);
+            opt.arg("-o").arg(file.path()).succeed()?;
+            file.persist(&path)?;
+        }
+        Ok(path)
+    }
+
     /// Its contents.
     pub fn read(self) -> Result<String> {
         Ok(fs::read_to_string(self.path()?)?)

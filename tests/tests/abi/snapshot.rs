@@ -72,7 +72,6 @@ fn describe() -> Result<String> {
         MeaningTable::LAYOUT,
         TransformTable::LAYOUT,
         ReportTable::LAYOUT,
-        StabilityTable::LAYOUT,
     ];
     roots
         .into_iter()

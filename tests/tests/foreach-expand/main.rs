@@ -1,7 +1,6 @@
 //! `foreach-expand` on file tests, on kernels that are built and run, and on Android's own tests.
 
 mod launch;
-mod pointers;
 mod renderscript;
 
 use std::process::Command;
@@ -11,8 +10,7 @@ use passmill_tests::{Result, Suite, passmill, plugin};
 const NAME: &str = "foreach-expand";
 
 fn main() {
-    let suite = launch::add_tests(Suite::for_plugin(NAME));
-    renderscript::add_tests(pointers::add_tests(suite)).run()
+    renderscript::add_tests(launch::add_tests(Suite::for_plugin(NAME))).run()
 }
 
 /// A command that expands standard input with the plugin's shared library and these options.

@@ -1,6 +1,7 @@
 //! `cargo judge`: the judgements that take too long for `cargo test`.
 
 mod bench;
+mod bitcode;
 mod compilers;
 mod conformance;
 mod differential;
@@ -22,6 +23,8 @@ enum Command {
     Conformance(conformance::Args),
     /// Check that what real compilers write comes back line for line, and survives each pass
     Compilers(compilers::Args),
+    /// Have each LLVM judge the bitcode that passmill reads and writes
+    Bitcode(bitcode::Args),
     /// Run the example plugins and the SDK's helpers on real programs
     Kit(kit::Args),
     /// Measure time and peak memory beside opt
@@ -45,6 +48,7 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Conformance(args) => args.execute(),
         Command::Compilers(args) => args.execute(),
+        Command::Bitcode(args) => args.execute(),
         Command::Kit(args) => args.execute(),
         Command::Bench(args) => args.execute(),
         Command::Foreach(args) => args.execute(),

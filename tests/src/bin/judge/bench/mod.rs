@@ -51,6 +51,8 @@ enum Group {
     SqliteG,
     /// The same for libclc
     Libclc,
+    /// Read, verify and write the bitcode of all three
+    Bitcode,
     /// scev-i8-gep against LLVM's loop strength reduction
     Scev,
     /// Each type pass against opt-14 with no pass
@@ -79,6 +81,9 @@ impl Args {
             Group::Sqlite => bench.round_trip(Input::Sqlite),
             Group::SqliteG => bench.round_trip(Input::SqliteDebug),
             Group::Libclc => bench.round_trip(Input::Libclc),
+            Group::Bitcode => [Input::Sqlite, Input::SqliteDebug, Input::Libclc]
+                .into_iter()
+                .try_for_each(|input| bench.bitcode(input)),
             Group::Scev => bench.strength_reduction(),
             Group::Types => bench.type_passes(),
             Group::Scaling => bench.scaling(),
@@ -140,6 +145,34 @@ impl Bench {
         self.speed(&format!("{name}, against `opt-22 -S`"), ours, opt, 8.0);
         self.speed(&format!("{name} with `-j 1`"), serial, opt, 5.0);
         self.memory(&format!("{name}, peak memory"), ours, opt, 0.6);
+        Ok(())
+    }
+
+    fn bitcode(&mut self, input: Input) -> Result<()> {
+        let (path, name) = (
+            input.bitcode_path()?,
+            input.file_name().replace(".ll", ".bc"),
+        );
+        let outputs = ["passmill.bc", "opt.bc"].map(|name| self.outputs.path().join(name));
+        let mut ours = isolated(Command::new(&self.driver));
+        ours.env("PATH", "").args(["run", "--passes", ""]);
+        let mut commands = [ours, Llvm::find(22)?.tool("opt")?];
+        for (command, output) in commands.iter_mut().zip(&outputs) {
+            command.arg(&path).arg("-o").arg(output);
+        }
+        let [ours, opt] = medians(commands, self.runs)?;
+        self.speed(&format!("{name}, against `opt-22`"), ours, opt, 10.0);
+        self.memory(&format!("{name}, peak memory"), ours, opt, 0.5);
+        // `opt` adds use-list orders, so the input is the fairer measure.
+        let sizes = [outputs[0].metadata()?.len(), path.metadata()?.len()];
+        let figure = (sizes[0] as f64 / sizes[1] as f64, "times the size");
+        let cells = sizes.map(|size| format!("{} KiB", size >> 10));
+        self.table.row(
+            &format!("{name}, output against input"),
+            cells,
+            figure,
+            AtMost(1.1),
+        );
         Ok(())
     }
 

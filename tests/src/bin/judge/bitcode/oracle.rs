@@ -1,0 +1,139 @@
+//! What one LLVM makes of text and bitcode. Its answers are cached.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::Mutex;
+
+use anyhow::Result;
+use passmill_tests::cache::Key;
+use passmill_tests::ir_text::without_comments;
+use passmill_tests::{Run, tool};
+
+use super::server::{Program, Server};
+
+/// LLVM's output, or its messages if it refuses the input.
+pub(super) type Answer = std::result::Result<Vec<u8>, String>;
+
+/// How LLVM is asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum View {
+    /// Through its library where there is one, which knows of no summary and no use-list order.
+    Plain,
+    /// Through its tools, which keep the summary.
+    Summary,
+    /// Through its tools, which print use-list orders.
+    UseListOrders,
+}
+
+impl View {
+    /// The view that shows all of a module's text.
+    pub(super) fn of(text: &[u8]) -> Self {
+        let starts_a_line = |start: &[u8]| {
+            let mut lines = text.split(|&byte| byte == b'\n');
+            lines.any(|line| line.trim_ascii_start().starts_with(start))
+        };
+        if starts_a_line(b"uselistorder") {
+            Self::UseListOrders
+        } else if starts_a_line(b"^") {
+            Self::Summary
+        } else {
+            Self::Plain
+        }
+    }
+}
+
+pub(super) struct Oracle {
+    pub(super) version: u32,
+    assembler: PathBuf,
+    disassembler: PathBuf,
+    program: Option<Program>,
+    idle: Mutex<Vec<Server>>,
+}
+
+impl Oracle {
+    pub(super) fn new(version: u32) -> Result<Self> {
+        let assembler = tool(&format!("llvm-as-{version}"))?;
+        Ok(Self {
+            version,
+            program: Program::build(&assembler, version)?,
+            assembler,
+            disassembler: tool(&format!("llvm-dis-{version}"))?,
+            idle: Mutex::default(),
+        })
+    }
+
+    /// The bitcode of a module that LLVM reads and verifies.
+    pub(super) fn assemble(&self, view: View, text: &[u8]) -> Result<Answer> {
+        self.cached("assemble", view, text, || match self.program(view) {
+            Some(program) => self.ask(program, b'a', text),
+            None => answer(&mut Command::new(&self.assembler), text),
+        })
+    }
+
+    /// What LLVM prints for text or bitcode, without comments.
+    pub(super) fn print(&self, view: View, module: &[u8]) -> Result<Answer> {
+        self.cached("print", view, module, || {
+            let printed = match self.program(view) {
+                Some(program) => self.ask(program, b'p', module)?,
+                None => self.print_with_tools(view, module)?,
+            };
+            Ok(printed.map(without_comments))
+        })
+    }
+
+    fn print_with_tools(&self, view: View, module: &[u8]) -> Result<Answer> {
+        let is_bitcode = module.starts_with(b"BC\xC0\xDE") || module.starts_with(b"\xDE\xC0");
+        if !is_bitcode {
+            return match self.assemble(view, module)? {
+                Ok(bitcode) => self.print_with_tools(view, &bitcode),
+                refusal => Ok(refusal),
+            };
+        }
+        let mut disassembler = Command::new(&self.disassembler);
+        if view == View::UseListOrders {
+            disassembler.arg("-preserve-ll-uselistorder");
+        }
+        answer(&mut disassembler, module)
+    }
+
+    fn program(&self, view: View) -> Option<&Program> {
+        self.program.as_ref().filter(|_| view == View::Plain)
+    }
+
+    fn ask(&self, program: &Program, request: u8, input: &[u8]) -> Result<Answer> {
+        let idle = || self.idle.lock().expect("no thread has panicked");
+        let server = idle().pop();
+        let mut server = server.map_or_else(|| program.start(), Ok)?;
+        let answer = server.ask(request, input)?;
+        idle().push(server);
+        Ok(answer)
+    }
+
+    fn cached(
+        &self,
+        action: &str,
+        view: View,
+        input: &[u8],
+        compute: impl FnOnce() -> Result<Answer>,
+    ) -> Result<Answer> {
+        let key = Key::new(&format!("bitcode {action} {view:?}")).with_tool(&self.assembler)?;
+        let mut kept = key.with(input).get_or(|| {
+            Ok(match compute()? {
+                Ok(output) => [&output[..], b"y"].concat(),
+                Err(messages) => (messages + "n").into_bytes(),
+            })
+        })?;
+        Ok(match kept.pop() {
+            Some(b'y') => Ok(kept),
+            _ => Err(String::from_utf8_lossy(&kept).into_owned()),
+        })
+    }
+}
+
+fn answer(tool: &mut Command, input: &[u8]) -> Result<Answer> {
+    let outcome = tool.args(["-", "-o", "-"]).outcome_with(input)?;
+    Ok(match outcome.status.success() {
+        true => Ok(outcome.stdout),
+        false => Err(outcome.stderr),
+    })
+}
