@@ -1,4 +1,4 @@
-; RUN: passmill run %s --passes foreach-expand --set 'foreach-expand.kernels=[ \
+; RUN: passmill run %s --whole-program --passes foreach-expand --set 'foreach-expand.kernels=[ \
 ; RUN:   { name = "twin", signature = ["kernel", "in", "out"] }, \
 ; RUN:   { name = "twim", signature = ["kernel", "in", "out"] }]' 2>&1 | FileCheck %s
 

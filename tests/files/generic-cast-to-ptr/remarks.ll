@@ -4,13 +4,11 @@
 
 declare ptr addrspace(1) @__to_global(ptr addrspace(4))
 
-; CHECK: to_global stays: `@k` casts a local pointer to a generic one at k.cl:7:3
 define ptr addrspace(1) @helper(ptr addrspace(4) %p) {
   %g = call ptr addrspace(1) @__to_global(ptr addrspace(4) %p)
   ret ptr addrspace(1) %g
 }
 
-; CHECK: to_global stays: `@unreached` is reached by no kernel
 define ptr addrspace(1) @unreached(ptr addrspace(4) %p) {
   %g = call ptr addrspace(1) @__to_global(ptr addrspace(4) %p)
   ret ptr addrspace(1) %g
@@ -30,3 +28,6 @@ define spir_kernel void @k() !dbg !3 {
 !3 = distinct !DISubprogram(name: "k", file: !1, line: 5, type: !4, spFlags: DISPFlagDefinition, unit: !0)
 !4 = !DISubroutineType(types: !{})
 !5 = !DILocation(line: 7, column: 3, scope: !3)
+
+; CHECK:      {{.*}}:8: remark: in @helper: to_global stays: `@k` casts a local pointer to a generic one at k.cl:7:3 [generic-cast-to-ptr, missed]
+; CHECK-NEXT: {{.*}}:13: remark: in @unreached: to_global stays: `@unreached` may get a generic pointer from a caller in another module, as `whole-program` is off [generic-cast-to-ptr, missed]

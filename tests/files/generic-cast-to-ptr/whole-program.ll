@@ -1,6 +1,10 @@
-; RUN: passmill run %s --passes generic-cast-to-ptr | FileCheck %s --check-prefixes=CHECK,WHOLE
-; RUN: passmill run %s --passes generic-cast-to-ptr --config %S/part-of-program.toml \
-; RUN:   | FileCheck %s --check-prefixes=CHECK,PART
+; RUN: passmill run %s --passes generic-cast-to-ptr --whole-program \
+; RUN:   | FileCheck %s --check-prefixes=CHECK,WHOLE
+; RUN: passmill run %s --passes generic-cast-to-ptr | FileCheck %s --check-prefixes=CHECK,PART
+; RUN: passmill run %s --passes generic-cast-to-ptr --remarks -o /dev/null 2>&1 \
+; RUN:   | FileCheck %s --check-prefix=REMARK
+
+; REMARK-COUNT-2: to_global stays: `@visible` may get a generic pointer {{.*}} `whole-program` is off
 
 declare ptr addrspace(1) @__to_global(ptr addrspace(4))
 

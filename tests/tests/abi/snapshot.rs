@@ -72,6 +72,7 @@ fn describe() -> Result<String> {
         MeaningTable::LAYOUT,
         TransformTable::LAYOUT,
         ReportTable::LAYOUT,
+        StabilityTable::LAYOUT,
     ];
     roots
         .into_iter()

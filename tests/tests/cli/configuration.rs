@@ -195,7 +195,7 @@ fn facts_about_the_module_reach_passes() {
     let plain = Project::with_probe("");
     assert_has(
         &plain.ok("run in.ll --passes echo").err,
-        &["whole=true sized=false"],
+        &["whole=false sized=false"],
     );
     let project = Project::with_probe("llvm = 16\nwhole-program = false\ndata-layout = 'e-i64:64'");
     let printed = project.ok("run in.ll --passes echo");

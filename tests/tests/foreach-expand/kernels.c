@@ -51,6 +51,19 @@ KERNEL Wide wide(Wide in) {
   return out;
 }
 
+/* Cells that hold a pointer, which may be to anywhere. */
+typedef struct { const int *p; } Held;
+KERNEL uint held(Held in) { return (uint)((__UINTPTR_TYPE__)in.p >> 12); }
+KERNEL const char *bare(const char *in) { return (const char *)~(__UINTPTR_TYPE__)in; }
+
+/* Its calling convention claims more alignment than a buffer has. */
+typedef struct { uint v[16]; } __attribute__((aligned(64))) Aligned;
+KERNEL Aligned aligned(Aligned in) {
+  Aligned out;
+  for (int i = 0; i < 16; i++) out.v[i] = in.v[15 - i];
+  return out;
+}
+
 /* Reductions. */
 KERNEL void sum(uint *total, uint in) { *total += in; }
 KERNEL void triple_sum(Triple *total, Triple in) {

@@ -28,6 +28,9 @@ const SIGNATURES: &[(&str, &str)] = &[
     ("to_pointer", "kernel in out x"),
     ("reverse", "kernel in out"),
     ("wide", "kernel in out"),
+    ("held", "kernel in out"),
+    ("bare", "kernel in out"),
+    ("aligned", "kernel in out"),
 ];
 
 #[derive(Clone, Copy, Debug)]

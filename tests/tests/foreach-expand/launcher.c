@@ -133,7 +133,10 @@ static void check(const Kernel *k, uint x1, uint x2, uint spare, int in_place) {
   K(triple, OUT(Triple) = triple(IN(0, Triple), IN(1, uint)), 12, 12, 4) \
   K(to_pointer, to_pointer(&OUT(uint), IN(0, uint), x), 4, 4) \
   K(reverse, OUT(Large) = reverse(IN(0, Large)), 84, 84) \
-  K(wide, OUT(Wide) = wide(IN(0, Wide)), 40, 40)
+  K(wide, OUT(Wide) = wide(IN(0, Wide)), 40, 40) \
+  K(held, OUT(uint) = held(IN(0, Held)), 4, 8) \
+  K(bare, OUT(const char *) = bare(IN(0, const char *)), 8, 8) \
+  K(aligned, Aligned cell; memcpy(&cell, in[0], 64); cell = aligned(cell); memcpy(out, &cell, 64), 64, 64)
 
 #define DECLARE(name, call, ...) \
   Expanded name##_row __asm__(#name ".expand"); \

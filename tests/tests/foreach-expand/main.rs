@@ -1,6 +1,7 @@
 //! `foreach-expand` on file tests, on kernels that are built and run, and on Android's own tests.
 
 mod launch;
+mod pointers;
 mod renderscript;
 
 use std::process::Command;
@@ -10,7 +11,8 @@ use passmill_tests::{Result, Suite, passmill, plugin};
 const NAME: &str = "foreach-expand";
 
 fn main() {
-    renderscript::add_tests(launch::add_tests(Suite::for_plugin(NAME))).run()
+    let suite = launch::add_tests(Suite::for_plugin(NAME));
+    renderscript::add_tests(pointers::add_tests(suite)).run()
 }
 
 /// A command that expands standard input with the plugin's shared library and these options.

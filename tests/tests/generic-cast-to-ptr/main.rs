@@ -1,5 +1,7 @@
 //! `generic-cast-to-ptr` on file tests, on what real compilers write, and on Intel's own test.
 
+mod unknown_code;
+
 use std::fmt::Write;
 
 use anyhow::ensure;
@@ -24,17 +26,18 @@ fn main() {
             });
         }
     }
-    suite
+    unknown_code::add_tests(suite)
         .test(after_a_trip_through_spirv)
         .test(intels_test_passes)
         .test(thousands_of_kernels_share_a_chain)
         .run()
 }
 
-fn run_pass(ir: &str) -> Result<String> {
+fn run_pass(ir: &str, arguments: &[&str]) -> Result<String> {
     passmill()
         .args(["run", "-", "--passes", NAME, "--plugin"])
         .arg(plugin(NAME)?)
+        .args(arguments)
         .pipe(ir)
 }
 
@@ -59,7 +62,7 @@ fn helpers(ir: &str) -> Vec<(&str, bool)> {
         .filter_map(|text| {
             let (function, _) = text.split_once("\n}")?;
             let (name, body) = function.split_once('@')?.1.split_once('(')?;
-            let asks = body.contains("@__to_global") || body.contains("Explicit_ToGlobal");
+            let asks = body.contains("@__to_") || body.contains("Explicit_ToGlobal");
             (name.starts_with("fold_") || name.starts_with("keep_")).then_some((name, asks))
         })
         .collect()
@@ -75,7 +78,7 @@ fn folds_what_it_should(llvm: Llvm, input: &str) -> Result<()> {
         .iter()
         .map(|&(name, _)| (name, name.starts_with("keep_")))
         .collect();
-    let output = run_pass(input)?;
+    let output = run_pass(input, &["--whole-program"])?;
     assert_eq!(helpers(&output), expected);
     llvm.accepts(&output)
 }
@@ -101,7 +104,7 @@ fn after_a_trip_through_spirv() -> Result<()> {
 
 fn intels_test_passes() -> Result<()> {
     let test = corpus::path("igc16/IGC/Compiler/tests/GenericCastToPtrOpt/generic-cast-to-ptr.ll")?;
-    let output = run_pass(&std::fs::read_to_string(&test)?)?;
+    let output = run_pass(&std::fs::read_to_string(&test)?, &[])?;
     std::process::Command::new(tool("FileCheck-22")?)
         .arg(test)
         .succeed_with(output)
@@ -136,7 +139,9 @@ fn thousands_of_kernels_share_a_chain() -> Result<()> {
          }}"
     )?;
     assert_eq!(
-        run_pass(&ir)?.matches("%generic_cast_to_ptr = ").count(),
+        run_pass(&ir, &["--whole-program"])?
+            .matches("%generic_cast_to_ptr = ")
+            .count(),
         1000
     );
     Ok(())

@@ -13,6 +13,7 @@ fn main() {
     Suite::for_plugin(NAME)
         .test(llvms_test_passes_unchanged)
         .test(debug_information_changes_no_code)
+        .test(a_stride_that_a_later_llvm_changes_is_left)
         .test(sqlite_is_counted_and_gives_the_same_answers)
         .test(execution::predictions_hold_in_generated_programs)
         .test(execution::predictions_hold_for_every_start_and_bound)
@@ -62,6 +63,18 @@ fn debug_information_changes_no_code() -> Result<()> {
             code(&reduced_with)? == code(&reduced_without)?,
             "seed {seed} differs"
         );
+    }
+    Ok(())
+}
+
+/// Clang 16 gives the struct 24 bytes, and clang 22, building the same IR, 32.
+fn a_stride_that_a_later_llvm_changes_is_left() -> Result<()> {
+    let flags = ["-O1", "-target", "x86_64-linux-gnu"];
+    let input = Llvm::find(16)?.compile_c(include_str!("wide_field.c"), &flags)?;
+    for arguments in [&["--remarks"][..], &["--remarks", "--llvm=22"]] {
+        let outcome = run(NAME)?.args(arguments).succeed_with(&input)?;
+        assert_eq!(Llvm::find(22)?.run(outcome.text())?, "4\n");
+        ensure!(outcome.stderr.contains("address left as it is"));
     }
     Ok(())
 }

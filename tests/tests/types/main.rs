@@ -1,5 +1,6 @@
 //! The plugin `types`, and the value mapper as a plugin sees it.
 
+mod layouts;
 mod mapping;
 
 use anyhow::ensure;
@@ -17,6 +18,8 @@ const PROGRAM: &str = include_str!("program.c");
 fn main() {
     let suite = Suite::for_plugin("types")
         .test(llvm_accepts_what_the_file_tests_expect)
+        .test(layouts::a_field_that_may_move_keeps_its_gep)
+        .test(layouts::sizes_are_those_of_the_stated_llvm)
         .test(a_program_does_the_same_after_each_pass)
         .test(a_pass_with_nothing_to_do_reports_no_change)
         .test(target_types_are_those_that_clang_writes)
@@ -76,7 +79,8 @@ fn a_program_does_the_same_after_each_pass() -> Result<()> {
 }
 
 fn a_pass_with_nothing_to_do_reports_no_change() -> Result<()> {
-    let typed = "%opencl.event_t.1 = type opaque
+    let typed = "target datalayout = \"e\"
+        %opencl.event_t.1 = type opaque
         define i32* @f(i32* %p, %opencl.event_t.1* %event) {
           %cast = bitcast i32* %p to [2 x i32]*
           %q = getelementptr [2 x i32], [2 x i32]* %cast, i64 0, i64 1
