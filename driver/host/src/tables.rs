@@ -7,12 +7,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use abi_stable::type_layout::TypeLayout;
 use passmill_abi::*;
 
-use super::build::{ConstantParts, OperationParts, TypeParts};
-use super::edit::Setting;
-use super::metadata::FieldParts;
-use super::misuse::{OrRefuse, Result};
-use super::run::Run;
-use crate::pass::{Cause, Pass};
+use crate::base::misuse::{OrRefuse, Result};
+use crate::base::pass::{Cause, Pass};
+use crate::run::Run;
+use crate::topics::build::{ConstantParts, OperationParts, TypeParts};
+use crate::topics::edit::Setting;
+use crate::topics::metadata::FieldParts;
 
 /// A table and its layout.
 pub struct Offer {

@@ -1,0 +1,253 @@
+//! Runs passes on one module, and keeps analyses from one pass to the next.
+
+mod merge;
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use bstr::ByteSlice;
+use passmill_ir::{Body, Module};
+use rayon::prelude::*;
+
+use crate::base::entity::{Entity, Salt};
+use crate::base::outcome::Outcome;
+use crate::base::outcome::Report;
+use crate::base::pass::{self, Cause, Failure, Pass};
+use crate::base::settings::Settings;
+use crate::caches::analyses::Cache;
+use crate::run::{Changes, Overlay, Run, Scope, Selection, Shared};
+use crate::tables;
+use merge::Merger;
+
+/// Below this many instructions, waking other threads costs more than it saves.
+const PARALLEL_FROM: usize = 2_000;
+
+/// A module on its way through a pipeline.
+pub struct Session {
+    module: Module,
+    settings: Settings,
+    analyses: Cache,
+}
+
+/// What is left of a [`Run`].
+#[derive(Default)]
+struct Ended {
+    failure: Option<Failure>,
+    report: Report,
+    changes: Changes,
+    overlay: Option<Overlay>,
+    optnone_skipped: usize,
+}
+
+impl Session {
+    /// Starts on a module that has been verified.
+    pub fn new(mut module: Module, settings: Settings) -> Self {
+        let stated = &mut module.tables.dialect.stated_llvm;
+        *stated = settings.llvm.or(*stated);
+        Self {
+            module,
+            settings,
+            analyses: Cache::default(),
+        }
+    }
+
+    /// The module as it is now.
+    pub fn module(&self) -> &Module {
+        &self.module
+    }
+
+    /// The module, to edit. Analyses notice edits, but not a body that is swapped for another.
+    pub fn module_mut(&mut self) -> &mut Module {
+        &mut self.module
+    }
+
+    /// Runs a pass on the functions whose names `filter` accepts. The result is not verified.
+    ///
+    /// If the pass fails, the outcome has what it has said until then, and no changes.
+    pub fn run(
+        &mut self,
+        pass: &dyn Pass,
+        filter: &(dyn Fn(&[u8]) -> bool + Sync),
+    ) -> (Outcome, Result<(), Failure>) {
+        let module = &mut self.module;
+        let shared = Shared {
+            salt: Salt::fresh(),
+            settings: &self.settings,
+            layout: self.settings.layout_of(&module.tables),
+            filter,
+            pass,
+            type_count: module.tables.type_count(),
+            const_count: module.tables.const_count(),
+            block_addresses: OnceLock::new(),
+        };
+        let bodies = (0..module.tables.symbol_count()).map(|index| module.bodies.at(index));
+        let edit_counts: Vec<_> = bodies.map(|body| body.map(Body::edit_count)).collect();
+        let ended = match pass.scope() {
+            pass::Scope::Module => shared.run(Scope::Module(module), &mut self.analyses),
+            pass::Scope::Function => shared.run_on_functions(module, &mut self.analyses),
+        };
+        let mut outcome = Outcome {
+            remarks: ended.report.remarks,
+            counters: ended.report.counters,
+            printed: ended.report.printed,
+            optnone_skipped: ended.optnone_skipped,
+            ..Outcome::default()
+        };
+        if let Some(failure) = ended.failure {
+            return (outcome, Err(failure));
+        }
+        self.conclude(ended.changes, &edit_counts, &mut outcome);
+        (outcome, Ok(()))
+    }
+
+    /// Clears away what was kept only for the sake of handles, and finds what has changed.
+    fn conclude(
+        &mut self,
+        mut changes: Changes,
+        edit_counts: &[Option<u64>],
+        outcome: &mut Outcome,
+    ) {
+        let Module { tables, bodies, .. } = &mut self.module;
+        let mut named = std::mem::take(&mut tables.named_metadata);
+        named.retain(|named| !tables.bytes(named.name).is_empty());
+        tables.named_metadata = named;
+
+        let (mut changed_functions, mut emptied) = (Vec::new(), Vec::new());
+        for body in bodies.in_order(tables) {
+            let function = body.function();
+            if body.entry_block().is_none() {
+                emptied.push(function);
+            } else if changes.everything
+                || changes.headers.contains(&function)
+                || edit_counts.get(function.index()) != Some(&Some(body.edit_count()))
+            {
+                changed_functions.push(function);
+            }
+        }
+        for function in emptied {
+            self.module.take_body(function);
+            self.analyses.take(function);
+            changes.module = true;
+        }
+        outcome.changed_functions = changed_functions;
+        (outcome.module_changed, outcome.all_changed) = (changes.module, changes.everything);
+    }
+}
+
+impl Shared<'_> {
+    fn run_on_functions(&self, module: &mut Module, analyses: &mut Cache) -> Ended {
+        let mut all = Ended::default();
+        let tables = &module.tables;
+        let mut jobs = Vec::new();
+        for body in module.bodies.in_order_mut(tables) {
+            let function = body.function();
+            match self.select(
+                tables,
+                tables.symbol_name_bytes(function),
+                tables.symbol(function),
+            ) {
+                Selection::Selected => jobs.push((body, analyses.take(function))),
+                Selection::Optnone => all.optnone_skipped += 1,
+                Selection::Filtered => {}
+            }
+        }
+
+        // Runs before a failed one still go on, so that the first failure is the same for any -j.
+        let first_failure = AtomicUsize::new(usize::MAX);
+        let run = |(position, (body, cache)): (usize, &mut (&mut Body, Cache))| {
+            (position < first_failure.load(Ordering::Relaxed)).then(|| {
+                let overlay = Overlay::default();
+                let ended = self.run(
+                    Scope::Function {
+                        tables,
+                        body,
+                        overlay,
+                    },
+                    cache,
+                );
+                if ended.failure.is_some() {
+                    first_failure.fetch_min(position, Ordering::Relaxed);
+                }
+                ended
+            })
+        };
+        let size: usize = jobs.iter().map(|(body, _)| body.inst_slots()).sum();
+        let ends: Vec<_> = match self.settings.parallel && size >= PARALLEL_FROM {
+            true => jobs
+                .par_iter_mut()
+                .enumerate()
+                .with_max_len(16)
+                .map(run)
+                .collect(),
+            false => jobs.iter_mut().enumerate().map(run).collect(),
+        };
+        let mut functions = Vec::with_capacity(jobs.len());
+        for (body, cache) in jobs {
+            functions.push(body.function());
+            analyses.absorb(cache);
+        }
+
+        let mut merger = Merger::new(self.type_count);
+        for (function, ended) in functions.into_iter().zip(ends.into_iter().flatten()) {
+            let Ended {
+                mut report,
+                overlay,
+                failure,
+                ..
+            } = ended;
+            all.report.remarks.append(&mut report.remarks);
+            all.report.printed.append(&mut report.printed);
+            for (name, amount) in report.counters {
+                all.report.count(&name, amount);
+            }
+            if failure.is_some() {
+                return Ended { failure, ..all };
+            }
+            let merged = merger.merge(
+                module,
+                function,
+                overlay.unwrap_or_default(),
+                &mut all.changes,
+            );
+            if let Err(cause) = merged {
+                let name = module.tables.symbol_name_bytes(function);
+                all.failure = Some(Failure {
+                    function: Some(name.to_str_lossy().into_owned()),
+                    place: None,
+                    cause: Cause::Error(cause.to_string()),
+                });
+                break;
+            }
+        }
+        all
+    }
+
+    fn run(&self, scope: Scope<'_>, analyses: &mut Cache) -> Ended {
+        let mut run = Run::new(self, scope, analyses);
+        let function = run.own_function();
+        let subject = run.encode(function.map_or(Entity::Module, Entity::Symbol));
+        let name = function.map(|function| run.tables().symbol_name_bytes(function));
+        let name = name.map(|name| name.to_str_lossy().into_owned());
+        let returned = tables::enter(self.pass, &mut run, subject, name.as_deref());
+        // A refused call comes first: it returned zeros, which may be why the pass went on to panic.
+        let refused = run.report.failure.take().map(|remark| Failure {
+            function: remark.function,
+            place: remark.place,
+            cause: Cause::Error(remark.message),
+        });
+        Ended {
+            failure: refused.or(returned.err().map(|cause| Failure {
+                function: name,
+                place: None,
+                cause,
+            })),
+            report: run.report,
+            changes: run.changes,
+            optnone_skipped: run.optnone_skipped.into_inner().len(),
+            overlay: match run.scope {
+                Scope::Module(_) => None,
+                Scope::Function { overlay, .. } => Some(overlay),
+            },
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! What the functions of each table do, with safe arguments. Each checks them before it edits.
+
+mod attributes;
+pub(crate) mod build;
+pub(crate) mod edit;
+mod meaning;
+pub(crate) mod metadata;
+mod read;
+mod stability;
+mod transform;

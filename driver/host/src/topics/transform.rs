@@ -1,0 +1,233 @@
+//! `passmill.transform/1`: the value mapper.
+
+use passmill_abi::{Handle, Pair, Place};
+use passmill_ir::map::{self, Code, MapError, TypeMap, ValueMap};
+use passmill_ir::text::{self, ReadOptions};
+use passmill_ir::{Module, Symbol, Type, Value, ValueKind, verify};
+use rustc_hash::FxHashSet;
+
+use crate::base::checks::check_name;
+use crate::base::entity::{BadHandle, Entity};
+use crate::base::misuse::{Misuse, Result};
+use crate::run::Run;
+
+/// Copying.
+impl Run<'_> {
+    pub(crate) fn clone_code(
+        &mut self,
+        originals: &[Handle],
+        map: &[Pair],
+        place: Place,
+    ) -> Result<Vec<Pair>> {
+        let originals = self.decode_all(originals)?;
+        let Some(&first) = originals.first() else {
+            return Ok(Vec::new());
+        };
+        let from = first
+            .owner()
+            .ok_or_else(|| first.unexpected("an instruction or a block"))?;
+        require!(
+            originals
+                .iter()
+                .all(|original| original.owner() == Some(from)),
+            "the originals must all be of one function"
+        );
+        require!(
+            originals.iter().collect::<FxHashSet<_>>().len() == originals.len(),
+            "an original is listed twice"
+        );
+
+        let (insts, blocks);
+        let (to, code) = if first.as_inst().is_some() {
+            insts = originals
+                .iter()
+                .map(|it| Ok(it.to_inst()?.1))
+                .collect::<Result<Vec<_>>>()?;
+            let (to, point) = self.inst_place(place)?;
+            (to, Code::Insts(&insts, point))
+        } else {
+            blocks = originals
+                .iter()
+                .map(|it| Ok(it.to_block()?.1))
+                .collect::<Result<Vec<_>>>()?;
+            let (to, before) = self.block_place(place)?;
+            (to, Code::Blocks(&blocks, before))
+        };
+        self.define(to)?;
+        let map = self.value_map(map, from, Some(to))?;
+        let copies = if from == to {
+            let (tables, body) = self.body_mut(to)?;
+            map::clone_within(tables, body, code, &map)
+        } else {
+            self.changes.headers.insert(to);
+            let copies = map::clone_across(self.module_mut()?, from, to, code, &map);
+            copies.map_err(|error| self.explain(&error))?
+        };
+        self.note_copies(to, &copies)?;
+        Ok(self.pairs(from, to, &copies))
+    }
+
+    pub(crate) fn clone_function(
+        &mut self,
+        function: Handle,
+        name: &[u8],
+        map: &[Pair],
+    ) -> Result<Vec<Pair>> {
+        self.module()?;
+        check_name(name)?;
+        let from = self.decode(function)?.to_symbol()?;
+        let map = self.value_map(map, from, None)?;
+        let cloned = map::clone_function(self.module_mut()?, from, name, &map);
+        let (to, copies) = cloned.map_err(|error| self.explain(&error))?;
+        self.changes.headers.insert(to);
+        self.note_symbol(to);
+        if self.try_body(to).is_some() {
+            self.note_copies(to, &copies)?;
+        }
+        let functions = Pair {
+            from: function,
+            to: self.encode(Entity::Symbol(to)),
+        };
+        Ok([vec![functions], self.pairs(from, to, &copies)].concat())
+    }
+
+    /// The replacements for code of `from` that is copied to `to`, or else to a new function.
+    ///
+    /// A plugin may keep one map over many calls, so the copies of earlier calls are passed over
+    /// if they are gone or in another function.
+    fn value_map(&self, pairs: &[Pair], from: Symbol, to: Option<Symbol>) -> Result<ValueMap> {
+        let mut map = ValueMap::default();
+        for pair in pairs {
+            let (old, new) = match (self.decode(pair.from), self.decode(pair.to)) {
+                (Err(BadHandle::Erased), _) | (_, Err(BadHandle::Erased)) => continue,
+                (old, new) => (old?, new?),
+            };
+            let is_elsewhere = |entity: Entity, function| {
+                entity.owner().is_some_and(|owner| Some(owner) != function)
+            };
+            let is_earlier_copy = old.owner().is_some() && is_elsewhere(new, to);
+            if is_elsewhere(old, Some(from)) || is_earlier_copy || self.type_of(old)? == Type::VOID
+            {
+                continue;
+            }
+            require!(
+                self.type_of(old)? == self.type_of(new)?,
+                "{} cannot stand for {}, which has another type",
+                self.describe(new),
+                self.describe(old)
+            );
+            map.insert(
+                self.plain_operand(from, old)?,
+                self.plain_operand(to.unwrap_or(from), new)?,
+            );
+        }
+        Ok(map)
+    }
+
+    /// Tells the indexes of the constants that the copies use.
+    fn note_copies(&self, function: Symbol, copies: &[(Value, Value)]) -> Result<()> {
+        let body = self.body(function)?;
+        for inst in copies.iter().filter_map(|(_, copy)| copy.as_inst()) {
+            let wrappers = body
+                .operands(inst)
+                .iter()
+                .filter_map(|&it| body.as_metadata_wrapper(it));
+            for user in wrappers.chain([inst]) {
+                self.note_operands(function, body.operands(user));
+            }
+        }
+        Ok(())
+    }
+
+    fn pairs(&self, from: Symbol, to: Symbol, copies: &[(Value, Value)]) -> Vec<Pair> {
+        let handle = |function, value: Value| match value.kind() {
+            ValueKind::Inst(inst) => self.encode(Entity::Inst(function, inst)),
+            ValueKind::Block(block) => self.encode(Entity::Block(function, block)),
+            ValueKind::Arg(arg) => self.encode(Entity::Arg(function, arg.index() as u32)),
+            ValueKind::Const(_) | ValueKind::Metadata(_) => Handle::NULL,
+        };
+        let pair = |&(old, new): &(Value, Value)| Pair {
+            from: handle(from, old),
+            to: handle(to, new),
+        };
+        copies.iter().map(pair).collect()
+    }
+}
+
+/// Changing the whole module.
+impl Run<'_> {
+    pub(crate) fn map_types(&mut self, pairs: &[Pair]) -> Result<()> {
+        self.module()?;
+        let decode = |pair: &Pair| Ok((self.decode_type(pair.from)?, self.decode_type(pair.to)?));
+        let map = pairs.iter().map(decode).collect::<Result<TypeMap>>()?;
+        let (parallel, had_changed) = (self.shared.settings.parallel, self.changes.module);
+        let outcome = map::map_types(self.module_mut()?, &map, parallel);
+        match outcome {
+            Ok(false) => self.changes.module = had_changed,
+            _ => self.note_sweeping_change(),
+        }
+        let ill_typed = |error| {
+            Misuse::new(format_args!(
+                "the result is ill-typed: {}",
+                self.explain(&error)
+            ))
+        };
+        outcome.map(drop).map_err(ill_typed)
+    }
+
+    pub(crate) fn import_text(&mut self, source: &[u8]) -> Result<Vec<Handle>> {
+        self.module()?;
+        let imported = read_valid(source)?;
+        let defined = map::import(self.module_mut()?, imported, &|_| true).map(|it| it.defined);
+        self.note_sweeping_change();
+        let defined = defined.map_err(|error| self.explain(&error))?;
+        Ok(defined
+            .into_iter()
+            .map(|symbol| self.encode(Entity::Symbol(symbol)))
+            .collect())
+    }
+
+    /// The cause, with the instruction or symbol at fault.
+    fn explain(&self, error: &MapError) -> Misuse {
+        let name = |symbol| self.describe(Entity::Symbol(symbol));
+        Misuse::new(match (error.symbol, error.inst) {
+            (Some(function), Some(inst)) => {
+                let inst = self.describe(Entity::Inst(function, inst));
+                format!("{error}, at {inst} in {}", name(function))
+            }
+            (Some(symbol), None) => format!("{error}, at {}", name(symbol)),
+            _ => error.to_string(),
+        })
+    }
+
+    pub(crate) fn intrinsic_name(&self, base: &[u8], types: &[Handle]) -> Result<Vec<u8>> {
+        Ok(map::intrinsic_name(
+            self.tables(),
+            base,
+            &self.decode_types(types)?,
+        ))
+    }
+}
+
+/// Reads text to import. It is verified by itself, so that a fault is shown at its own line.
+fn read_valid(source: &[u8]) -> Result<Module> {
+    let fault = |offset: Option<usize>, message: &str| {
+        let before = offset.and_then(|offset| source.get(..offset));
+        let line = before.map(|before| 1 + before.iter().filter(|&&byte| byte == b'\n').count());
+        let place = line
+            .map(|line| format!("line {line} of "))
+            .unwrap_or_default();
+        Misuse::new(format_args!("in {place}the text: {message}"))
+    };
+    let parsed = text::read(source, &ReadOptions::default());
+    let module = parsed
+        .map_err(|error| fault(Some(error.offset), &error.message))?
+        .module;
+    match verify::verify_module(&module).faults.first() {
+        Some(first) => Err(fault(
+            first.offset.map(|offset| offset as usize),
+            &first.message,
+        )),
+        None => Ok(module),
+    }
+}
