@@ -32,6 +32,8 @@ impl Draft {
     pub(super) fn publish(&mut self, path: &Path) -> io::Result<()> {
         let link = |name: &Path| nameless::link(&self.file, name);
         let name = match self.name.take() {
+            // NFS has no nameless files, and tells of a full disk only when one is flushed.
+            Some(name) if cfg!(target_os = "linux") => self.file.sync_data().map(|()| name)?,
             Some(name) => name,
             None => match link(path) {
                 Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {
