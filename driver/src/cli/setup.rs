@@ -7,6 +7,7 @@ use std::{env, fs, io};
 
 use crate::config::{Config, ConfigFile};
 use crate::error::{Error, Result};
+use crate::files::is_wanted;
 use crate::plugin::{Plugin, Registry};
 
 /// Folders of plugins, separated as in `PATH`.
@@ -102,10 +103,7 @@ impl Plugins {
 fn libraries_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
     let mut paths = paths.collect::<io::Result<Vec<_>>>()?;
-    paths.retain(|path| {
-        path.extension()
-            .is_some_and(|found| found == "so" || found == DLL_EXTENSION)
-    });
+    paths.retain(|path| is_wanted(path.file_name().unwrap_or_default(), &["so", DLL_EXTENSION]));
     paths.sort();
     Ok(paths)
 }

@@ -19,4 +19,4 @@ pub(crate) use foreign::{holds_ir, recognise};
 pub(crate) use input::{Input, find_inputs};
 pub(crate) use output::{Output, create_folder};
 pub(crate) use replace::Care;
-pub(crate) use search::search;
+pub(crate) use search::{is_wanted, search};

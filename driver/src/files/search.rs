@@ -58,7 +58,8 @@ pub(crate) fn search(
     Ok(files)
 }
 
-fn is_wanted(name: &OsStr, extensions: &[&str]) -> bool {
+/// Whether a file has one of the `extensions`, and not just because the file beside it has.
+pub(crate) fn is_wanted(name: &OsStr, extensions: &[&str]) -> bool {
     let extension = Path::new(name).extension().and_then(OsStr::to_str);
     let starts_with = |prefix: &&[u8]| name.as_encoded_bytes().starts_with(prefix);
     extension.is_some_and(|found| extensions.contains(&found))

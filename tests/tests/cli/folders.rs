@@ -4,7 +4,7 @@ use std::os::unix::fs::symlink;
 
 use passmill_tests::{Result, Run};
 
-use crate::project::{MODULE, Project, assert_has, expect};
+use crate::project::{MODULE, Project, assert_has, expect, probe};
 
 /// A module that is also a test.
 fn test_file() -> String {
@@ -23,6 +23,17 @@ fn what_other_programs_leave_beside_a_file_is_passed_over() -> Result<()> {
     assert_eq!(project.files("out"), [".hidden.ll", "a.ll"]);
     project.ok("verify s");
     assert_has(&project.ok("test s").err, &["2 passed, 0 failed"]);
+    Ok(())
+}
+
+#[test]
+fn what_other_programs_leave_beside_a_plugin_is_passed_over() -> Result<()> {
+    let project = Project::new();
+    project.write("lib/._probe.so", b"\0\x05\x16\x07");
+    symlink("user@host.1234", project.path("lib/.#probe.so"))?;
+    symlink(probe(), project.path("lib/probe.so"))?;
+    let mut run = project.command("run in.ll --passes thaw");
+    assert_eq!(expect(0, run.env("PASSMILL_PLUGIN_PATH", "lib")).err, "");
     Ok(())
 }
 
