@@ -284,6 +284,7 @@ table! {
         Ok(())
     };
     fn print(text: Bytes) => {
+        run.shared.pass.note_print(text.as_slice());
         run.report.printed.extend_from_slice(text.as_slice());
         Ok(())
     };

@@ -5,10 +5,12 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::{c_int, c_void};
 use std::fmt::{self, Display};
-use std::ptr;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, Ordering};
+use std::sync::{Mutex, MutexGuard, OnceLock};
+use std::time::Duration;
+use std::{ptr, thread};
 
+use super::last_words;
 use crate::diagnostic::{Diagnostic, INDENT, printable};
 
 /// A call into a plugin that has not returned yet.
@@ -132,28 +134,41 @@ pub(super) fn keep_panic(message: String) {
     }
 }
 
-/// Prints an error and ends the process at once. It neither allocates nor locks.
+/// Prints what the running pass has said and an error, and ends the process at once. It neither
+/// allocates nor waits for a lock.
 pub(crate) fn die(parts: &[&str]) -> ! {
     static IS_DYING: AtomicBool = AtomicBool::new(false);
-    // SAFETY: these functions are async-signal-safe, and `write` gets a valid slice.
-    unsafe {
-        if IS_DYING.swap(true, Ordering::AcqRel) {
-            // Another thread is saying why, and is about to end us all.
-            libc::sleep(5);
-        } else {
-            let write =
-                |text: &str| libc::write(libc::STDERR_FILENO, text.as_ptr().cast(), text.len());
-            write("error: ");
-            for line in parts.iter().flat_map(|part| part.split_inclusive('\n')) {
-                write(line);
-                if line.ends_with('\n') {
-                    write(INDENT);
-                }
-            }
-            write("\n");
+    // Another thread is saying why, and then ends us all. Its reader may be slow.
+    if IS_DYING.swap(true, Ordering::AcqRel) {
+        thread::sleep(Duration::from_secs(60));
+        end_process(1);
+    }
+    last_words::recite(write_error);
+    write_error(b"error: ");
+    for line in parts.iter().flat_map(|part| part.split_inclusive('\n')) {
+        write_error(line.as_bytes());
+        if line.ends_with('\n') {
+            write_error(INDENT.as_bytes());
         }
     }
+    write_error(b"\n");
     end_process(1)
+}
+
+/// Gives up after a while, since the very thread that has failed may hold the lock.
+pub(crate) fn lock_before_dying<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
+    (0..10_000).find_map(|_| {
+        thread::yield_now();
+        mutex.try_lock().ok()
+    })
+}
+
+/// The standard library's stream has a lock, which any thread may hold.
+fn write_error(mut bytes: &[u8]) {
+    let stderr = rustix::stdio::stderr();
+    while let Ok(written @ 1..) = rustix::io::retry_on_intr(|| rustix::io::write(stderr, bytes)) {
+        bytes = &bytes[written..];
+    }
 }
 
 /// What `_exit` does in the C library, for which ours may stand in.

@@ -7,6 +7,7 @@ pub(crate) mod fault;
 mod handshake;
 mod inspect;
 mod instance;
+mod last_words;
 mod layouts;
 mod registry;
 mod running;

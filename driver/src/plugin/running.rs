@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use passmill_abi::{Context, Handle, Status};
-use passmill_host::{Cause, Failure, Outcome, Scope, Session};
+use passmill_host::{Cause, Failure, Outcome, Remark, Scope, Session};
 
 use super::watchdog::Watchdog;
-use super::{Instance, fault};
+use super::{Instance, fault, last_words};
 use crate::diagnostic::{Diagnostic, one_line};
 use crate::error::{Error, Result};
 
@@ -26,6 +26,7 @@ impl Instance {
                 session.run(&Guarded { instance, watchdog }, filter)
             })
         });
+        last_words::forget();
         (outcome, result.map_err(|failure| explain(label, failure)))
     }
 }
@@ -63,6 +64,17 @@ impl passmill_host::Pass for Guarded<'_> {
 
     fn note_refusal(&self, message: &str) {
         fault::keep_refusal(message);
+    }
+
+    fn note_print(&self, text: &[u8]) {
+        last_words::keep(text);
+    }
+
+    fn note_warning(&self, warning: &Remark) {
+        let (label, message) = (&self.instance.pass().label, &warning.message);
+        let occasion = occasion(warning.function.as_deref());
+        let warning = Diagnostic::warning(format_args!("{label} warned{occasion}: {message}"));
+        last_words::keep(warning.to_string().as_bytes());
     }
 }
 

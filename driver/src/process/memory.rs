@@ -2,7 +2,6 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::{Mutex, PoisonError};
-use std::thread;
 
 use crate::diagnostic::one_line;
 use crate::plugin::fault;
@@ -75,11 +74,7 @@ fn checked(block: *mut u8) -> *mut u8 {
 
 #[cold]
 fn run_out() -> ! {
-    // This very thread may hold the lock, so it cannot wait for ever.
-    let inputs = (0..10_000).find_map(|_| {
-        thread::yield_now();
-        INPUTS.try_lock().ok()
-    });
+    let inputs = fault::lock_before_dying(&INPUTS);
     let occasion = inputs.as_ref().map_or("", |inputs| &inputs.occasion);
     fault::die(&["out of memory", occasion])
 }

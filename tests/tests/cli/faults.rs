@@ -34,6 +34,35 @@ fn a_pass_that_fails_is_still_heard() {
 }
 
 #[test]
+fn a_pass_that_never_returns_is_still_heard() {
+    let project = Project::with_probe("");
+    project.write("other.ll", MODULE);
+    for (flags, cause) in [
+        ("spoil.how=report-and-abort", "aborted"),
+        ("spoil.how=report-and-abort other.ll --out-dir o", "aborted"),
+        ("spoil.how=report-and-hang --timeout 2", "timeout"),
+    ] {
+        let said = project.fails(1, &format!("run in.ll --passes spoil --set {flags}"));
+        assert_has(
+            &said,
+            &["printed first\nwarning: ", "warned first\n", cause],
+        );
+    }
+}
+
+#[test]
+fn what_an_earlier_pass_said_is_not_repeated_by_a_crash() {
+    let project = Project::with_probe("");
+    let printed = project.ok("run in.ll --passes print-scev").err;
+    let said = project.fails(
+        1,
+        "run in.ll --passes print-scev,spoil --set spoil.how=abort",
+    );
+    let first = printed.lines().next().expect("the pass prints");
+    assert_eq!(said.matches(first).count(), printed.matches(first).count());
+}
+
+#[test]
 fn what_a_plugin_prints_stays_out_of_results() {
     let project = Project::with_probe("");
     project.write("other.ll", MODULE);

@@ -120,11 +120,17 @@ impl FunctionPass for Spoil {
                 print_as_c_does();
                 std::process::abort()
             }
-            ("report-and-fail", _) => {
+            ("report-and-fail" | "report-and-abort" | "report-and-hang", _) => {
                 report::print(format_args!("printed first\n"));
                 report::warning(function, format_args!("warned first"));
                 report::count("counted first", 7);
-                return Err(Error::new("told to fail"));
+                match self.how.as_str() {
+                    "report-and-abort" => std::process::abort(),
+                    "report-and-hang" => loop {
+                        std::thread::park();
+                    },
+                    _ => return Err(Error::new("told to fail")),
+                }
             }
             ("hang", _) => loop {
                 std::thread::park();

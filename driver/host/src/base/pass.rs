@@ -3,7 +3,7 @@
 
 use passmill_abi::{Context, Handle};
 
-use crate::base::outcome::SourcePlace;
+use crate::base::outcome::{Remark, SourcePlace};
 
 /// A pass with its options. Whoever has loaded it knows how to call it, and guards the call.
 pub trait Pass: Sync {
@@ -27,6 +27,12 @@ pub trait Pass: Sync {
 
     /// Hears at once that the host has refused a call, as the plugin may not live to return.
     fn note_refusal(&self, message: &str);
+
+    /// Hears at once, for the same reason, what the outcome will have as printed.
+    fn note_print(&self, _text: &[u8]) {}
+
+    /// The same for a warning.
+    fn note_warning(&self, _warning: &Remark) {}
 }
 
 /// What a pass runs on.

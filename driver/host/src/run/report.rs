@@ -21,6 +21,9 @@ impl Run<'_> {
         let subject = self.decode_optional(subject)?;
         if kind == RemarkKind::WARNING || self.shared.settings.remarks_wanted {
             let remark = self.remark_on(kind, subject, &String::from_utf8_lossy(message));
+            if kind == RemarkKind::WARNING {
+                self.shared.pass.note_warning(&remark);
+            }
             self.report.remarks.push(remark);
         }
         Ok(())

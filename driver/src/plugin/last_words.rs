@@ -1,0 +1,34 @@
+//! What the running pass has said, in case it does not live to return its outcome.
+//!
+//! A process runs one pass at a time.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::fault::lock_before_dying;
+
+/// In the order in which it was said, which depends on the threads.
+static WORDS: Mutex<Vec<u8>> = Mutex::new(Vec::new());
+
+/// Adds text for standard error.
+pub(super) fn keep(text: &[u8]) {
+    lock().extend_from_slice(text);
+}
+
+/// The pass has returned, and its outcome has it all.
+pub(super) fn forget() {
+    *lock() = Vec::new();
+}
+
+/// Gives the words to `write` in whole lines. It neither allocates nor waits for long.
+pub(super) fn recite(write: impl Fn(&[u8])) {
+    if let Some(words) = lock_before_dying(&WORDS).filter(|words| !words.is_empty()) {
+        write(&words);
+        if !words.ends_with(b"\n") {
+            write(b"\n");
+        }
+    }
+}
+
+fn lock() -> MutexGuard<'static, Vec<u8>> {
+    WORDS.lock().unwrap_or_else(PoisonError::into_inner)
+}
