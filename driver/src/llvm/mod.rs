@@ -7,11 +7,11 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::process::Command;
 
-use passmill_ir::Dialect;
+use passmill_ir::schema::Versions;
 
 /// The major versions that a user may name. Those after the newest that we know are read as that
 /// one with unknown extras.
-pub(crate) const VERSIONS: RangeInclusive<u32> = Dialect::OLDEST_LLVM..=99;
+pub(crate) const VERSIONS: RangeInclusive<u32> = Versions::OLDEST..=99;
 
 /// Parses the value of `--llvm`.
 pub(crate) fn parse_version(text: &str) -> Result<u32, String> {

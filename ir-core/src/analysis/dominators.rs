@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use super::Cfg;
 use super::graph::{self, Dominators, Graph, Node};
+use crate::schema::Feature;
 use crate::{Block, Body, Inst, Opcode, Tables, Use, Value};
 
 /// Which blocks lie on every path from the entry to which. Tests take constant time.
@@ -145,7 +146,9 @@ fn defining_edge(tables: &Tables, body: &Body, inst: Inst, block: Block) -> Opti
     match body.opcode(inst) {
         Opcode::Invoke => body.successors(block).next(),
         // From LLVM 17, the outputs of a `callbr` are there on every edge.
-        Opcode::CallBr if *tables.dialect.versions().end() < 17 => body.successors(block).next(),
+        Opcode::CallBr if !tables.dialect.some_read(Feature::CallBrResultEverywhere) => {
+            body.successors(block).next()
+        }
         _ => None,
     }
 }

@@ -1,73 +1,33 @@
 //! The flags, attributes and metadata by which an instruction assumes something of its values.
 
 use super::calls;
-use crate::{Attachment, AttrData, AttrSet, Body, Flags, Inst, Tables};
+use crate::schema::{AttrRole, Feature};
+use crate::{Attachment, AttrData, AttrKind, AttrSet, Body, Flags, Inst, Tables};
 
-const POISON_FLAGS: Flags = Flags::INBOUNDS
-    .union(Flags::NUSW)
-    .union(Flags::NUW)
-    .union(Flags::NSW)
-    .union(Flags::EXACT)
-    .union(Flags::DISJOINT)
-    .union(Flags::NNEG)
-    .union(Flags::SAMESIGN)
-    .union(Flags::NNAN)
-    .union(Flags::NINF);
-
-/// What an attribute of an argument or a result does.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum AttrRole {
-    /// The value is poison if the attribute is wrong.
-    Poison,
-    /// Behaviour is undefined if it is wrong.
-    UndefinedBehaviour,
-    /// The call reads what the argument points to.
-    CopiesMemory,
-    /// It is about how the value is passed, or about the callee wherever that is called.
-    Neutral,
-    /// It may assume anything, and cannot be dropped because it may be part of the ABI.
-    Unknown,
-}
-
-pub(super) fn attr_role(tables: &Tables, attr: &AttrData) -> AttrRole {
-    if attr.is_string() {
-        return AttrRole::Neutral;
-    }
-    match tables.bytes(attr.name()) {
-        b"nonnull" | b"align" | b"range" | b"nofpclass" => AttrRole::Poison,
-        b"noundef" | b"dereferenceable" | b"dereferenceable_or_null" => {
-            AttrRole::UndefinedBehaviour
-        }
-        b"byval" | b"inalloca" | b"preallocated" => AttrRole::CopiesMemory,
-        b"zeroext" | b"signext" | b"noext" | b"inreg" | b"sret" | b"byref" | b"nest"
-        | b"alignstack" | b"elementtype" | b"immarg" | b"swiftself" | b"swiftasync"
-        | b"swifterror" | b"returned" | b"allocalign" | b"allocptr" | b"noalias" | b"nocapture"
-        | b"captures" | b"nofree" | b"readnone" | b"readonly" | b"writeonly" | b"writable"
-        | b"initializes" | b"dead_on_unwind" | b"dead_on_return" => AttrRole::Neutral,
-        _ => AttrRole::Unknown,
-    }
+/// What an attribute of an argument or a result does. One that is not known has no role: it may
+/// assume anything, and cannot be dropped because it may be part of the ABI.
+pub(super) fn attr_role(attr: &AttrData) -> Option<AttrRole> {
+    attr.role().or(attr.is_string().then_some(AttrRole::Abi))
 }
 
 /// The attributes of a set of `call` with their roles.
 ///
 /// Some alignments assume nothing, and say how memory is accessed: that of a copied argument, and
 /// that of an intrinsic's, which without one may be higher or may be required.
-fn roles<'a>(
-    tables: &'a Tables,
+fn roles(
+    tables: &Tables,
     body: &Body,
     call: Inst,
     set: AttrSet,
-) -> impl Fn(&AttrData) -> AttrRole + use<'a> {
-    let has = |name| tables.find_attr(set, name).is_some();
-    let is_in_memory = ["byval", "byref", "inalloca", "preallocated"]
-        .into_iter()
-        .any(has);
-    let is_accessed = has("align") && calls::is_intrinsic_on_memory(tables, body, call);
-    move |attr| match attr_role(tables, attr) {
-        AttrRole::Poison if is_in_memory => AttrRole::Neutral,
-        AttrRole::Poison if is_accessed && tables.bytes(attr.name()) == b"align" => {
-            AttrRole::Neutral
-        }
+) -> impl Fn(&AttrData) -> Option<AttrRole> + use<> {
+    let is_in_memory = tables.attrs(set).any(|attr| {
+        attr.role() == Some(AttrRole::CopiesMemory) || attr.kind() == Some(AttrKind::ByRef)
+    });
+    let is_accessed =
+        tables.has_attr(set, AttrKind::Align) && calls::is_intrinsic_on_memory(tables, body, call);
+    move |attr| match attr_role(attr) {
+        Some(AttrRole::Poison) if is_in_memory => Some(AttrRole::Abi),
+        _ if is_accessed && attr.kind() == Some(AttrKind::Align) => Some(AttrRole::Abi),
         role => role,
     }
 }
@@ -87,8 +47,11 @@ fn is_harmless_metadata(tables: &Tables, attachment: &Attachment) -> bool {
         b"alloc_token" | b"callee_type" | b"heapallocsite" | b"nontemporal" => true,
         // These say what the instruction is to do.
         b"coro.outside.frame" | b"llvm.preserve.access.index" => true,
-        // Before LLVM 17, breaking these was undefined behaviour.
-        _ => is_poison_metadata(tables, attachment) && *tables.dialect.versions().start() >= 17,
+        // Breaking these was once undefined behaviour.
+        _ => {
+            is_poison_metadata(tables, attachment)
+                && tables.dialect.all_read(Feature::PoisonMetadata)
+        }
     }
 }
 
@@ -106,14 +69,12 @@ pub fn may_generate_poison(tables: &Tables, body: &Body, inst: Inst) -> bool {
     let attrs = tables.attr_list(tables.details(data.details).attrs);
     let has_poison_attr = |&set: &AttrSet| {
         let role = roles(tables, body, inst, set);
-        tables.attr_set(set).iter().any(|&attr| {
-            matches!(
-                role(tables.attr(attr)),
-                AttrRole::Poison | AttrRole::Unknown
-            )
-        })
+        tables
+            .attr_set(set)
+            .iter()
+            .any(|&attr| matches!(role(tables.attr(attr)), Some(AttrRole::Poison) | None))
     };
-    data.flags.intersects(POISON_FLAGS)
+    data.flags.intersects(Flags::POISON)
         || body
             .attachments(inst)
             .iter()
@@ -128,8 +89,8 @@ pub fn may_generate_poison(tables: &Tables, body: &Body, inst: Inst) -> bool {
 /// Drops the flags, attributes and metadata that make a value poison when they are wrong, such
 /// as `nsw`, `nonnull` and `!range`. An attribute that is not known stays.
 pub fn drop_poison(tables: &Tables, body: &mut Body, inst: Inst) {
-    if body.inst(inst).flags.intersects(POISON_FLAGS) {
-        body.inst_mut(inst).flags -= POISON_FLAGS;
+    if body.inst(inst).flags.intersects(Flags::POISON) {
+        body.inst_mut(inst).flags -= Flags::POISON;
     }
     drop_attrs(tables, body, inst, AttrRole::Poison);
     keep_attachments(body, inst, |attachment| {
@@ -140,7 +101,7 @@ pub fn drop_poison(tables: &Tables, body: &mut Body, inst: Inst) {
 /// Drops the attributes and metadata that make behaviour undefined when they are wrong, such as
 /// `noundef`, `!tbaa` and any metadata that is not known. Hoisting an instruction needs this.
 pub fn drop_undefined_behaviour(tables: &Tables, body: &mut Body, inst: Inst) {
-    drop_attrs(tables, body, inst, AttrRole::UndefinedBehaviour);
+    drop_attrs(tables, body, inst, AttrRole::Undefined);
     keep_attachments(body, inst, |attachment| {
         is_harmless_metadata(tables, attachment)
     });
@@ -157,7 +118,7 @@ fn drop_attrs(tables: &Tables, body: &mut Body, inst: Inst, dropped: AttrRole) {
         .filter(|set| **set != AttrSet::EMPTY)
     {
         let role = roles(tables, body, inst, *set);
-        *set = tables.filter_attrs(*set, |attr| role(attr) != dropped);
+        *set = tables.filter_attrs(*set, |attr| role(attr) != Some(dropped));
     }
     if new != *old {
         body.inst_mut(inst).details = tables.edit_details(details, |details| {

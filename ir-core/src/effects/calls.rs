@@ -1,10 +1,11 @@
 //! What is certain of a call, from the attributes of the call and of its callee.
 
-use super::assumptions::{AttrRole, attr_role};
-use super::{Guarantees, intrinsics};
+use super::assumptions::attr_role;
+use super::{Guarantees, intrinsics, promises};
+use crate::schema::{Access, AttrRole, Effects, MemoryEffects};
 use crate::{
-    AsmFlags, AttrData, AttrList, AttrSet, Body, Const, ConstKind, Flags, Inst, Opcode, Symbol,
-    SymbolKind, Tables, Term,
+    AsmFlags, AttrList, AttrSet, Body, Const, ConstKind, Flags, Inst, Opcode, Symbol, SymbolKind,
+    Tables,
 };
 
 /// How many casts and aliases are followed. Between edits, aliases can form a cycle.
@@ -146,10 +147,10 @@ fn facts(tables: &Tables, body: &Body, call: Inst) -> Facts {
             .chain([&list.result])
             .flat_map(|&set| tables.attr_set(set))
         {
-            match attr_role(tables, tables.attr(attr)) {
-                AttrRole::CopiesMemory => facts -= Facts::NO_READ | Facts::SPECULATABLE,
-                AttrRole::UndefinedBehaviour | AttrRole::Unknown => facts -= Facts::SPECULATABLE,
-                AttrRole::Poison | AttrRole::Neutral => {}
+            match attr_role(tables.attr(attr)) {
+                Some(AttrRole::CopiesMemory) => facts -= Facts::NO_READ | Facts::SPECULATABLE,
+                Some(AttrRole::Undefined) | None => facts -= Facts::SPECULATABLE,
+                Some(_) => {}
             }
         }
     }
@@ -157,6 +158,25 @@ fn facts(tables: &Tables, body: &Body, call: Inst) -> Facts {
 }
 
 impl Facts {
+    fn of(effects: Effects, memory: MemoryEffects) -> Self {
+        let access = memory.anywhere();
+        let facts = [
+            (Self::NO_READ, !access.contains(Access::READ)),
+            (Self::NO_WRITE, !access.contains(Access::WRITE)),
+            (Self::NO_UNWIND, effects.contains(Effects::NO_UNWIND)),
+            (Self::WILL_RETURN, effects.contains(Effects::WILL_RETURN)),
+            (Self::SPECULATABLE, effects.contains(Effects::SPECULATABLE)),
+            (Self::CONVERGENT, effects.contains(Effects::CONVERGENT)),
+            (Self::NO_DUPLICATE, effects.contains(Effects::NO_DUPLICATE)),
+            (Self::NO_RETURN, effects.contains(Effects::NO_RETURN)),
+            (Self::PINNED, effects.contains(Effects::PINNED)),
+        ];
+        facts
+            .into_iter()
+            .filter_map(|(fact, holds)| holds.then_some(fact))
+            .collect()
+    }
+
     fn guarantees(self) -> Guarantees {
         use Guarantees as G;
         let mut found = G::empty();
@@ -185,57 +205,8 @@ impl Facts {
 }
 
 fn function_facts(tables: &Tables, set: AttrSet) -> Facts {
-    let keywords = tables
-        .attr_set(set)
-        .iter()
-        .map(|&attr| tables.attr(attr))
-        .filter(|attr| !attr.is_string());
-    let memory = |attr: &AttrData| match tables.bytes(attr.name()) {
-        b"readnone" => Some(Facts::NO_MEMORY),
-        b"readonly" => Some(Facts::NO_WRITE),
-        b"writeonly" => Some(Facts::NO_READ),
-        b"memory" => Some(memory_facts(tables, attr.args())),
-        _ => None,
-    };
-    // Of several, LLVM keeps one. Which depends on whether each was written in a group.
-    let memory = keywords
-        .clone()
-        .filter_map(memory)
-        .reduce(Facts::intersection);
-    let facts = keywords.map(|attr| match tables.bytes(attr.name()) {
-        b"nounwind" => Facts::NO_UNWIND,
-        b"willreturn" => Facts::WILL_RETURN,
-        b"speculatable" => Facts::SPECULATABLE,
-        b"convergent" => Facts::CONVERGENT,
-        b"noduplicate" | b"returns_twice" => Facts::NO_DUPLICATE,
-        b"noreturn" => Facts::NO_RETURN,
-        b"strictfp" => Facts::PINNED,
-        _ => Facts::empty(),
-    });
-    facts.chain(memory).collect()
-}
-
-/// What holds for every location of `memory(...)`. One that is not listed is not accessed.
-fn memory_facts(tables: &Tables, locations: &[Term]) -> Facts {
-    let of_location = |term: &Term| {
-        let access = if let Term::Labeled(_, access) = term {
-            access
-        } else {
-            term
-        };
-        let &Term::Word(word) = access else {
-            return Facts::empty();
-        };
-        match tables.bytes(word) {
-            b"none" => Facts::NO_MEMORY,
-            b"read" => Facts::NO_WRITE,
-            b"write" => Facts::NO_READ,
-            _ => Facts::empty(),
-        }
-    };
-    locations
-        .iter()
-        .map(of_location)
-        .reduce(Facts::intersection)
-        .unwrap_or_default()
+    Facts::of(
+        promises::effects(tables, set),
+        promises::memory(tables, set),
+    )
 }

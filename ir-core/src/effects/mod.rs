@@ -9,7 +9,7 @@ mod promises;
 
 pub use assumptions::{drop_poison, drop_undefined_behaviour, may_generate_poison};
 pub use calls::{callee_behind_casts, may_unwind, needs_funclet_bundle};
-pub use promises::{promises_little_memory, without_effects, without_no_unwind};
+pub use promises::{effects, memory, promises_little_memory, without_effects, without_no_unwind};
 
 use crate::{AtomicOrdering, Body, Const, ConstKind, Flags, Inst, Opcode, Tables, Type, Value};
 
@@ -79,7 +79,12 @@ fn by_opcode(tables: &Tables, body: &Body, inst: Inst) -> Guarantees {
         {
             G::all() - G::SAFE
         }
-        opcode if opcode.is_binary() || opcode.is_cast() => G::all(),
+        Add | Sub | Mul | UDiv | SDiv | URem | SRem | Shl | LShr | AShr | And | Or | Xor => {
+            G::all()
+        }
+        FAdd | FSub | FMul | FDiv | FRem => G::all(),
+        Trunc | ZExt | SExt | FpToUi | FpToSi | UiToFp | SiToFp | FpTrunc | FpExt | PtrToInt
+        | PtrToAddr | IntToPtr | BitCast | AddrSpaceCast => G::all(),
         FNeg | GetElementPtr | ICmp | FCmp | Select | Freeze | ExtractElement | InsertElement
         | ShuffleVector | ExtractValue | InsertValue => G::all(),
         Phi => G::all() - G::SPECULATABLE,
@@ -100,8 +105,8 @@ fn by_opcode(tables: &Tables, body: &Body, inst: Inst) -> Guarantees {
         Ret | Unreachable | Resume => G::NO_MEMORY | G::UNCONSTRAINED,
         LandingPad => G::MARKER - G::DUPLICABLE,
         CatchSwitch | CatchPad | CleanupPad | CatchRet | CleanupRet => G::NOT_CONVERGENT,
-        opcode if opcode.is_debug_record() => G::MARKER,
-        _ => G::empty(),
+        DbgValue | DbgDeclare | DbgDeclareValue | DbgAssign | DbgLabel => G::MARKER,
+        LocalMetadata | ArgList => G::empty(),
     }
 }
 

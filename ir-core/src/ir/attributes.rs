@@ -1,7 +1,10 @@
 //! Attributes of functions, parameters, calls and variables.
 
+use num_bigint::BigInt;
+
 use super::interner::Interner;
 use super::{Str, Tables, Type};
+use crate::schema::{AttrKind, AttrRole, MemoryEffects, Versions};
 
 id! {
     /// An interned [`AttrData`].
@@ -40,15 +43,11 @@ impl Default for AttrList {
 
 /// One attribute.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum AttrData {
     /// `nounwind`, `align 8`, `memory(argmem: read)`
-    Keyword {
-        /// The keyword.
-        name: Str,
-        /// The arguments, if it has any.
-        args: Box<[Term]>,
-    },
+    Known(AttrKind, AttrValue),
+    /// A keyword that the schema does not know, with its arguments.
+    Unknown(Str, Box<[Term]>),
     /// `"key"` or `"key"="value"`
     String {
         /// The key.
@@ -58,20 +57,46 @@ pub enum AttrData {
     },
 }
 
+/// The arguments of a known attribute. Its [shape](AttrKind::shape) says which it has.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum AttrValue {
+    /// There are none.
+    None,
+    /// A number, or several things that are [packed](crate::schema::packed) into one.
+    Number(u64),
+    /// The type of `byval` and the like, also where the module's LLVM does not spell it.
+    Type(Type),
+    /// `memory(...)`
+    Memory(MemoryEffects),
+    /// `range(...)`: an integer type, and the signed bounds of a half-open range that may wrap.
+    Range(Type, Box<[BigInt; 2]>),
+    /// `initializes(...)`: half-open ranges of offsets.
+    Ranges(Box<[[i64; 2]]>),
+    /// Arguments that mean nothing to a known LLVM.
+    Text(Box<[Term]>),
+}
+
 impl AttrData {
-    /// The keyword or the key.
-    pub fn name(&self) -> Str {
+    /// Its row, if it has one.
+    #[inline]
+    pub fn kind(&self) -> Option<AttrKind> {
         match *self {
-            Self::Keyword { name, .. } => name,
-            Self::String { key, .. } => key,
+            Self::Known(kind, _) => Some(kind),
+            Self::Unknown(..) | Self::String { .. } => None,
         }
     }
 
-    /// A keyword's arguments.
-    pub fn args(&self) -> &[Term] {
-        match self {
-            Self::Keyword { args, .. } => args,
-            Self::String { .. } => &[],
+    /// What it means, if it has a row.
+    #[inline]
+    pub fn role(&self) -> Option<AttrRole> {
+        self.kind().map(AttrKind::role)
+    }
+
+    /// The keyword or the key.
+    pub fn name<'a>(&self, tables: &'a Tables) -> &'a [u8] {
+        match *self {
+            Self::Known(kind, _) => kind.keyword().as_bytes(),
+            Self::Unknown(name, _) | Self::String { key: name, .. } => tables.bytes(name),
         }
     }
 
@@ -79,9 +104,49 @@ impl AttrData {
     pub fn is_string(&self) -> bool {
         matches!(self, Self::String { .. })
     }
+
+    /// Its argument, if that is a type.
+    pub fn stored_type(&self) -> Option<Type> {
+        match self {
+            &Self::Known(_, AttrValue::Type(ty)) => Some(ty),
+            Self::Known(_, AttrValue::Text(terms)) | Self::Unknown(_, terms) => match **terms {
+                [Term::Type(ty)] => Some(ty),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// Calls `visit` with each type in it, to edit a copy before it is interned.
+    pub fn for_each_type_mut(&mut self, visit: &mut impl FnMut(&mut Type)) {
+        match self {
+            Self::Known(_, AttrValue::Type(ty) | AttrValue::Range(ty, _)) => visit(ty),
+            Self::Known(_, AttrValue::Text(terms)) | Self::Unknown(_, terms) => {
+                (terms.iter_mut()).for_each(|term| term.for_each_type_mut(visit));
+            }
+            Self::Known(..) | Self::String { .. } => {}
+        }
+    }
+
+    /// The LLVMs that read it, at the place that most do.
+    pub fn versions(&self) -> Versions {
+        match *self {
+            Self::String { .. } => Versions::ALL,
+            Self::Unknown(..) | Self::Known(_, AttrValue::Text(_)) => Versions::LATER,
+            Self::Known(kind, AttrValue::Number(number)) => kind.versions_with(number),
+            Self::Known(_, AttrValue::Memory(effects)) => effects.versions(),
+            Self::Known(kind, _) => kind.versions(),
+        }
+    }
 }
 
-/// An argument of an attribute, or a part of a module summary.
+impl From<AttrKind> for AttrData {
+    fn from(kind: AttrKind) -> Self {
+        Self::Known(kind, AttrValue::None)
+    }
+}
+
+/// An argument of an unknown attribute, or a part of a module summary.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Term {
@@ -201,25 +266,34 @@ impl Tables {
         (0..self.attributes.sets.len()).map(AttrSet::new)
     }
 
-    /// The keyword attribute called `name`. If it is there twice, the last counts.
-    pub fn find_attr(&self, set: AttrSet, name: impl AsRef<[u8]>) -> Option<&AttrData> {
-        let mut attrs = self.attr_set(set).iter().map(|&attr| self.attr(attr));
-        attrs.rfind(|attr| !attr.is_string() && self.bytes(attr.name()) == name.as_ref())
+    /// What each attribute of a set is.
+    #[inline]
+    pub fn attrs(&self, set: AttrSet) -> impl DoubleEndedIterator<Item = &AttrData> + Clone {
+        self.attr_set(set).iter().map(|&attr| self.attr(attr))
+    }
+
+    /// The arguments of an attribute. If it is there twice, the last counts.
+    pub fn find_attr(&self, set: AttrSet, kind: AttrKind) -> Option<&AttrValue> {
+        self.attrs(set).rev().find_map(|attr| match attr {
+            AttrData::Known(found, value) if *found == kind => Some(value),
+            _ => None,
+        })
+    }
+
+    /// Whether a set has an attribute, as it is spelled.
+    pub fn has_attr(&self, set: AttrSet, kind: AttrKind) -> bool {
+        self.find_attr(set, kind).is_some()
     }
 
     /// The attributes of `set` for which `keep` holds.
-    pub(crate) fn filter_attrs(
-        &self,
-        set: AttrSet,
-        mut keep: impl FnMut(&AttrData) -> bool,
-    ) -> AttrSet {
+    pub fn filter_attrs(&self, set: AttrSet, mut keep: impl FnMut(&AttrData) -> bool) -> AttrSet {
         let mut attrs = self.attr_set(set).to_vec();
         attrs.retain(|&attr| keep(self.attr(attr)));
         self.intern_attr_set(&attrs)
     }
 
     /// Interns the attributes of a function or call.
-    pub(crate) fn intern_attr_list(&self, mut data: AttrListData) -> AttrList {
+    pub fn intern_attr_list(&self, mut data: AttrListData) -> AttrList {
         while data.params.last() == Some(&AttrSet::EMPTY) {
             data.params.pop();
         }

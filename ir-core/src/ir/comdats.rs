@@ -2,22 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Str, Tables};
+use super::{ComdatKind, Str, Tables};
 
 id! {
     /// A comdat.
     Comdat
-}
-
-keywords! {
-    /// How the linker picks among comdats of one name.
-    ComdatKind {
-        Any = "any",
-        ExactMatch = "exactmatch",
-        Largest = "largest",
-        NoDeduplicate = "nodeduplicate",
-        SameSize = "samesize",
-    }
 }
 
 /// `$name = comdat kind`

@@ -2,6 +2,7 @@
 
 use super::interner::{Interner, RUN_BITS, run_hash};
 use super::{Block, Flags, Opcode, Predicate, Str, Symbol, Tables, Type, TypeKind};
+use crate::schema::Feature;
 
 id! {
     /// An interned constant: the same type and [`ConstKind`] give the same id.
@@ -256,9 +257,12 @@ impl Tables {
         self.intern_const(ty, ConstKind::Undef)
     }
 
-    /// `poison`
+    /// `poison`, or `undef` if the module's LLVM has none.
     pub fn const_poison(&self, ty: Type) -> Const {
-        self.intern_const(ty, ConstKind::Poison)
+        match self.dialect.all_read(Feature::Poison) {
+            true => self.intern_const(ty, ConstKind::Poison),
+            false => self.const_undef(ty),
+        }
     }
 
     /// `c"..."`, with no terminator added.

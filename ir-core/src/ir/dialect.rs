@@ -1,5 +1,7 @@
 //! Which LLVM a module is written for.
 
+use crate::schema::{Opcode, TypeForm, Versions};
+
 /// How a module spells pointers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PointerStyle {
@@ -11,7 +13,6 @@ pub enum PointerStyle {
 
 /// How a module describes where variables are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum DebugFormat {
     /// `call void @llvm.dbg.value(...)`
     Intrinsics,
@@ -21,7 +22,6 @@ pub enum DebugFormat {
 
 /// The spellings that a module uses, and so the ones that new IR must use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Dialect {
     /// Typed or opaque pointers.
     pub pointers: PointerStyle,
@@ -36,23 +36,19 @@ pub struct Dialect {
 }
 
 impl Dialect {
-    /// The oldest supported LLVM.
-    pub const OLDEST_LLVM: u32 = 13;
-    /// The newest supported LLVM.
-    pub const NEWEST_LLVM: u32 = 22;
+    /// Text is taken for that of an LLVM before this only if something says so.
+    const OLDEST_ASSUMED: u32 = 13;
 
     /// What the clang of this major version writes.
     pub fn of_llvm(version: u32) -> Self {
         Self {
-            pointers: if version < 15 {
-                PointerStyle::Typed
-            } else {
-                PointerStyle::Opaque
+            pointers: match TypeForm::Pointer.versions().contains(version) {
+                true => PointerStyle::Opaque,
+                false => PointerStyle::Typed,
             },
-            debug_format: if version < 19 {
-                DebugFormat::Intrinsics
-            } else {
-                DebugFormat::Records
+            debug_format: match Opcode::DbgValue.versions().contains(version) {
+                true => DebugFormat::Records,
+                false => DebugFormat::Intrinsics,
             },
             min_llvm: version,
             max_llvm: version,
@@ -61,11 +57,31 @@ impl Dialect {
     }
 
     /// The versions that must be able to read new IR: the stated one, else all that fit.
+    #[inline]
     pub fn versions(&self) -> std::ops::RangeInclusive<u32> {
         match self.stated_llvm {
             Some(version) => version..=version,
-            None => self.min_llvm..=self.max_llvm,
+            None if self.max_llvm < Self::OLDEST_ASSUMED => self.min_llvm..=self.max_llvm,
+            None => self.min_llvm.max(Self::OLDEST_ASSUMED)..=self.max_llvm,
         }
+    }
+
+    /// The same as a set.
+    #[inline]
+    pub fn readers(&self) -> Versions {
+        self.versions().into()
+    }
+
+    /// Whether every LLVM that can be the module's reads something. What is added must pass this.
+    #[inline]
+    pub fn all_read(&self, versions: impl Into<Versions>) -> bool {
+        versions.into().covers(self.readers())
+    }
+
+    /// Whether some LLVM that can be the module's reads something.
+    #[inline]
+    pub fn some_read(&self, versions: impl Into<Versions>) -> bool {
+        versions.into().meets(self.readers())
     }
 
     /// Whether pointer types have a pointee.
@@ -77,6 +93,6 @@ impl Dialect {
 
 impl Default for Dialect {
     fn default() -> Self {
-        Self::of_llvm(Self::NEWEST_LLVM)
+        Self::of_llvm(Versions::NEWEST)
     }
 }

@@ -53,19 +53,6 @@ well_known! {
     DI_COMPILE_UNIT = "DICompileUnit",
     DI_FILE = "DIFile",
     DI_ASSIGN_ID = "DIAssignID",
-    ALIGN = "align",
-    ALIGNSTACK = "alignstack",
-    BYVAL = "byval",
-    SRET = "sret",
-    INALLOCA = "inalloca",
-    BYREF = "byref",
-    PREALLOCATED = "preallocated",
-    ELEMENTTYPE = "elementtype",
-    MEMORY = "memory",
-    OPTNONE = "optnone",
-    NOUNWIND = "nounwind",
-    CONVERGENT = "convergent",
-    RANGE = "range",
 }
 
 pub(super) fn new_table() -> Interner<Box<[u8]>> {

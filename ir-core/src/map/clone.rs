@@ -9,8 +9,8 @@ use super::constants::map_constant_operand;
 use super::debug::{self, Move};
 use super::{ConstMap, MapError};
 use crate::{
-    Arg, Attachment, AttrData, Block, Body, Const, ConstKind, InsertPoint, Inst, InstData, MdNode,
-    Module, Str, Symbol, Tables, Type, Value,
+    Arg, Attachment, AttrData, AttrKind, Block, Body, Const, ConstKind, InsertPoint, Inst,
+    InstData, MdNode, Module, Str, Symbol, Tables, Type, Value,
 };
 
 /// Values of the original, each with the value of the same type that the copy uses instead.
@@ -145,7 +145,7 @@ pub fn clone_function(
             let of_param = |arg: &Arg| attrs.params.get(arg.index()).copied().unwrap_or_default();
             attrs.params = kept.iter().map(of_param).collect();
             // It names parameters by position.
-            let is_alloc_size = |attr: &AttrData| tables.bytes(attr.name()) == b"allocsize";
+            let is_alloc_size = |attr: &AttrData| attr.kind() == Some(AttrKind::AllocSize);
             attrs.function = tables.filter_attrs(attrs.function, |attr| !is_alloc_size(attr));
             header.attrs = tables.intern_attr_list(attrs);
         }

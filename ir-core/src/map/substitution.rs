@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::TypeMap;
 use crate::{
-    Attr, AttrData, AttrList, AttrListData, AttrSet, Const, ConstExpr, ConstKind, Opcode, Symbol,
-    Tables, Type, TypeKind,
+    Attr, AttrList, AttrListData, AttrSet, Const, ConstExpr, ConstKind, Opcode, Symbol, Tables,
+    Type, TypeKind,
 };
 
 /// `kind` with each type that it is directly made of replaced. A named struct has no such parts.
@@ -212,14 +212,9 @@ impl Attributes {
             .map_while(|index| tables.attr_from_index(index))
             .collect();
         let replace = |attr: Attr| {
-            let old = Some(tables.attr(attr)).filter(|old| !old.args().is_empty())?;
-            let mut args: Box<[_]> = old.args().into();
-            for arg in &mut args {
-                arg.for_each_type_mut(&mut |ty| *ty = types.get(*ty));
-            }
-            let name = old.name();
-            (*args != *old.args())
-                .then(|| (attr, tables.intern_attr(AttrData::Keyword { name, args })))
+            let mut new = tables.attr(attr).clone();
+            new.for_each_type_mut(&mut |ty| *ty = types.get(*ty));
+            (new != *tables.attr(attr)).then(|| (attr, tables.intern_attr(new)))
         };
         Self(all.into_iter().filter_map(replace).collect())
     }

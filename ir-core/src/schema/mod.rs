@@ -3,10 +3,31 @@
 //! A row has the construct's spellings, the LLVMs that read it, its shape, its numbers in bitcode,
 //! and its meaning. Nothing else states such a fact. `docs/schema.md` says how to add an LLVM.
 
+#[macro_use]
+mod macros;
+
+mod attributes;
+mod conventions;
 mod effects;
+mod features;
+mod flags;
 mod layouts;
+mod opcodes;
+mod operations;
+mod producers;
+mod symbols;
+mod types;
 mod versions;
 
+pub use attributes::{AttrKind, AttrRole, AttrShape, Carriers, Places, packed};
+pub use conventions::NamedConvention;
 pub use effects::{Access, Effects, Location, MemoryEffects};
+pub use features::Feature;
+pub use flags::Flags;
 pub use layouts::{Actor, upgrade_layout};
+pub use opcodes::{Opcode, OpcodeClass};
+pub use operations::{AtomicOrdering, Predicate, RmwOp};
+pub use producers::llvm_of_producer;
+pub use symbols::{ComdatKind, DllStorage, Linkage, TlsMode, UnnamedAddr, Visibility};
+pub use types::{FloatKind, TypeForm};
 pub use versions::Versions;

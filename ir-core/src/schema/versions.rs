@@ -137,3 +137,23 @@ impl fmt::Debug for Versions {
         fmt::Display::fmt(self, formatter)
     }
 }
+
+/// Short names for the cells of rows.
+pub(super) mod shorthand {
+    use super::Versions;
+
+    pub(crate) const ALL: Versions = Versions::ALL;
+    pub(crate) const NONE: Versions = Versions::NONE;
+
+    pub(crate) const fn since(first: u32) -> Versions {
+        Versions::since(first)
+    }
+
+    pub(crate) const fn until(last: u32) -> Versions {
+        Versions::until(last)
+    }
+
+    pub(crate) const fn between(first: u32, last: u32) -> Versions {
+        Versions::between(first, last)
+    }
+}

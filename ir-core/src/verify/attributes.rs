@@ -1,25 +1,33 @@
 //! Where attributes may stand, on which types, and beside which others.
 //!
-//! An attribute that is not listed here may stand anywhere, as one of a later LLVM must.
+//! An attribute that the schema does not know may stand anywhere, as one of a later LLVM must.
 
 use super::context::Context;
 use super::report::Checked;
 use super::types::Class;
-use crate::{AttrData, AttrList, AttrPlace, AttrSet, Tables, Term, Type};
+use crate::schema::{Carriers, Feature, Places};
+use crate::{AttrData, AttrKind, AttrList, AttrPlace, AttrSet, AttrValue, Tables, Type};
 
-bitflags::bitflags! {
-    /// The places and the types that an attribute is allowed on.
-    #[derive(Clone, Copy, PartialEq, Eq)]
-    struct Allowed: u16 {
-        const FUNCTION = 1;
-        const RESULT = 1 << 1;
-        const PARAM = 1 << 2;
-        const INT = 1 << 3;
-        const POINTER = 1 << 4;
-        const POINTER_VECTOR = 1 << 5;
-        const OTHER = 1 << 6;
-        const VOID = 1 << 7;
-        const VALUE = Self::INT.bits() | Self::POINTER.bits() | Self::POINTER_VECTOR.bits() | Self::OTHER.bits();
+/// The places and the types that attributes are allowed on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Allowed(Places, Carriers);
+
+impl Allowed {
+    fn of(tables: &Tables, kind: AttrKind) -> Self {
+        match kind {
+            AttrKind::Align if tables.dialect.some_read(Feature::AlignOnAnyType) => {
+                Self(kind.places(), Carriers::all())
+            }
+            AttrKind::NoUndef if tables.dialect.some_read(Feature::DefinedVoid) => {
+                Self(kind.places(), Carriers::all())
+            }
+            _ => Self(kind.places(), kind.carriers()),
+        }
+    }
+
+    #[inline]
+    fn contains(self, other: Self) -> bool {
+        self.0.contains(other.0) && self.1.contains(other.1)
     }
 }
 
@@ -83,75 +91,33 @@ impl Marks {
     }
 }
 
-/// Where the keyword attribute `name` is allowed, and the mark that it sets.
-fn describe(name: &[u8]) -> (Allowed, Marks) {
-    use Allowed as A;
-    let (pointer_param, value) = (A::PARAM | A::POINTER, A::PARAM | A::RESULT);
-    let marked = match name {
-        b"byval" => (pointer_param, Marks::BYVAL),
-        b"byref" => (pointer_param, Marks::BYREF),
-        b"inalloca" => (pointer_param, Marks::INALLOCA),
-        b"sret" => (pointer_param, Marks::SRET),
-        b"elementtype" => (pointer_param, Marks::ELEMENTTYPE),
-        b"nest" => (pointer_param, Marks::NEST),
-        b"swifterror" => (pointer_param, Marks::SWIFTERROR),
-        b"preallocated" => (pointer_param | A::FUNCTION, Marks::PREALLOCATED),
-        b"readnone" => (pointer_param | A::FUNCTION, Marks::READNONE),
-        b"readonly" => (pointer_param | A::FUNCTION, Marks::READONLY),
-        b"writeonly" => (A::PARAM | A::VALUE | A::FUNCTION, Marks::WRITEONLY),
-        b"returned" => (A::PARAM | A::VALUE, Marks::RETURNED),
-        b"swiftself" => (A::PARAM | A::VALUE, Marks::SWIFTSELF),
-        b"immarg" => (A::PARAM | A::VALUE, Marks::IMMARG),
-        b"inreg" => (value | A::VALUE | A::VOID, Marks::INREG),
-        b"zeroext" => (value | A::INT, Marks::ZEROEXT),
-        b"signext" => (value | A::INT, Marks::SIGNEXT),
-        b"noinline" => (A::FUNCTION, Marks::NOINLINE),
-        b"alwaysinline" => (A::FUNCTION, Marks::ALWAYSINLINE),
-        b"optnone" => (A::FUNCTION, Marks::OPTNONE),
-        b"optsize" => (A::FUNCTION, Marks::OPTSIZE),
-        b"minsize" => (A::FUNCTION, Marks::MINSIZE),
-        _ => (A::all(), Marks::empty()),
-    };
-    let allowed = match name {
-        b"noundef" => value | A::VALUE,
-        b"range" => value | A::INT,
-        b"nofpclass" => value | A::OTHER,
-        b"align" => value | A::POINTER | A::POINTER_VECTOR | A::FUNCTION,
-        b"nonnull" | b"noalias" | b"dereferenceable" | b"dereferenceable_or_null" => {
-            value | A::POINTER
-        }
-        b"nocapture" | b"captures" | b"allocptr" | b"writable" | b"initializes"
-        | b"dead_on_unwind" | b"dead_on_return" => pointer_param,
-        b"allockind"
-        | b"allocsize"
-        | b"argmemonly"
-        | b"builtin"
-        | b"cold"
-        | b"convergent"
-        | b"hot"
-        | b"inaccessiblememonly"
-        | b"inlinehint"
-        | b"memory"
-        | b"mustprogress"
-        | b"naked"
-        | b"nobuiltin"
-        | b"nocallback"
-        | b"noduplicate"
-        | b"norecurse"
-        | b"noreturn"
-        | b"nosync"
-        | b"nounwind"
-        | b"returns_twice"
-        | b"speculatable"
-        | b"ssp"
-        | b"sspreq"
-        | b"sspstrong"
-        | b"strictfp"
-        | b"uwtable"
-        | b"willreturn" => A::FUNCTION,
-        _ => marked.0,
-    };
-    (allowed, marked.1)
+/// The mark that an attribute sets.
+fn mark_of(kind: AttrKind) -> Marks {
+    match kind {
+        AttrKind::ByVal => Marks::BYVAL,
+        AttrKind::ByRef => Marks::BYREF,
+        AttrKind::InAlloca => Marks::INALLOCA,
+        AttrKind::Preallocated => Marks::PREALLOCATED,
+        AttrKind::StructRet => Marks::SRET,
+        AttrKind::Nest => Marks::NEST,
+        AttrKind::InReg => Marks::INREG,
+        AttrKind::Returned => Marks::RETURNED,
+        AttrKind::SwiftSelf => Marks::SWIFTSELF,
+        AttrKind::SwiftError => Marks::SWIFTERROR,
+        AttrKind::ImmArg => Marks::IMMARG,
+        AttrKind::ZeroExt => Marks::ZEROEXT,
+        AttrKind::SignExt => Marks::SIGNEXT,
+        AttrKind::ReadNone => Marks::READNONE,
+        AttrKind::ReadOnly => Marks::READONLY,
+        AttrKind::WriteOnly => Marks::WRITEONLY,
+        AttrKind::NoInline => Marks::NOINLINE,
+        AttrKind::AlwaysInline => Marks::ALWAYSINLINE,
+        AttrKind::OptNone => Marks::OPTNONE,
+        AttrKind::OptSize => Marks::OPTSIZE,
+        AttrKind::MinSize => Marks::MINSIZE,
+        AttrKind::ElementType => Marks::ELEMENTTYPE,
+        _ => Marks::empty(),
+    }
 }
 
 /// A summary of one attribute set.
@@ -170,41 +136,28 @@ impl AttrFacts {
     pub(super) fn of(tables: &Tables, set: AttrSet) -> Self {
         let mut facts = Self {
             marks: Marks::empty(),
-            allowed: Allowed::all(),
+            allowed: Allowed(Places::all(), Carriers::all()),
             pointee: None,
             range: None,
         };
-        for attr in keywords(tables, set) {
-            let (allowed, mark) = describe(tables.bytes(attr.name()));
-            facts.allowed &= allowed;
-            facts.marks |= mark;
-            match attr.args() {
-                [Term::Type(ty)] if !allowed.is_all() => facts.pointee = Some(*ty),
-                [Term::Sequence(terms), _] if attr.name() == crate::Str::RANGE => {
-                    facts.range = terms.iter().find_map(|term| {
-                        if let Term::Type(ty) = term {
-                            Some(*ty)
-                        } else {
-                            None
-                        }
-                    });
-                }
+        for attr in tables.attrs(set) {
+            let &AttrData::Known(kind, ref value) = attr else {
+                continue;
+            };
+            let Allowed(places, carriers) = Allowed::of(tables, kind);
+            facts.allowed = Allowed(facts.allowed.0 & places, facts.allowed.1 & carriers);
+            facts.marks |= mark_of(kind);
+            match *value {
+                AttrValue::Type(ty) => facts.pointee = Some(ty),
+                AttrValue::Range(ty, _) => facts.range = Some(ty),
                 _ => {}
             }
         }
         if check_combination(facts.marks).is_err() {
-            facts.allowed = Allowed::empty();
+            facts.allowed.0 = Places::empty();
         }
         facts
     }
-}
-
-fn keywords(tables: &Tables, set: AttrSet) -> impl Iterator<Item = &AttrData> {
-    tables
-        .attr_set(set)
-        .iter()
-        .map(|&attr| tables.attr(attr))
-        .filter(|attr| !attr.is_string())
 }
 
 fn check_combination(marks: Marks) -> Checked {
@@ -278,7 +231,11 @@ impl Context<'_> {
         let facts = &self.attr_sets[set.index()];
         if let Some(pointee) = facts.pointee {
             self.check_type(pointee)?;
-            self.expect_pointer_to("a parameter whose attribute has a type", ty, pointee)?;
+            let is_unchecked = facts.marks.contains(Marks::SRET)
+                && self.tables.dialect.some_read(Feature::MistypedStructReturn);
+            if !is_unchecked {
+                self.expect_pointer_to("a parameter whose attribute has a type", ty, pointee)?;
+            }
             let copied = facts.marks & Marks::IN_MEMORY;
             ensure!(
                 copied.is_empty() || self.facts(pointee).is_sized,
@@ -295,16 +252,16 @@ impl Context<'_> {
     fn check_allowed(&self, set: AttrSet, place: AttrPlace, ty: Type) -> Checked {
         let facts = self.facts(ty);
         let class = match facts.class {
-            Class::Int => Allowed::INT,
-            Class::Pointer if facts.is_vector() => Allowed::POINTER_VECTOR,
-            Class::Pointer => Allowed::POINTER,
-            Class::Valueless => Allowed::VOID,
-            _ => Allowed::OTHER,
+            Class::Int => Carriers::INTS,
+            Class::Pointer if facts.is_vector() => Carriers::POINTER_VECTOR,
+            Class::Pointer => Carriers::POINTER,
+            Class::Valueless => Carriers::VOID,
+            _ => Carriers::OTHER,
         };
         let needed = match place {
-            AttrPlace::Function => Allowed::FUNCTION,
-            AttrPlace::Result => Allowed::RESULT | class,
-            AttrPlace::Param(_) => Allowed::PARAM | class,
+            AttrPlace::Function => Allowed(Places::FUNCTION, Carriers::empty()),
+            AttrPlace::Result => Allowed(Places::RESULT, class),
+            AttrPlace::Param(_) => Allowed(Places::PARAMETER, class),
         };
         if self.attr_sets[set.index()].allowed.contains(needed) {
             Ok(())
@@ -322,11 +279,11 @@ impl Context<'_> {
                 format!("parameter {position}, of type {}", self.show(ty))
             }
         };
-        for name in keywords(self.tables, set).map(|attr| self.tables.bytes(attr.name())) {
+        for kind in self.tables.attrs(set).filter_map(AttrData::kind) {
             ensure!(
-                describe(name).0.contains(needed),
+                Allowed::of(self.tables, kind).contains(needed),
                 "the attribute '{}' does not apply to {place}",
-                name.escape_ascii()
+                kind.keyword()
             );
         }
         check_combination(self.marks(set))

@@ -7,6 +7,7 @@ use super::attributes::Marks;
 use super::context::Context;
 use super::report::Checked;
 use super::types::Class;
+use crate::schema::{NamedConvention, Versions};
 use crate::{
     AttrPlace, Const, ConstKind, DllStorage, FunctionData, Linkage, Symbol, SymbolData, SymbolKind,
     Type, TypeKind, VariableData, Visibility,
@@ -139,19 +140,17 @@ impl Context<'_> {
             !first_marks.contains(Marks::SRET) || signature.result == Type::VOID,
             "a function with an 'sret' parameter must return void"
         );
-        match function
-            .calling_conv
-            .map_or(&[][..], |name| tables.bytes(name))
-        {
-            b"spir_kernel" | b"amdgpu_kernel" => ensure!(
+        use NamedConvention::*;
+        match function.calling_conv.named() {
+            Some(SpirKernel | AmdgpuKernel) => ensure!(
                 signature.result == Type::VOID && !signature.variadic,
                 "a kernel must return void and cannot be variadic"
             ),
-            b"fastcc" | b"coldcc" | b"ptx_kernel" | b"ptx_device" => ensure!(
+            Some(Fast | Cold | PtxKernel | PtxDevice) => ensure!(
                 !signature.variadic,
                 "a function with this calling convention cannot be variadic"
             ),
-            b"x86_intrcc" => ensure!(
+            Some(X86Intr) if tables.dialect.all_read(Versions::since(12)) => ensure!(
                 signature.params.is_empty() || first_marks.contains(Marks::BYVAL),
                 "the first parameter of an interrupt handler must be 'byval'"
             ),

@@ -12,17 +12,17 @@ fn made_by(producer: &str, rest: &str) -> String {
 #[test]
 fn versions_follow_from_syntax_and_producer() {
     for (source, versions) in [
-        ("".to_owned(), 13..=22),
+        ("".to_owned(), 13..=23),
         ("@g = global i8* null".to_owned(), 13..=16),
-        ("@g = global ptr null".to_owned(), 15..=22),
+        ("@g = global ptr null".to_owned(), 15..=23),
         (
             "@g = global i8 mul (i8 1, i8 2)\ndeclare void @f() memory(none)".to_owned(),
             16..=20,
         ),
-        ("declare void @f(ptr captures(none))".to_owned(), 21..=22),
+        ("declare void @f(ptr captures(none))".to_owned(), 20..=23),
         (
             "define void @f() { or disjoint i8 1, 2  ret void }".to_owned(),
-            18..=22,
+            18..=23,
         ),
         (
             made_by("Debian clang version 16.0.6", "@g = global ptr null"),
@@ -30,9 +30,22 @@ fn versions_follow_from_syntax_and_producer() {
         ),
         (
             made_by("clang version 14.0.6", "@g = global ptr null"),
-            15..=22,
+            15..=23,
         ),
-        (made_by("Apple clang version 15.0.0", ""), 13..=22),
+        (
+            made_by("clang version 11.1.0", "@g = global i8* null"),
+            11..=11,
+        ),
+        (
+            made_by("clang version 8.0.1", "@g = global i8 poison"),
+            13..=23,
+        ),
+        (made_by("clang version 3.9.0", ""), 7..=7),
+        (made_by("clang version 25.1.0", ""), 25..=25),
+        ("declare void @f(i8* byval)".to_owned(), 7..=11),
+        ("declare void @f(i8* sret) nofree".to_owned(), 9..=11),
+        ("$c = comdat noduplicates".to_owned(), 7..=12),
+        (made_by("Apple clang version 15.0.0", ""), 13..=23),
         (
             made_by("rustc version 1.85.0 (4d91de4e4 2025-02-17)", ""),
             19..=19,

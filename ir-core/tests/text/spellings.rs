@@ -118,10 +118,16 @@ fn type_aliases_are_spelled_out() {
 }
 
 #[test]
-fn an_old_sret_or_byval_gets_its_type() {
+fn an_old_sret_or_byval_gets_its_type_only_for_an_llvm_that_needs_it() {
+    let old = "declare void @f(i8* sret, i32* align 4 byval)";
+    check(old, old);
     check(
-        "declare void @f(i8* sret, i32* align 4 byval)",
-        "declare void @f(i8* sret(i8), i32* align 4 byval(i32))",
+        "declare void @f(i8* sret, i32* byval(i32))",
+        "declare void @f(i8* sret, i32* byval(i32))",
+    );
+    check(
+        "declare void @f(i8* sret, i32* byval) hot",
+        "declare void @f(i8* sret(i8), i32* byval(i32)) #0\nattributes #0 = { hot }",
     );
     check(
         "declare void @f(i8* sret, ptr)",
@@ -178,7 +184,7 @@ fn parts_are_read_and_printed_alone() {
     );
     assert_eq!(
         parse_calling_conv(tables, b"cc 10"),
-        Ok(tables.find_str("cc10"))
+        Ok(passmill_ir::CallingConv::Number(10))
     );
     assert!(parse_attr(tables, b"cold hot").is_err());
     assert!(parse_calling_conv(tables, b"fast").is_err());

@@ -1,23 +1,30 @@
 //! Between the ABI's frozen numbers and the IR's own, which may change.
 
 use passmill_abi as abi;
-use passmill_ir::{AsmFlags, Flags, FloatKind, Opcode, Predicate, Str, Tables, text};
+use passmill_ir::schema::NamedConvention;
+use passmill_ir::{
+    AsmFlags, CallingConv, Dialect, Flags, FloatKind, Opcode, Predicate, Tables, text,
+};
 
 use crate::base::checks::unreadable;
 use crate::base::misuse::Result;
 
-/// Defines a function each way for the pairs.
+/// Defines a function each way for the pairs. Each variant must be in a pair, or be listed after
+/// them with a number that does not lead back to it.
 macro_rules! pairs {
-    ($to_abi:ident, $from_abi:ident: $ours:ident <=> $theirs:ident { $($our:ident = $their:ident,)+ }) => {
+    (
+        $to_abi:ident, $from_abi:ident: $ours:ident <=> $theirs:ident { $($our:ident = $their:ident,)+ }
+        $($($other:ident)|+ => $number:expr)?
+    ) => {
         #[inline]
-        fn $to_abi(ours: $ours) -> Option<abi::$theirs> {
+        pub(crate) fn $to_abi(ours: $ours) -> abi::$theirs {
             match ours {
-                $($ours::$our => Some(abi::$theirs::$their),)+
-                _ => None,
+                $($ours::$our => abi::$theirs::$their,)+
+                $($($ours::$other)|+ => $number,)?
             }
         }
 
-        fn $from_abi(theirs: abi::$theirs) -> Option<$ours> {
+        pub(crate) fn $from_abi(theirs: abi::$theirs) -> Option<$ours> {
             match theirs {
                 $(abi::$theirs::$their => Some($ours::$our),)+
                 _ => None,
@@ -26,7 +33,7 @@ macro_rules! pairs {
     };
 }
 
-pairs!(opcode_to_abi, opcode_from_abi: Opcode <=> Opcode {
+pairs!(opcode_number, opcode_from_abi: Opcode <=> Opcode {
     Ret = RET, Br = BR, Switch = SWITCH, IndirectBr = INDIRECT_BR, Invoke = INVOKE,
     Resume = RESUME, Unreachable = UNREACHABLE, CleanupRet = CLEANUP_RET, CatchRet = CATCH_RET,
     CatchSwitch = CATCH_SWITCH, CallBr = CALL_BR, FNeg = FNEG, Add = ADD, FAdd = FADD, Sub = SUB,
@@ -41,26 +48,29 @@ pairs!(opcode_to_abi, opcode_from_abi: Opcode <=> Opcode {
     Call = CALL, Select = SELECT, VaArg = VA_ARG, ExtractElement = EXTRACT_ELEMENT,
     InsertElement = INSERT_ELEMENT, ShuffleVector = SHUFFLE_VECTOR, ExtractValue = EXTRACT_VALUE,
     InsertValue = INSERT_VALUE, LandingPad = LANDING_PAD, Freeze = FREEZE,
-});
+} DbgValue | DbgDeclare | DbgDeclareValue | DbgAssign | DbgLabel | LocalMetadata | ArgList
+    => abi::Opcode::DEBUG_RECORD);
 
 pairs!(int_predicate_to_abi, int_predicate_from_abi: Predicate <=> Predicate {
     Eq = EQ, Ne = NE, Ugt = UGT, Uge = UGE, Ult = ULT, Ule = ULE,
     Sgt = SGT, Sge = SGE, Slt = SLT, Sle = SLE,
-});
+} False | Oeq | Ogt | Oge | Olt | Ole | One | Ord | Uno | Ueq | Une | True
+    => abi::Predicate::default());
 
 pairs!(float_predicate_to_abi, float_predicate_from_abi: Predicate <=> Predicate {
     False = FLOAT_FALSE, Oeq = FLOAT_OEQ, Ogt = FLOAT_OGT, Oge = FLOAT_OGE, Olt = FLOAT_OLT,
     Ole = FLOAT_OLE, One = FLOAT_ONE, Ord = FLOAT_ORD, Uno = FLOAT_UNO, Ueq = FLOAT_UEQ,
     Ugt = FLOAT_UGT, Uge = FLOAT_UGE, Ult = FLOAT_ULT, Ule = FLOAT_ULE, Une = FLOAT_UNE,
     True = FLOAT_TRUE,
-});
+} Eq | Ne | Sgt | Sge | Slt | Sle => abi::Predicate::default());
 
-pairs!(float_kind_to_abi, float_kind_from_abi: FloatKind <=> TypeKind {
+pairs!(float_type_kind, float_kind: FloatKind <=> TypeKind {
     Half = HALF, BFloat = BFLOAT, Float = FLOAT, Double = DOUBLE,
     X86Fp80 = X86_FP80, Fp128 = FP128, PpcFp128 = PPC_FP128,
 });
 
-const FLAGS: [(Flags, abi::Flags); 24] = [
+/// A flag that lacks a number makes the length wrong.
+const FLAGS: [(Flags, abi::Flags); Flags::all().bits().count_ones() as usize] = [
     (Flags::NUW, abi::Flags::NUW),
     (Flags::NSW, abi::Flags::NSW),
     (Flags::EXACT, abi::Flags::EXACT),
@@ -85,6 +95,7 @@ const FLAGS: [(Flags, abi::Flags); 24] = [
     (Flags::TAIL, abi::Flags::TAIL),
     (Flags::MUSTTAIL, abi::Flags::MUST_TAIL),
     (Flags::NOTAIL, abi::Flags::NO_TAIL),
+    (Flags::ELEMENTWISE, abi::Flags::ELEMENTWISE),
 ];
 
 const ASSEMBLY_FLAGS: [(AsmFlags, abi::AssemblyFlags); 4] = [
@@ -93,11 +104,6 @@ const ASSEMBLY_FLAGS: [(AsmFlags, abi::AssemblyFlags); 4] = [
     (AsmFlags::INTELDIALECT, abi::AssemblyFlags::INTEL_DIALECT),
     (AsmFlags::UNWIND, abi::AssemblyFlags::UNWIND),
 ];
-
-#[inline]
-pub(crate) fn opcode_number(opcode: Opcode) -> abi::Opcode {
-    opcode_to_abi(opcode).unwrap_or(abi::Opcode::DEBUG_RECORD)
-}
 
 /// Which debug record it is follows from the number of operands.
 pub(crate) fn opcode(number: abi::Opcode, operand_count: usize) -> Result<Opcode> {
@@ -115,7 +121,7 @@ pub(crate) fn predicate_number(opcode: Opcode, predicate: Option<Predicate>) -> 
         Opcode::FCmp => float_predicate_to_abi,
         _ => int_predicate_to_abi,
     };
-    predicate.and_then(convert).unwrap_or_default()
+    predicate.map(convert).unwrap_or_default()
 }
 
 /// The predicate of an instruction, which only a comparison has.
@@ -134,24 +140,16 @@ pub(crate) fn predicate(opcode: Opcode, number: abi::Predicate) -> Result<Option
     Ok(predicate)
 }
 
-pub(crate) fn float_type_kind(kind: FloatKind) -> abi::TypeKind {
-    float_kind_to_abi(kind).unwrap_or_default()
-}
-
-pub(crate) fn float_kind(kind: abi::TypeKind) -> Option<FloatKind> {
-    float_kind_from_abi(kind)
-}
-
 pub(crate) fn flag_bits(flags: Flags) -> abi::Flags {
-    let flags = without_implied(flags);
+    let flags = flags.without_implied();
     let bits = FLAGS
         .iter()
         .map(|&(ours, theirs)| theirs.only_if(flags.contains(ours)));
     bits.fold(abi::Flags::NONE, |all, bit| all | bit)
 }
 
-/// The flags for `opcode`, less those that the LLVM of version `oldest` would not read there.
-pub(crate) fn flags(opcode: Opcode, bits: abi::Flags, oldest: u32) -> Result<Flags> {
+/// The flags for `opcode`, less any that the module's LLVM may not read and that can go.
+pub(crate) fn flags(opcode: Opcode, bits: abi::Flags, dialect: Dialect) -> Result<Flags> {
     let set = FLAGS.iter().filter(|&&(_, theirs)| bits.contains(theirs));
     let flags: Flags = set.map(|&(ours, _)| ours).collect();
     let excess = flag_bits(flags - opcode.allowed_flags()) | bits.unknown();
@@ -165,25 +163,9 @@ pub(crate) fn flags(opcode: Opcode, bits: abi::Flags, oldest: u32) -> Result<Fla
         tail_kinds.bits().count_ones() <= 1,
         "a call has at most one of TAIL, MUST_TAIL and NO_TAIL"
     );
-    let (since, recent) = match opcode {
-        Opcode::Or | Opcode::ZExt => (18, Flags::all()),
-        Opcode::Trunc | Opcode::UiToFp => (19, Flags::all()),
-        Opcode::GetElementPtr => (19, Flags::NUSW | Flags::NUW),
-        Opcode::ICmp | Opcode::FpTrunc | Opcode::FpExt => (20, Flags::all()),
-        _ => (0, Flags::empty()),
-    };
-    Ok(without_implied(if oldest < since {
-        flags - recent
-    } else {
-        flags
-    }))
-}
-
-fn without_implied(flags: Flags) -> Flags {
-    match flags.contains(Flags::INBOUNDS) {
-        true => flags - Flags::NUSW,
-        false => flags,
-    }
+    let droppable = (flags & Flags::DROPPABLE).iter();
+    let unread = droppable.filter(|flag| !dialect.all_read(flag.versions(opcode)));
+    Ok((flags - unread.collect()).without_implied())
 }
 
 pub(crate) fn assembly_flag_bits(flags: AsmFlags) -> abi::AssemblyFlags {
@@ -205,18 +187,25 @@ pub(crate) fn assembly_flags(bits: abi::AssemblyFlags) -> Result<AsmFlags> {
     Ok(set.map(|&(ours, _)| ours).collect())
 }
 
-/// The name of a calling convention, of which the IR spells a numbered one without the space.
-pub(crate) fn convention_name(spelling: Option<&[u8]>) -> Vec<u8> {
-    match spelling.unwrap_or(b"ccc") {
-        [b'c', b'c', digits @ ..] if digits.first().is_some_and(u8::is_ascii_digit) => {
-            [b"cc ", digits].concat()
-        }
-        name => name.to_vec(),
+/// The name of a calling convention, or `cc` and its number.
+pub(crate) fn convention_name(tables: &Tables, convention: CallingConv) -> Vec<u8> {
+    match (convention, convention.named()) {
+        (_, Some(named)) if tables.dialect.some_read(named.versions()) => named.keyword().into(),
+        (CallingConv::Number(number), _) => format!("cc {number}").into(),
+        (CallingConv::Unknown(name), _) => tables.bytes(name).into(),
     }
 }
 
 /// The opposite of [`convention_name`].
-pub(crate) fn convention(tables: &Tables, name: Option<&[u8]>) -> Result<Option<Str>> {
+pub(crate) fn convention(tables: &Tables, name: Option<&[u8]>) -> Result<CallingConv> {
     let name = name.unwrap_or_default();
+    if let Some(named) = NamedConvention::from_keyword(name) {
+        require!(
+            tables.dialect.some_read(named.versions()),
+            "`{}` needs {}",
+            named.keyword(),
+            named.versions()
+        );
+    }
     text::parse_calling_conv(tables, name).map_err(|error| unreadable(name, &error))
 }

@@ -128,13 +128,8 @@ impl TypeWalk<'_> {
     }
 
     fn add_attrs(&mut self, set: AttrSet) {
-        let terms = self
-            .tables
-            .attr_set(set)
-            .iter()
-            .flat_map(|&attr| self.tables.attr(attr).args());
-        for term in terms {
-            term.clone()
+        for attr in self.tables.attrs(set) {
+            attr.clone()
                 .for_each_type_mut(&mut |ty| _ = self.types.insert(*ty));
         }
     }

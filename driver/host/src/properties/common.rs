@@ -1,7 +1,7 @@
 //! The properties that anything may have.
 
 use passmill_abi::Property;
-use passmill_ir::{Align, Body, ConstKind, Inst, Term, Type, Value};
+use passmill_ir::{Align, Body, ConstKind, Inst, Type, Value};
 
 use super::answer::List;
 use super::getter::{
@@ -73,10 +73,7 @@ fn stored_type(run: &Run<'_>, entity: Entity) -> Option<Type> {
             ConstKind::InlineAsm(asm) => Some(asm.function_type),
             _ => None,
         },
-        Entity::Attr(attr) => match run.tables().attr(attr).args() {
-            &[Term::Type(ty)] => Some(ty),
-            _ => None,
-        },
+        Entity::Attr(attr) => run.tables().attr(attr).stored_type(),
         _ => None,
     }
 }

@@ -3,7 +3,10 @@
 use std::borrow::Cow;
 
 use passmill_abi::{ConstantKind, Property};
-use passmill_ir::{Const, ConstKind, InRange, InlineAsm, Opcode, Tables, Term, Type, TypeKind};
+use passmill_ir::schema::{AttrShape, packed};
+use passmill_ir::{
+    AttrData, AttrValue, Const, ConstKind, InRange, InlineAsm, Opcode, Tables, Term, Type, TypeKind,
+};
 
 use super::getter::{
     Row, constant, keyword, number, number_or_none, number_or_zero, numbers, of_anything, of_value,
@@ -26,7 +29,7 @@ pub(super) const ROWS: &[Row] = &[
     }),
     of_anything(Property::INTEGER, |run, it| {
         number_or_none(match it {
-            Entity::Attr(attr) => first_number(run.tables().attr(attr).args()),
+            Entity::Attr(attr) => attr_number(run.tables().attr(attr)),
             _ => match run.const_kind(it.to_value()?) {
                 Some(ConstKind::Int(word)) => Some(*word),
                 Some(ConstKind::WideInt(words)) => Some(words[0]),
@@ -77,6 +80,26 @@ fn module_assembly(tables: &Tables) -> Option<Vec<u8>> {
     let lines = &tables.header.asm;
     let bytes = lines.iter().flat_map(|line| line.iter().chain(b"\n"));
     (!lines.is_empty()).then(|| bytes.copied().collect())
+}
+
+/// The first number that is written in an attribute.
+fn attr_number(attr: &AttrData) -> Option<u64> {
+    use AttrShape::*;
+    match attr {
+        &AttrData::Known(kind, AttrValue::Number(number)) => match kind.shape() {
+            AllocSize | VScaleRange => Some(packed::unpair(number).0.into()),
+            Alignment | StackAlignment | Bytes | OptionalBytes => Some(number),
+            _ => None,
+        },
+        AttrData::Known(_, AttrValue::Range(_, bounds)) => {
+            i128::try_from(&bounds[0]).ok().map(|low| low as u64)
+        }
+        AttrData::Known(_, AttrValue::Ranges(ranges)) => ranges.first().map(|&[low, _]| low as u64),
+        AttrData::Known(_, AttrValue::Text(terms)) | AttrData::Unknown(_, terms) => {
+            first_number(terms)
+        }
+        AttrData::Known(..) | AttrData::String { .. } => None,
+    }
 }
 
 fn first_number(terms: &[Term]) -> Option<u64> {

@@ -62,7 +62,7 @@ pub(super) const ROWS: &[Row] = &[
             .and(details(run, it))
             .map(|it| it.calling_conv);
         let spelling = spelling.or(function.map(|function| function.calling_conv));
-        text(spelling.map(|name| codes::convention_name(name.map(|name| tables.bytes(name)))))
+        text(spelling.map(|name| codes::convention_name(tables, name)))
     }),
     of_value(Property::SUCCESSORS, |run, it| {
         list(run.terminator_of(it).map(|(body, inst)| {

@@ -50,7 +50,7 @@ impl Run<'_> {
             },
             Entity::Node(node) => tables.md_node(node).kind()?,
             Entity::Named(position) => tables.named_metadata[position as usize].name,
-            Entity::Attr(attr) => tables.attr(attr).name(),
+            Entity::Attr(attr) => return Some(tables.attr(attr).name(tables)),
             Entity::Comdat(comdat) => tables.comdat(comdat).name,
             _ => return None,
         };

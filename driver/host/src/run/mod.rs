@@ -21,7 +21,9 @@ use indexmap::{IndexMap, IndexSet};
 use passmill_abi::Context;
 use passmill_ir::data_layout::{DataLayout, OutputLayout};
 use passmill_ir::text::SlotCache;
-use passmill_ir::{AttrPlace, Body, MdNode, Module, Str, Symbol, SymbolData, Tables, Type};
+use passmill_ir::{
+    AttrKind, AttrPlace, Body, MdNode, Module, Str, Symbol, SymbolData, Tables, Type,
+};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::base::entity::{Entity, Salt};
@@ -64,7 +66,7 @@ impl Shared<'_> {
         if !(self.filter)(name) {
             Selection::Filtered
         } else if !self.pass.is_required()
-            && attrs.is_some_and(|set| tables.find_attr(set, "optnone").is_some())
+            && attrs.is_some_and(|set| tables.has_attr(set, AttrKind::OptNone))
         {
             Selection::Optnone
         } else {

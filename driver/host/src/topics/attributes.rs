@@ -1,7 +1,8 @@
 //! `passmill.attributes/1`
 
 use passmill_abi::{AttributeForm, Handle, Slot};
-use passmill_ir::{Attr, AttrData, AttrPlace, AttrSet, SymbolKind, Term};
+use passmill_ir::schema::AttrShape;
+use passmill_ir::{Attr, AttrData, AttrKind, AttrPlace, AttrSet, AttrValue, SymbolKind, Term};
 
 use crate::base::checks::is_identifier;
 use crate::base::entity::Entity;
@@ -26,10 +27,15 @@ impl Run<'_> {
             (AttributeForm::KEYWORD, _) if !is_identifier(name) => {
                 refuse!("`{}` is no keyword", name.escape_ascii())
             }
-            (AttributeForm::KEYWORD, Some(ty)) => tables.intern_attr(AttrData::Keyword {
-                name: tables.intern(name),
-                args: [Term::Type(ty)].into(),
-            }),
+            (AttributeForm::KEYWORD, Some(ty)) => {
+                tables.intern_attr(match AttrKind::from_keyword(name) {
+                    Some(kind) if kind.shape() == AttrShape::Type => {
+                        AttrData::Known(kind, AttrValue::Type(ty))
+                    }
+                    Some(kind) => refuse!("`{}` has no type", kind.keyword()),
+                    None => AttrData::Unknown(tables.intern(name), [Term::Type(ty)].into()),
+                })
+            }
             (AttributeForm::KEYWORD, None) => self.parse_attribute(name, value)?,
             _ => refuse!("{form:?} is unknown"),
         };
@@ -131,7 +137,7 @@ impl Run<'_> {
 
     fn attr_key(&self, attr: Attr) -> (bool, &[u8]) {
         let data = self.tables().attr(attr);
-        (data.is_string(), self.tables().bytes(data.name()))
+        (data.is_string(), data.name(self.tables()))
     }
 
     /// A value that cannot have attributes has none.

@@ -43,15 +43,14 @@ impl Run<'_> {
         let Some((callee, header)) = edited else {
             return Guarantees::NONE;
         };
-        let has = |name| {
-            let attrs = header
-                .data
-                .function()
-                .map(|function| tables.attrs_at(function.attrs, AttrPlace::Function));
-            attrs.is_some_and(|attrs| tables.find_attr(attrs, name).is_some())
-        };
+        let function = header.data.function();
+        let attrs = function.map(|function| tables.attrs_at(function.attrs, AttrPlace::Function));
+        let limits =
+            passmill_ir::schema::Effects::CONVERGENT | passmill_ir::schema::Effects::NO_DUPLICATE;
+        let is_limited = attrs
+            .is_some_and(|attrs| passmill_ir::effects::effects(tables, attrs).intersects(limits));
         let is_outdated = tables.is_listed(callee) || header.name != tables.symbol_name(callee);
-        Guarantees(u64::MAX).only_if(is_outdated || has("convergent") || has("noduplicate"))
+        Guarantees(u64::MAX).only_if(is_outdated || is_limited)
     }
 
     pub(crate) fn drop_assumptions(&mut self, subject: Handle, which: Assumptions) -> Result<()> {
@@ -222,5 +221,5 @@ fn is_promise_about_effects(tables: &Tables, attr: Attr) -> bool {
         b"writeonly",
     ];
     let attr = tables.attr(attr);
-    !attr.is_string() && PROMISES.contains(&tables.bytes(attr.name()))
+    !attr.is_string() && PROMISES.contains(&attr.name(tables))
 }

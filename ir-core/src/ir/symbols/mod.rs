@@ -5,71 +5,14 @@ mod table;
 pub use table::NameTaken;
 pub(super) use table::SymbolTable;
 
-use super::{Align, Attachment, AttrList, AttrSet, Comdat, Const, Str, Type};
+use super::{
+    Align, Attachment, AttrList, AttrSet, CallingConv, Comdat, Const, DllStorage, Linkage, Str,
+    TlsMode, Type, UnnamedAddr, Visibility,
+};
 
 id! {
     /// A function, global variable, alias or ifunc.
     Symbol
-}
-
-keywords! {
-    /// How a symbol is linked.
-    Linkage {
-        External = "external",
-        Private = "private",
-        Internal = "internal",
-        AvailableExternally = "available_externally",
-        LinkOnce = "linkonce",
-        LinkOnceOdr = "linkonce_odr",
-        Weak = "weak",
-        WeakOdr = "weak_odr",
-        Common = "common",
-        Appending = "appending",
-        ExternWeak = "extern_weak",
-    }
-}
-
-impl Linkage {
-    /// Whether other modules cannot name the symbol.
-    pub const fn is_local(self) -> bool {
-        matches!(self, Self::Private | Self::Internal)
-    }
-}
-
-keywords! {
-    /// A symbol's visibility.
-    Visibility {
-        Default = "default",
-        Hidden = "hidden",
-        Protected = "protected",
-    }
-}
-
-keywords! {
-    /// A symbol's DLL storage class.
-    DllStorage {
-        Import = "dllimport",
-        Export = "dllexport",
-    }
-}
-
-keywords! {
-    /// Where a symbol's address does not matter.
-    UnnamedAddr {
-        Global = "unnamed_addr",
-        Local = "local_unnamed_addr",
-    }
-}
-
-keywords! {
-    /// The model of a thread-local symbol.
-    TlsMode {
-        /// is written as a bare `thread_local`.
-        GeneralDynamic = "generaldynamic",
-        LocalDynamic = "localdynamic",
-        InitialExec = "initialexec",
-        LocalExec = "localexec",
-    }
 }
 
 bitflags::bitflags! {
@@ -141,10 +84,12 @@ pub enum SymbolKind {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FunctionData {
-    /// The convention as it is spelled, such as `spir_kernel` or `cc10`. `None` is `ccc`.
-    pub calling_conv: Option<Str>,
+    /// The calling convention.
+    pub calling_conv: CallingConv,
     /// The attributes.
     pub attrs: AttrList,
+    /// `prefalign`
+    pub preferred_align: Option<Align>,
     /// `gc`
     pub gc: Option<Str>,
     /// `prefix`

@@ -8,7 +8,8 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::interner::Interner;
-use super::{Str, Tables};
+use super::{FloatKind, Str, Tables};
+use crate::schema::{Feature, TypeForm, Versions};
 
 id! {
     /// An interned type: equal types have equal ids.
@@ -17,32 +18,6 @@ id! {
 id! {
     /// The identity of a struct type that is not literal.
     NamedStruct
-}
-
-keywords! {
-    /// A floating-point format.
-    FloatKind {
-        Half = "half",
-        BFloat = "bfloat",
-        Float = "float",
-        Double = "double",
-        X86Fp80 = "x86_fp80",
-        Fp128 = "fp128",
-        PpcFp128 = "ppc_fp128",
-    }
-}
-
-impl FloatKind {
-    /// The width in bits.
-    pub const fn bits(self) -> u32 {
-        match self {
-            Self::Half | Self::BFloat => 16,
-            Self::Float => 32,
-            Self::Double => 64,
-            Self::X86Fp80 => 80,
-            Self::Fp128 | Self::PpcFp128 => 128,
-        }
-    }
 }
 
 /// The structure of a type.
@@ -103,6 +78,33 @@ pub enum TypeKind {
         /// The integer parameters.
         ints: Box<[u32]>,
     },
+}
+
+impl TypeKind {
+    /// The LLVMs that read it, its parts aside.
+    pub fn versions(&self) -> Versions {
+        let form = match *self {
+            Self::Float(kind) => return kind.versions(),
+            Self::Int(width) if width > 1 << 23 => return Feature::HugeIntegers.versions(),
+            Self::Vector { scalable: true, .. } => return Feature::ScalableVectors.versions(),
+            Self::Void => TypeForm::Void,
+            Self::Label => TypeForm::Label,
+            Self::Metadata => TypeForm::Metadata,
+            Self::Token => TypeForm::Token,
+            Self::X86Mmx => TypeForm::X86Mmx,
+            Self::X86Amx => TypeForm::X86Amx,
+            Self::Int(_) => TypeForm::Int,
+            Self::Pointer { pointee: None, .. } => TypeForm::Pointer,
+            Self::Pointer { .. } => TypeForm::TypedPointer,
+            Self::Array { .. } => TypeForm::Array,
+            Self::Vector { .. } => TypeForm::Vector,
+            Self::Struct(_) => TypeForm::Struct,
+            Self::Named(_) => TypeForm::Named,
+            Self::Function(_) => TypeForm::Function,
+            Self::Target { .. } => TypeForm::Target,
+        };
+        form.versions()
+    }
 }
 
 /// The fields of a struct type.

@@ -5,19 +5,10 @@ use rustc_hash::FxHashMap;
 use crate::map::types::remove_casts;
 use crate::{
     AttrList, AttrPlace, Body, Const, ConstExpr, ConstKind, Flags, InsertPoint, Inst, InstData,
-    Opcode, Str, Tables, Term, Type, Value,
+    Opcode, Tables, Type, Value,
 };
 
 /// The attributes whose type must be the pointee of their parameter.
-const POINTEE_ATTRS: [Str; 6] = [
-    Str::BYVAL,
-    Str::BYREF,
-    Str::SRET,
-    Str::INALLOCA,
-    Str::PREALLOCATED,
-    Str::ELEMENTTYPE,
-];
-
 /// A pointer type, or a vector of them, with another pointee. Any other type stays.
 pub(super) fn pointing_to(tables: &Tables, pointer: Type, pointee: Type) -> Type {
     let space = tables.address_space(tables.scalar_type(pointer));
@@ -65,14 +56,8 @@ pub(super) fn is_alike(tables: &Tables, a: Type, b: Type) -> bool {
 
 /// `ty` for a parameter, with the pointee that an attribute such as `byval` demands.
 fn fit_parameter(tables: &Tables, ty: Type, attrs: AttrList, position: usize) -> Type {
-    let set = tables.attr_set(tables.attrs_at(attrs, AttrPlace::Param(position)));
-    let pointee = set
-        .iter()
-        .map(|&attr| tables.attr(attr))
-        .find_map(|attr| match attr.args() {
-            &[Term::Type(pointee)] if POINTEE_ATTRS.contains(&attr.name()) => Some(pointee),
-            _ => None,
-        });
+    let mut attrs = tables.attrs(tables.attrs_at(attrs, AttrPlace::Param(position)));
+    let pointee = attrs.find_map(|attr| attr.kind().and(attr.stored_type()));
     pointee.map_or(ty, |pointee| pointing_to(tables, ty, pointee))
 }
 

@@ -4,8 +4,9 @@ use super::casts::cast_constant;
 use crate::map::inst_ids;
 use crate::map::substitution::{is_pure_cast, map_attr_sets, stored_type_mut};
 use crate::{
-    Attachment, AttrData, AttrList, AttrSet, Body, Const, ConstKind, Md, MdField, MdNode, Opcode,
-    Str, Symbol, SymbolData, SymbolKind, Tables, Term, Type, Value, ValueKind,
+    Attachment, AttrData, AttrList, AttrSet, AttrValue, Body, CallingConv, Const, ConstKind, Md,
+    MdField, MdNode, Opcode, Str, Symbol, SymbolData, SymbolKind, Tables, Term, Type, Value,
+    ValueKind,
 };
 
 /// The module's id for each id of the source. Each table is by the source's index.
@@ -179,6 +180,12 @@ impl<'a> Transfer<'a> {
         attachments.iter().map(transfer).collect()
     }
 
+    fn convention(&self, convention: &mut CallingConv) {
+        if let CallingConv::Unknown(name) = convention {
+            *name = self.string(*name);
+        }
+    }
+
     /// The reader limits how deeply terms nest.
     fn term(&self, term: &Term) -> Term {
         let all = |terms: &[Term]| terms.iter().map(|term| self.term(term)).collect();
@@ -197,12 +204,18 @@ impl<'a> Transfer<'a> {
     }
 
     fn attr_set(&self, tables: &Tables, set: AttrSet) -> AttrSet {
+        let terms = |terms: &[Term]| terms.iter().map(|term| self.term(term)).collect();
         let transfer = |&attr| {
             tables.intern_attr(match self.source.attr(attr) {
-                AttrData::Keyword { name, args } => AttrData::Keyword {
-                    name: self.string(*name),
-                    args: args.iter().map(|arg| self.term(arg)).collect(),
-                },
+                AttrData::Unknown(name, args) => AttrData::Unknown(self.string(*name), terms(args)),
+                AttrData::Known(kind, AttrValue::Text(args)) => {
+                    AttrData::Known(*kind, AttrValue::Text(terms(args)))
+                }
+                known @ AttrData::Known(..) => {
+                    let mut copy = known.clone();
+                    copy.for_each_type_mut(&mut |ty| *ty = self.ty(*ty));
+                    copy
+                }
                 &AttrData::String { key, value } => AttrData::String {
                     key: self.string(key),
                     value: self.string(value),
@@ -239,7 +252,8 @@ impl<'a> Transfer<'a> {
         (data.constants_mut()).for_each(|constant| *constant = self.constant(*constant));
         match &mut data.kind {
             SymbolKind::Function(function) => {
-                self.strings([&mut function.calling_conv, &mut function.gc]);
+                self.strings([&mut function.gc]);
+                self.convention(&mut function.calling_conv);
                 function.attrs = self.attr_list(tables, function.attrs);
             }
             SymbolKind::Variable(variable) => {
@@ -262,7 +276,8 @@ impl<'a> Transfer<'a> {
             data.stored_type = data.stored_type.map(|ty| self.ty(ty));
             data.debug_loc = data.debug_loc.map(|node| self.node(node));
             let mut details = self.source.details(data.details).clone();
-            self.strings([&mut details.calling_conv, &mut details.sync_scope]);
+            self.strings([&mut details.sync_scope]);
+            self.convention(&mut details.calling_conv);
             details.attrs = self.attr_list(tables, details.attrs);
             (details.bundles.iter_mut()).for_each(|bundle| bundle.tag = self.string(bundle.tag));
             data.details = tables.intern_details(details);

@@ -8,6 +8,7 @@ use super::entities::Entity;
 use super::error::{Error, FirstError};
 use super::parser::{Findings, type_mismatch};
 use crate::data_layout::DataLayout;
+use crate::schema::Feature;
 use crate::{
     Align, Block, ConstKind, FunctionData, Module, Opcode, Str, Symbol, SymbolData, SymbolKind,
     Type,
@@ -76,6 +77,7 @@ pub(super) fn fill_in_alignments(module: &mut Module, findings: &[Findings]) {
     let Some(Ok(layout)) = stated.map(DataLayout::parse) else {
         return;
     };
+    let has_defaults = tables.dialect.some_read(Feature::DefaultAlignment);
     for &function in functions {
         let Some(body) = module.bodies.get_mut(function) else {
             continue;
@@ -89,6 +91,7 @@ pub(super) fn fill_in_alignments(module: &mut Module, findings: &[Findings]) {
             let operand_type =
                 |position: usize| body.value_type(tables, body.operands(inst)[position]);
             body.inst_mut(inst).align = match data.opcode {
+                Opcode::Alloca | Opcode::Load | Opcode::Store if !has_defaults => continue,
                 Opcode::Alloca => data
                     .stored_type
                     .and_then(|ty| layout.preferred_align(tables, ty)),

@@ -1,14 +1,17 @@
 //! Attributes and calling conventions.
 
+use std::borrow::Cow;
+
 use smallvec::SmallVec;
 
+use super::attr_values;
 use super::constants::is_constant_keyword;
 use super::error::{Error, Result};
 use super::parser::{Parser, cached};
 use super::split::kind_of_keyword;
 use super::types::is_type_keyword;
-use crate::text::vocabulary::{attribute_since, calling_conv_since};
-use crate::{Align, Attr, AttrData, AttrSet, Str, Term};
+use crate::schema::{AttrShape, NamedConvention, Versions};
+use crate::{Align, Attr, AttrData, AttrKind, AttrSet, AttrValue, CallingConv, Str, Term};
 
 type Attrs = SmallVec<[Attr; 6]>;
 
@@ -19,6 +22,7 @@ fn can_be_new_attribute(word: &[u8]) -> bool {
         b"addrspace"
             | b"section"
             | b"partition"
+            | b"prefalign"
             | b"comdat"
             | b"gc"
             | b"prefix"
@@ -141,12 +145,11 @@ impl<'s> Parser<'_, 's> {
             self.text.advance(spelling.len());
             return Ok(Some(attr));
         }
-        let since = attribute_since(word);
-        if since.is_none() && (word.is_empty() || !can_be_new_attribute(word)) {
+        let kind = AttrKind::from_keyword(word);
+        if kind.is_none() && (word.is_empty() || !can_be_new_attribute(word)) {
             return Ok(None);
         }
-        self.note_word(since, "attribute", word, self.text.offset);
-        let attr = self.keyword_attr(word)?;
+        let attr = self.keyword_attr(word, kind)?;
         self.worker
             .caches
             .attrs
@@ -187,46 +190,62 @@ impl<'s> Parser<'_, 's> {
         Ok(self.tables.intern_attr(AttrData::String { key, value }))
     }
 
-    fn keyword_attr(&mut self, word: &'s [u8]) -> Result<Attr> {
+    fn keyword_attr(&mut self, word: &'s [u8], kind: Option<AttrKind>) -> Result<Attr> {
         let start = self.text.offset;
         self.text.advance(word.len());
-        let name = self.intern_word(word);
-        let takes_type = [
-            Str::SRET,
-            Str::BYVAL,
-            Str::INALLOCA,
-            Str::BYREF,
-            Str::PREALLOCATED,
-            Str::ELEMENTTYPE,
-        ]
-        .contains(&name);
-        let args = if name == Str::ALIGN || (name == Str::ALIGNSTACK && self.text.peek() == b'=') {
-            self.text.eat(b'=');
-            vec![Term::Int(self.alignment()?.bytes().into())]
-        } else if takes_type && self.text.peek() == b'(' {
-            let pointee = self.last_pointee;
-            let ty = self.parenthesized(Self::ty)?;
-            self.last_pointee = pointee;
-            vec![Term::Type(ty)]
-        } else if takes_type {
-            let pointee = self
-                .last_pointee
-                .filter(|_| [Str::SRET, Str::BYVAL, Str::INALLOCA].contains(&name));
-            vec![Term::Type(pointee.ok_or_else(|| {
-                Error::new(start, "this attribute needs a type in parentheses")
-            })?)]
-        } else if self.text.eat(b'(') {
-            if word == b"uwtable" {
-                self.needs_llvm(15);
-            }
-            self.list(b')', Self::term)?
-        } else {
-            Vec::new()
+        let data = match kind {
+            Some(kind) => AttrData::Known(kind, self.attr_value(kind, start)?),
+            None => AttrData::Unknown(self.intern_word(word), self.optional_terms()?),
         };
-        Ok(self.tables.intern_attr(AttrData::Keyword {
-            name,
-            args: args.into(),
-        }))
+        match data.versions() {
+            Versions::LATER => {
+                let spelled = self.text.since(start).trim_ascii_end();
+                self.note_unknown(
+                    "attribute",
+                    if kind.is_some() { spelled } else { word },
+                    start,
+                );
+            }
+            versions => self.needs(versions),
+        }
+        Ok(self.tables.intern_attr(data))
+    }
+
+    fn attr_value(&mut self, kind: AttrKind, start: usize) -> Result<AttrValue> {
+        let lacks = |what| Error::new(start, format!("this attribute needs {what} in parentheses"));
+        let (shape, has_arguments) = (kind.shape(), self.text.peek() == b'(');
+        Ok(match shape {
+            AttrShape::Alignment | AttrShape::StackAlignment => {
+                self.text.eat(b'=');
+                AttrValue::Number(self.alignment()?.bytes())
+            }
+            AttrShape::Type if has_arguments => {
+                let pointee = self.last_pointee;
+                let ty = self.parenthesized(Self::ty)?;
+                self.last_pointee = pointee;
+                self.needs(kind.type_versions().0);
+                AttrValue::Type(ty)
+            }
+            AttrShape::Type => {
+                let untyped = kind.type_versions().1;
+                let pointee = self.last_pointee.filter(|_| untyped != Versions::NONE);
+                self.needs(untyped);
+                AttrValue::Type(pointee.ok_or_else(|| lacks("a type"))?)
+            }
+            _ if has_arguments => {
+                let terms = self.optional_terms()?;
+                attr_values::interpret(self.tables, kind, &terms).unwrap_or(AttrValue::Text(terms))
+            }
+            AttrShape::Flag | AttrShape::OptionalBytes | AttrShape::UnwindTable => AttrValue::None,
+            _ => return Err(lacks("arguments")),
+        })
+    }
+
+    fn optional_terms(&mut self) -> Result<Box<[Term]>> {
+        match self.text.eat(b'(') {
+            true => self.list(b')', Self::term).map(Vec::into_boxed_slice),
+            false => Ok(Box::default()),
+        }
     }
 
     /// The number after `align`.
@@ -299,40 +318,49 @@ impl<'s> Parser<'_, 's> {
             return Err(self.text.expected("an argument"));
         }
         self.text.advance(text.len());
+        if self.text.eat(b'|') {
+            let second = self.text.word();
+            self.text.advance(second.len());
+            return Ok(Term::Word(
+                self.tables.intern([text, b"|", second].concat()),
+            ));
+        }
         let number = std::str::from_utf8(text)
             .ok()
             .and_then(|text| text.parse().ok());
         Ok(number.map_or_else(|| Term::Word(self.intern_word(text)), Term::Int))
     }
 
-    /// A calling convention, where `None` is the default.
+    /// A calling convention, which may go unsaid.
     #[inline]
-    pub(super) fn optional_calling_conv(&mut self) -> Result<Option<Str>> {
+    pub(super) fn calling_conv(&mut self) -> Result<CallingConv> {
         if matches!(
             self.text.rest(),
             [b'i', b'0'..=b'9', ..] | [b'v', b'o', ..] | [b'p', b't', b'r', ..] | [b'n', b'o', ..]
         ) {
-            return Ok(None);
+            return Ok(CallingConv::C);
         }
         let (start, word) = (self.text.offset, self.text.word());
         if let [b'c', b'c'] | [b'c', b'c', b'0'..=b'9', ..] = word {
             self.text.advance(2);
-            let number: u32 = self.text.number()?;
-            return Ok((number != 0).then(|| self.tables.intern(format!("cc{number}"))));
+            return self.text.number().map(CallingConv::Number);
         }
-        let since = calling_conv_since(word);
-        if since.is_none() && !word.ends_with(b"cc") {
-            return Ok(None);
+        let mut named = NamedConvention::from_keyword(word);
+        if named.is_none() && !word.ends_with(b"cc") {
+            return Ok(CallingConv::C);
         }
-        self.note_word(since, "calling convention", word, start);
         self.text.advance(word.len());
+        let mut spelled = Cow::from(word);
         if self.text.peek() == b'(' {
             let argument: u32 = self.parenthesized(|parser| parser.text.number())?;
-            return Ok(Some(
-                self.tables
-                    .intern([word, format!("({argument})").as_bytes()].concat()),
-            ));
+            spelled.to_mut().extend(format!("({argument})").bytes());
+            named = NamedConvention::from_keyword(&spelled);
         }
-        Ok((word != b"ccc").then(|| self.intern_word(word)))
+        let Some(named) = named else {
+            self.note_unknown("calling convention", &spelled, start);
+            return Ok(CallingConv::Unknown(self.intern_word(spelled)));
+        };
+        self.needs(named.versions());
+        Ok(named.into())
     }
 }

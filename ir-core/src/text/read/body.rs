@@ -5,6 +5,7 @@ use super::error::{Error, Result};
 use super::locals::{Definition, Locals};
 use super::parser::{Parser, type_mismatch};
 use super::symbols::Params;
+use crate::schema::Feature;
 use crate::{Block, Body, InstData, Md, Opcode, Symbol, Type, UseListOrder, Value};
 
 /// Buffers that one thread uses for function after function.
@@ -119,6 +120,9 @@ impl<'s> BodyParser<'_, '_, 's> {
     fn block_start(&mut self) -> Result<Block> {
         let offset = self.parser.text.offset;
         let label = self.parser.text.eat_label()?;
+        if let Some(Name::Number(_)) = label {
+            self.parser.needs(Feature::NumberedLabels);
+        }
         let name = self.name_or_next_number(label, offset)?;
         let used = self
             .locals

@@ -9,6 +9,7 @@ use super::directory::ImplicitIntrinsic;
 use super::error::{Error, Result};
 use super::parser::{Parser, cached};
 use super::symbols::flag_named;
+use crate::schema::Feature;
 use crate::{
     AsmFlags, AttrListData, AttrSet, Bundle, Const, ConstKind, DetailsData, Flags, InlineAsm,
     InstData, Opcode, Symbol, Type, Value,
@@ -16,7 +17,7 @@ use crate::{
 
 impl BodyParser<'_, '_, '_> {
     pub(super) fn call(&mut self, data: &mut InstData) -> Result<()> {
-        let calling_conv = self.parser.optional_calling_conv()?;
+        let calling_conv = self.parser.calling_conv()?;
         // Those of the function, the result and each argument.
         let mut attrs: SmallVec<[AttrSet; 8]> =
             smallvec![AttrSet::EMPTY, self.parser.value_attrs()?];
@@ -180,6 +181,9 @@ impl Parser<'_, '_> {
         while let Some(flag) = self.text.eat_keyword(flag_named::<AsmFlags>) {
             flags |= flag;
         }
+        if flags.contains(AsmFlags::UNWIND) {
+            self.needs(Feature::UnwindingAssembly);
+        }
         let text = self.string()?;
         self.text.expect(b',')?;
         let asm = InlineAsm {
@@ -194,7 +198,7 @@ impl Parser<'_, '_> {
 
     /// The symbol for an intrinsic that is called without a declaration.
     fn implicit_intrinsic(&mut self, name: &[u8], function_type: Type, offset: usize) -> Symbol {
-        self.needs_llvm(18);
+        self.needs(Feature::UndeclaredIntrinsics);
         let mut intrinsics = self.directory.implicit.lock();
         let symbol = Symbol::new(self.directory.symbol_count + intrinsics.len());
         let intrinsic = intrinsics

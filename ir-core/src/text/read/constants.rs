@@ -5,9 +5,9 @@ use smallvec::SmallVec;
 
 use super::attributes::plain_arguments_len;
 use super::cursor::Name;
-use super::dialect::flags_since;
 use super::error::{Error, Result, excerpt};
 use super::parser::{Parser, cached};
+use crate::schema::{Feature, Versions};
 use crate::text::float;
 use crate::{
     Block, Const, ConstExpr, ConstKind, Flags, InRange, Opcode, Predicate, Symbol, Type, TypeKind,
@@ -103,7 +103,10 @@ impl<'s> Parser<'_, 's> {
             }
             (b"zeroinitializer", _) => is_storable.then(|| self.tables.const_zero(ty)),
             (b"undef", _) => is_storable.then(|| self.tables.const_undef(ty)),
-            (b"poison", _) => is_storable.then(|| self.tables.const_poison(ty)),
+            (b"poison", _) => {
+                self.needs(Feature::Poison);
+                is_storable.then(|| self.tables.const_poison(ty))
+            }
             ([b'u' | b's', b'0', b'x', ..], TypeKind::Int(_)) => Some(self.wide_integer(ty, text)?),
             ([b'0'..=b'9' | b'-' | b'+', ..], &TypeKind::Float(kind)) => {
                 float::parse(text, kind).map(|bits| self.tables.const_float(ty, bits))
@@ -237,13 +240,16 @@ impl<'s> Parser<'_, 's> {
         let kind = match word {
             b"c" => return Ok(self.tables.const_bytes(&self.text.string()?)),
             b"blockaddress" => return self.parenthesized(|parser| parser.block_address(ty)),
-            b"dso_local_equivalent" => ConstKind::DsoLocalEquivalent(self.symbol_address(ty)?),
+            b"dso_local_equivalent" => {
+                self.needs(Feature::DsoLocalEquivalent);
+                ConstKind::DsoLocalEquivalent(self.symbol_address(ty)?)
+            }
             b"no_cfi" => {
-                self.needs_llvm(14);
+                self.needs(Feature::NoCfi);
                 ConstKind::NoCfi(self.symbol_address(ty)?)
             }
             b"splat" if self.tables.scalar_type(ty) != ty => {
-                self.needs_llvm(18);
+                self.needs(Feature::Splat);
                 let member = self.parenthesized(Self::typed_constant)?;
                 self.check_type(
                     start,
@@ -253,11 +259,14 @@ impl<'s> Parser<'_, 's> {
                 ConstKind::Splat(member)
             }
             b"ptrauth" => {
-                self.needs_llvm(19);
+                self.needs(Feature::PtrAuth);
                 self.text.expect(b'(')?;
                 let operands: Vec<Const> = self.list(b')', Self::typed_constant)?;
                 if !(2..=5).contains(&operands.len()) {
                     return Err(Error::new(start, "`ptrauth` has from 2 to 5 operands"));
+                }
+                if operands.len() == 5 {
+                    self.needs(Feature::PtrAuthDeactivation);
                 }
                 self.check_type(start, self.tables.const_type(operands[0]), ty)?;
                 ConstKind::PtrAuth(operands.into())
@@ -337,12 +346,11 @@ pub(super) fn undefined_symbol(offset: usize, name: &Name<'_>) -> Error {
 impl Parser<'_, '_> {
     pub(super) fn expression(&mut self) -> Result<Const> {
         let start = self.text.offset;
-        let with_version = |word| {
-            Opcode::from_keyword(word)
-                .and_then(|opcode| Some((opcode, opcode.last_llvm_as_constant()?)))
-        };
-        let (opcode, last_llvm) = self.text.keyword("a value", with_version)?;
-        self.needs_llvm_up_to(last_llvm);
+        let is_constant = |opcode: &Opcode| opcode.constant_versions() != Versions::NONE;
+        let opcode = (self.text).keyword("a value", |word| {
+            Opcode::from_keyword(word).filter(is_constant)
+        })?;
+        self.needs(opcode.constant_versions());
         let mut expr = ConstExpr::new(opcode, &[]);
         expr.flags = self.flags(opcode);
         match opcode {
@@ -350,7 +358,6 @@ impl Parser<'_, '_> {
             Opcode::GetElementPtr if self.text.eat_word("inrange") => {
                 expr.in_range = Some(self.parenthesized(Self::byte_range)?)
             }
-            Opcode::PtrToAddr => self.needs_llvm(22),
             _ => {}
         }
         let stated = self.parenthesized(|parser| parser.expression_operands(&mut expr))?;
@@ -391,7 +398,7 @@ impl Parser<'_, '_> {
                 continue;
             }
             if is_gep && expr.in_range.is_none() && self.text.eat_word("inrange") {
-                self.needs_llvm_up_to(18);
+                self.needs(Feature::InRangeIndex);
                 expr.in_range = Some(InRange::Operand(operands.len() as u32));
             }
             operands.push(self.typed_constant()?);
@@ -405,7 +412,7 @@ impl Parser<'_, '_> {
     }
 
     fn byte_range(&mut self) -> Result<InRange> {
-        self.needs_llvm(19);
+        self.needs(Feature::InRangeOffsets);
         let bound = |parser: &mut Self| {
             let constant = parser.integer(Type::I64, 64)?;
             Ok(parser.tables.const_as_i64(constant).unwrap_or_default())
@@ -422,7 +429,7 @@ impl Parser<'_, '_> {
             // Most instructions have none, and go on with a common type.
             [b'i', b'0'..=b'9', ..] | [b'p' | b'l' | b'%' | b'<', ..] => Flags::empty(),
             _ if opcode == Opcode::GetElementPtr && self.text.eat_exactly(b"inbounds nuw ") => {
-                self.needs_llvm(flags_since(opcode, Flags::NUW));
+                self.needs(Flags::NUW.versions(opcode));
                 Flags::INBOUNDS | Flags::NUW | self.any_flags(opcode)
             }
             _ => self.any_flags(opcode),
@@ -437,7 +444,7 @@ impl Parser<'_, '_> {
             .eat_keyword(|word| Flags::from_keyword(word).filter(is_allowed))
         {
             flags |= flag;
-            self.needs_llvm(flags_since(opcode, flags));
+            self.needs(flags.versions(opcode));
         }
         flags
     }

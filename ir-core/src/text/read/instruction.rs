@@ -1,8 +1,8 @@
 //! Instructions other than calls.
 
 use super::body::BodyParser;
-use super::dialect::rmw_op_since;
 use super::error::{Error, Result};
+use crate::schema::Feature;
 use crate::{AtomicOrdering, Block, Const, Flags, Inst, InstData, Opcode, RmwOp, Str, Type};
 
 impl BodyParser<'_, '_, '_> {
@@ -87,6 +87,7 @@ impl BodyParser<'_, '_, '_> {
         let opcode = data.opcode;
         let is_atomic =
             matches!(opcode, Opcode::Load | Opcode::Store) && self.parser.text.eat_word("atomic");
+        self.parser.needs(opcode.versions());
         data.flags |= self.parser.flags(opcode);
         match opcode {
             Opcode::Load | Opcode::Store | Opcode::CmpXchg | Opcode::AtomicRmw => {
@@ -128,9 +129,6 @@ impl BodyParser<'_, '_, '_> {
             Opcode::CatchSwitch | Opcode::CatchPad | Opcode::CleanupPad => self.funclet_pad(data),
             Opcode::CatchRet | Opcode::CleanupRet => self.funclet_return(opcode),
             _ if opcode.is_cast() => {
-                if opcode == Opcode::PtrToAddr {
-                    self.parser.needs_llvm(22);
-                }
                 self.typed_operand()?;
                 self.parser.text.expect_word("to")?;
                 self.stated_type(data)
@@ -234,12 +232,7 @@ impl BodyParser<'_, '_, '_> {
                 .expected("an instruction or a debug record")
         })?;
         self.parser.text.advance(token.len());
-        self.parser
-            .needs_llvm(if opcode == Opcode::DbgDeclareValue {
-                22
-            } else {
-                19
-            });
+        self.parser.needs(opcode.versions());
         self.parser.worker.findings.evidence.has_debug_records = true;
         self.parser.text.expect(b'(')?;
         let count = match opcode {
@@ -322,7 +315,7 @@ impl BodyParser<'_, '_, '_> {
                     .parser
                     .text
                     .keyword("an `atomicrmw` operation", RmwOp::from_keyword)?;
-                self.parser.needs_llvm(rmw_op_since(op));
+                self.parser.needs(op.versions());
                 data.rmw_op = Some(op);
                 self.typed_operands(2)?;
                 (self.types[0], self.types[1])
@@ -342,6 +335,9 @@ impl BodyParser<'_, '_, '_> {
                 start,
                 "an atomic load or store must state its alignment",
             ));
+        }
+        if data.align.is_some() && matches!(data.opcode, Opcode::CmpXchg | Opcode::AtomicRmw) {
+            self.parser.needs(Feature::AtomicAlignment);
         }
         self.note_alignment(data);
         Ok(())

@@ -123,7 +123,11 @@ impl<'s> Parser<'_, 's> {
         let mut kind = Str::DI_LOCATION;
         if !self.text.eat_exactly(b"!DILocation(") {
             let name = self.text.metadata_name()?;
-            self.note_word(node_kind_since(&name), "metadata node", &name, start);
+            match node_kind_since(&name) {
+                Some(13) => {}
+                Some(first) => self.needs(crate::schema::Versions::since(first)),
+                None => self.note_unknown("metadata node", &name, start),
+            }
             kind = self.intern_word(name);
             self.text.expect(b'(')?;
         }

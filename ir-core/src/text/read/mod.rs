@@ -6,6 +6,7 @@
 //! together at the end (`assemble`).
 
 mod assemble;
+mod attr_values;
 mod attributes;
 mod body;
 mod call;
@@ -27,7 +28,8 @@ mod types;
 pub use error::Diagnostic;
 pub use parser::MAX_NESTING;
 
-use crate::{Attr, Dialect, Md, Module, PointerStyle, Str, Tables, Type};
+use crate::schema::TypeForm;
+use crate::{Attr, CallingConv, Dialect, Md, Module, PointerStyle, Tables, Type};
 use cursor::Cursor;
 use directory::{Directory, PointerMode};
 use error::{Error, FirstError, Result};
@@ -133,7 +135,8 @@ fn read_pieces(pieces: &Pieces<'_>, options: &ReadOptions) -> Result<Parsed> {
 }
 
 fn needs_typed_pointers(dialect: &Dialect) -> bool {
-    dialect.min_llvm < 15 && *dialect.versions().end() < 15
+    let opaque = TypeForm::Pointer.versions();
+    !opaque.contains(dialect.min_llvm) && !dialect.some_read(opaque)
 }
 
 fn read_as(pieces: &Pieces<'_>, pointer_mode: PointerMode, llvm: Option<u32>) -> Result<Parsed> {
@@ -172,15 +175,15 @@ fn read_as(pieces: &Pieces<'_>, pointer_mode: PointerMode, llvm: Option<u32>) ->
     assemble::check_symbol_uses(&module, &entities.findings, &mut errors);
     assemble::resolve_block_addresses(&mut module, &mut directory, &entities.findings, &mut errors);
     errors.take()?;
-    assemble::fill_in_alignments(&mut module, &entities.findings);
 
     let mut evidence = dialect::Evidence::default();
     let mut warnings = Vec::new();
-    for findings in entities.findings {
+    for findings in &mut entities.findings {
         evidence.merge(findings.evidence);
-        warnings.extend(findings.warnings);
+        warnings.extend(findings.warnings.drain());
     }
     module.tables.dialect = evidence.conclude(&module.tables, llvm);
+    assemble::fill_in_alignments(&mut module, &entities.findings);
     warnings.sort_unstable();
     warnings.dedup_by(|later, earlier| later.0 == earlier.0);
     warnings.sort_by_key(|&(_, offset)| offset);
@@ -234,10 +237,10 @@ pub fn parse_md_scalar(tables: &Tables, text: &[u8]) -> std::result::Result<Md, 
     read_fragment(tables, text, |parser| parser.scalar())
 }
 
-/// Reads a calling convention. `ccc` and the empty text are `None`.
+/// Reads a calling convention. The empty text is `ccc`.
 pub fn parse_calling_conv(
     tables: &Tables,
     text: &[u8],
-) -> std::result::Result<Option<Str>, Diagnostic> {
-    read_fragment(tables, text, |parser| parser.optional_calling_conv())
+) -> std::result::Result<CallingConv, Diagnostic> {
+    read_fragment(tables, text, |parser| parser.calling_conv())
 }

@@ -10,10 +10,11 @@ use super::cursor::Cursor;
 use super::dialect::Evidence;
 use super::directory::Directory;
 use super::error::{Error, Result, excerpt};
+use crate::schema::Versions;
 use crate::text::Printer;
 use crate::{
-    Attr, AttrSet, Block, Const, ConstKind, Details, MdField, MdNode, Str, Symbol, Tables, Type,
-    TypeKind,
+    Attr, AttrSet, Block, CallingConv, Const, ConstKind, Details, MdField, MdNode, Str, Symbol,
+    Tables, Type, TypeKind,
 };
 
 /// How deeply types, constants, attributes and inline metadata may nest.
@@ -61,7 +62,7 @@ pub(super) struct Caches<'s> {
     pub(super) attrs: FxHashMap<&'s [u8], Attr>,
     pub(super) attr_sets: FxHashMap<SmallVec<[Attr; 6]>, AttrSet>,
     /// By calling convention and the sets of the function, the result and each parameter.
-    pub(super) calls: FxHashMap<(Option<Str>, SmallVec<[AttrSet; 8]>), Details>,
+    pub(super) calls: FxHashMap<(CallingConv, SmallVec<[AttrSet; 8]>), Details>,
     pub(super) expressions: FxHashMap<&'s [u8], MdNode>,
 }
 
@@ -204,31 +205,18 @@ impl<'a, 's> Parser<'a, 's> {
         self.tables.intern_const(ty, kind)
     }
 
-    /// Notes that LLVM before `version` cannot read the module.
+    /// Notes that only these LLVMs read the module.
     #[inline]
-    pub(super) fn needs_llvm(&mut self, version: u32) {
-        self.worker.findings.evidence.at_least(version);
+    pub(super) fn needs(&mut self, versions: impl Into<Versions>) {
+        self.worker.findings.evidence.note(versions.into());
     }
 
-    /// Notes that LLVM after `version` cannot read the module.
-    pub(super) fn needs_llvm_up_to(&mut self, version: u32) {
-        self.worker.findings.evidence.at_most(version);
-    }
-
-    /// Notes a word of an open set, which LLVM has known `since` some version or does not know.
-    #[inline]
-    pub(super) fn note_word(&mut self, since: Option<u32>, what: &str, word: &[u8], offset: usize) {
-        match since {
-            Some(version) => self.needs_llvm(version),
-            None => {
-                let message = format!("unknown {what} `{}` is kept as it is", excerpt(word));
-                self.worker
-                    .findings
-                    .warnings
-                    .entry(message)
-                    .or_insert(offset);
-            }
-        }
+    /// Warns of a word of an open set that no known LLVM has.
+    #[cold]
+    pub(super) fn note_unknown(&mut self, what: &str, word: &[u8], offset: usize) {
+        let message = format!("unknown {what} `{}` is kept as it is", excerpt(word));
+        let warnings = &mut self.worker.findings.warnings;
+        warnings.entry(message).or_insert(offset);
     }
 
     /// Requires that what is at `offset` has the type that its place calls for.

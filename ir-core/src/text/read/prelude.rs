@@ -8,6 +8,7 @@ use super::error::{Error, FirstError, Result};
 use super::parser::{Parser, Worker};
 use super::split::{PieceKind, Pieces};
 use crate::data_layout::DataLayout;
+use crate::schema::Feature;
 use crate::{Attr, ComdatKind, MdNode, Symbol, Tables, Type};
 
 /// How many tokens a type alias may have when the aliases in it are spelled out, as they are on printing.
@@ -131,11 +132,18 @@ impl<'s> Prelude<'_, 's> {
         }
         text.expect(b'=')?;
         text.expect_word("comdat")?;
-        let is_old_spelling =
-            |word: &[u8]| (word == b"noduplicates").then_some(ComdatKind::NoDeduplicate);
-        let kind = text.keyword("a selection kind", |word| {
-            ComdatKind::from_keyword(word).or(is_old_spelling(word))
-        })?;
+        let kind = match text.eat_word("noduplicates") {
+            true => {
+                self.parser(text).needs(Feature::NoDuplicates);
+                ComdatKind::NoDeduplicate
+            }
+            false => {
+                if text.is_at_word(ComdatKind::NoDeduplicate.keyword()) {
+                    self.parser(text).needs(Feature::NoDeduplicate);
+                }
+                text.keyword("a selection kind", ComdatKind::from_keyword)?
+            }
+        };
         if self.tables.find_comdat(name.text()).is_some() {
             return Err(defined_twice(start, '$', &name));
         }

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::cursor::Name;
 use super::error::{Error, Result};
 use super::parser::Parser;
+use crate::schema::Feature;
 use crate::{
     AttrListData, Comdat, DllStorage, FunctionData, Linkage, SanitizerFlags, Str, SymbolData,
     SymbolKind, TlsMode, Type, TypeKind, UnnamedAddr, VariableData, Visibility,
@@ -137,6 +138,7 @@ impl<'s> Parser<'_, 's> {
         } else if self.text.eat_word("section") {
             data.section = Some(self.string()?);
         } else if self.text.eat_word("partition") {
+            self.needs(Feature::Partition);
             data.partition = Some(self.string()?);
         } else if self.text.is_at_word("comdat") {
             data.comdat = Some(self.comdat(name)?);
@@ -167,10 +169,10 @@ impl<'s> Parser<'_, 's> {
             .variable_mut()
             .ok_or_else(|| self.text.expected("`partition` or an attachment"))?;
         if self.text.eat_word("code_model") {
-            self.needs_llvm(18);
+            self.needs(Feature::CodeModel);
             variable.code_model = Some(self.string()?);
         } else {
-            self.needs_llvm(15);
+            self.needs(Feature::SanitizerKeywords);
             variable.sanitizers |= self
                 .text
                 .keyword("a property of a variable", flag_named::<SanitizerFlags>)?;
@@ -189,7 +191,7 @@ impl<'s> Parser<'_, 's> {
         }
         let mut data = self.linkage_keywords(offset);
         let mut function = FunctionData {
-            calling_conv: self.optional_calling_conv()?,
+            calling_conv: self.calling_conv()?,
             ..FunctionData::default()
         };
         let mut attrs = AttrListData {
@@ -210,6 +212,10 @@ impl<'s> Parser<'_, 's> {
         attrs.function = self.function_attrs(Some(&mut data.align))?;
         function.attrs = self.tables.intern_attr_list(attrs);
         while self.placement(name, &mut data)? {}
+        if self.text.eat_word("prefalign") {
+            self.needs(Feature::PreferredAlignment);
+            function.preferred_align = Some(self.alignment()?);
+        }
         if self.text.eat_word("gc") {
             function.gc = Some(self.string()?);
         }
@@ -245,6 +251,9 @@ impl<'s> Parser<'_, 's> {
             } else {
                 None
             };
+            if let Some(Name::Number(_)) = name {
+                self.needs(Feature::NumberedParameters);
+            }
             params.push(Param { ty, name, offset });
         }
         Ok(false)

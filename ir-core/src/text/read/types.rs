@@ -95,7 +95,7 @@ impl Parser<'_, '_> {
                     format!("an integer type has from 1 to {} bits", Type::MAX_INT_WIDTH),
                 )
             };
-            return Ok(self.tables.int_type(width.ok_or_else(too_wide)?));
+            return Ok(self.intern_type(TypeKind::Int(width.ok_or_else(too_wide)?)));
         }
         self.text.advance(word.len());
         Ok(match word {
@@ -122,10 +122,7 @@ impl Parser<'_, '_> {
             b"metadata" => Type::METADATA,
             b"token" => Type::TOKEN,
             b"x86_amx" => self.intern_type(TypeKind::X86Amx),
-            b"x86_mmx" => {
-                self.needs_llvm_up_to(19);
-                self.intern_type(TypeKind::X86Mmx)
-            }
+            b"x86_mmx" => self.intern_type(TypeKind::X86Mmx),
             b"target" => self.nested(Self::target_type)?,
             _ => {
                 let Some(kind) = FloatKind::from_keyword(word) else {
@@ -300,7 +297,6 @@ impl Parser<'_, '_> {
     }
 
     fn target_type(&mut self) -> Result<Type> {
-        self.needs_llvm(16);
         self.text.expect(b'(')?;
         let name = self.string()?;
         let (mut types, mut ints) = (Vec::new(), Vec::new());
@@ -362,7 +358,12 @@ impl Parser<'_, '_> {
     }
 
     pub(super) fn intern_type(&mut self, kind: TypeKind) -> Type {
+        let evidence = &mut self.worker.findings.evidence;
         cached(&mut self.worker.caches.types, kind, |kind| {
+            // Pointers have their own evidence, since a module may have them only implicitly.
+            if !matches!(kind, TypeKind::Pointer { .. }) {
+                evidence.note(kind.versions());
+            }
             self.tables.intern_type(kind.clone())
         })
     }

@@ -1,6 +1,7 @@
 //! A function's blocks and values.
 
 use super::writer::{BAD_REFERENCE, Writer};
+use crate::schema::Feature;
 use crate::{Body, Const, ConstKind, Inst, Md, Opcode, Type, UseListOrder, Value, ValueKind};
 
 /// The numbers of a function's unnamed values.
@@ -63,10 +64,12 @@ impl Slots {
 
 impl Writer<'_> {
     pub(super) fn blocks(&mut self, body: &Body) -> &mut Self {
+        let has_numbers = self.tables.dialect.all_read(Feature::NumberedLabels);
         for block in body.blocks() {
             let is_entry = body.entry_block() == Some(block);
             if !is_entry || !body.name(block).is_empty() {
                 self.put_if(!is_entry, "\n")
+                    .put_if(!has_numbers && body.name(block).is_empty(), "; <label>:")
                     .local_name(body, block.into())
                     .put(":\n");
             }

@@ -1,6 +1,7 @@
 //! Instructions. One whose operands are malformed is printed too, for the verifier to show.
 
 use super::writer::Writer;
+use crate::schema::Feature;
 use crate::{AttrSet, Body, Const, Details, Flags, Inst, InstData, Opcode, Type, TypeKind, Value};
 
 /// What LLVM puts in front of the second line of an instruction.
@@ -168,6 +169,10 @@ impl Writer<'_> {
                 .flatten()
             {
                 self.put(" ").put(ordering.keyword());
+            }
+            let is_update = matches!(data.opcode, Opcode::CmpXchg | Opcode::AtomicRmw);
+            if is_update && !self.tables.dialect.all_read(Feature::AtomicAlignment) {
+                return self;
             }
         }
         match data.align {

@@ -1,5 +1,6 @@
 //! The writer. It prints what LLVM prints, without the comments.
 
+mod attributes;
 mod constants;
 mod function;
 mod instruction;

@@ -1,9 +1,10 @@
 //! The top of a module, and symbols.
 
 use super::writer::Writer;
+use crate::schema::Feature;
 use crate::{
-    AttrPlace, Body, Const, ConstKind, FunctionData, Linkage, Opcode, Str, Symbol, SymbolData,
-    SymbolKind, TlsMode, VariableData, Visibility,
+    AttrPlace, Body, ComdatKind, Const, ConstKind, FunctionData, Linkage, Opcode, Str, Symbol,
+    SymbolData, SymbolKind, TlsMode, VariableData, Visibility,
 };
 
 impl Writer<'_> {
@@ -16,9 +17,13 @@ impl Writer<'_> {
 
     pub(super) fn comdat_definition(&mut self, comdat: crate::Comdat) -> &mut Self {
         let data = self.tables.comdat(comdat);
+        let is_old = !self.tables.dialect.some_read(Feature::NoDeduplicate);
         self.sigil_name("$", data.name)
             .put(" = comdat ")
-            .put(data.kind.keyword())
+            .put(match data.kind {
+                ComdatKind::NoDeduplicate if is_old => "noduplicates",
+                kind => kind.keyword(),
+            })
     }
 
     /// The header, the types and the comdats.
@@ -179,6 +184,7 @@ impl Writer<'_> {
             .put(" ")
             .ty(signature.map_or(data.value_type, |signature| signature.result));
         let params = signature.map_or(&[][..], |signature| &signature.params);
+        let has_numbers = tables.dialect.all_read(Feature::NumberedParameters);
         self.put(" ").symbol(symbol).put("(").list(
             params.iter().enumerate(),
             |writer, (position, &ty)| {
@@ -186,8 +192,10 @@ impl Writer<'_> {
                     .ty(ty)
                     .attrs(tables.attrs_at(function.attrs, AttrPlace::Param(position)));
                 match body.and_then(|body| Some((body, body.arg_from_index(position)?))) {
-                    Some((body, arg)) => writer.put(" ").value(body, arg.into()),
-                    None => writer,
+                    Some((body, arg)) if has_numbers || !body.name(arg).is_empty() => {
+                        writer.put(" ").value(body, arg.into())
+                    }
+                    _ => writer,
                 }
             },
         );
@@ -203,8 +211,11 @@ impl Writer<'_> {
             .function_attrs(attrs.function);
         self.property(" section ", data.section)
             .property(" partition ", data.partition);
-        self.comdat_and_alignment(" ", symbol)
-            .property(" gc ", function.gc);
+        self.comdat_and_alignment(" ", symbol);
+        if let Some(align) = function.preferred_align {
+            self.put(" prefalign(").number(align.bytes()).put(")");
+        }
+        self.property(" gc ", function.gc);
         for (word, constant) in [
             (" prefix ", function.prefix),
             (" prologue ", function.prologue),
@@ -219,15 +230,6 @@ impl Writer<'_> {
                 .put(" {\n")
                 .blocks(body)
                 .put("}");
-        }
-    }
-
-    /// A calling convention with a space in front.
-    #[inline]
-    pub(super) fn calling_conv(&mut self, calling_conv: Option<Str>) -> &mut Self {
-        match calling_conv {
-            Some(word) => self.put(" ").word(word),
-            None => self,
         }
     }
 }

@@ -1,9 +1,8 @@
-//! Types and attributes.
+//! Types.
 
 use super::writer::{Remembered, Writer};
-use crate::{Attr, AttrData, AttrSet, Str, StructBody, Term, Type, TypeKind};
+use crate::{StructBody, Type, TypeKind};
 
-/// Types.
 impl Writer<'_> {
     #[inline(always)]
     pub(super) fn ty(&mut self, ty: Type) -> &mut Self {
@@ -127,82 +126,6 @@ impl Writer<'_> {
         match address_space != 0 || self.numbering.program_address_space != 0 {
             true => self.put(" ").address_space(address_space),
             false => self,
-        }
-    }
-}
-
-/// Attributes.
-impl Writer<'_> {
-    /// Each attribute with a space in front.
-    #[inline]
-    pub(super) fn attrs(&mut self, set: AttrSet) -> &mut Self {
-        if set == AttrSet::EMPTY {
-            return self;
-        }
-        self.remember(Remembered::Attrs(set), |writer| {
-            for &attr in writer.tables.attr_set(set) {
-                writer.put(" ").attr(attr);
-            }
-        })
-    }
-
-    /// ` #N`, or the attributes themselves if they have no group.
-    #[inline]
-    pub(super) fn function_attrs(&mut self, set: AttrSet) -> &mut Self {
-        match self.numbering.group_number(set) {
-            Some(number) => self.put(" #").number(number),
-            None => self.attrs(set),
-        }
-    }
-
-    pub(super) fn attr_group(&mut self, number: u32, set: AttrSet) {
-        self.put("attributes #").number(number).put(" = {");
-        for &attr in self.tables.attr_set(set) {
-            match *self.tables.attr(attr) {
-                AttrData::Keyword {
-                    name: name @ (Str::ALIGN | Str::ALIGNSTACK),
-                    ..
-                } => self.put(" ").word(name).put("=").attr_args(attr),
-                _ => self.put(" ").attr(attr),
-            };
-        }
-        self.put(" }\n");
-    }
-
-    pub(super) fn attr(&mut self, attr: Attr) -> &mut Self {
-        match self.tables.attr(attr) {
-            AttrData::String {
-                key,
-                value: Str::EMPTY,
-            } => self.string(*key),
-            AttrData::String { key, value } => self.string(*key).put("=").string(*value),
-            AttrData::Keyword { name, args } if args.is_empty() => self.word(*name),
-            AttrData::Keyword {
-                name: Str::ALIGN, ..
-            } => self.put("align ").attr_args(attr),
-            AttrData::Keyword { name, .. } => self.word(*name).put("(").attr_args(attr).put(")"),
-        }
-    }
-
-    pub(super) fn attr_args(&mut self, attr: Attr) -> &mut Self {
-        let data = self.tables.attr(attr);
-        let is_tight = matches!(
-            self.tables.bytes(data.name()),
-            b"allocsize" | b"vscale_range"
-        );
-        self.separated(if is_tight { "," } else { ", " }, data.args(), Self::term)
-    }
-
-    pub(super) fn term(&mut self, term: &Term) -> &mut Self {
-        match term {
-            Term::Int(value) => self.number(*value),
-            Term::Word(word) => self.word(*word),
-            Term::String(string) => self.string(*string),
-            Term::Type(ty) => self.ty(*ty),
-            Term::Labeled(label, term) => self.word(*label).put(": ").term(term),
-            Term::List(terms) => self.put("(").list(terms, Self::term).put(")"),
-            Term::Bracketed(terms) => self.put("[").list(terms, Self::term).put("]"),
-            Term::Sequence(terms) => self.separated(" ", terms, Self::term),
         }
     }
 }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::function::Slots;
 use super::numbering::Numbering;
+use crate::schema::Feature;
 use crate::text::decimal;
 use crate::{AttrSet, Const, Str, Tables, Type};
 
@@ -121,7 +122,9 @@ impl<'a> Writer<'a> {
         while let Some(len) = bytes.iter().position(|&byte| !IN_STRING[usize::from(byte)]) {
             self.put(&bytes[..len]);
             match bytes[len] {
-                b'\\' => self.put("\\\\"),
+                b'\\' if self.tables.dialect.all_read(Feature::DoubledBackslash) => {
+                    self.put("\\\\")
+                }
                 byte => self.escaped(byte),
             };
             bytes = &bytes[len + 1..];

@@ -1,6 +1,7 @@
 //! Calls: arguments against the function type, intrinsics, inline assembly and `musttail`.
 
 use super::Checker;
+use crate::schema::NamedConvention;
 use crate::verify::attributes::Marks;
 use crate::verify::intrinsics::Intrinsic;
 use crate::verify::operations::Operation;
@@ -383,8 +384,8 @@ impl Checker<'_> {
         };
         let mut positions = 0..own.params.len().max(signature.params.len());
         if matches!(
-            details.calling_conv.map(|name| tables.bytes(name)),
-            Some(b"tailcc" | b"swifttailcc")
+            details.calling_conv.named(),
+            Some(NamedConvention::Tail | NamedConvention::Swifttail)
         ) {
             let used: Marks = positions
                 .map(|position| abi(function.attrs, position) | abi(details.attrs, position))

@@ -1,6 +1,7 @@
 //! Phis: their place, and one entry for each edge into their block.
 
 use super::Checker;
+use crate::schema::Feature;
 use crate::verify::context::Excerpt;
 use crate::verify::report::Checked;
 use crate::verify::types::Class;
@@ -45,7 +46,7 @@ impl Checker<'_> {
         );
 
         ensure!(
-            !operands.is_empty() || *self.tables.dialect.versions().end() >= 16,
+            !operands.is_empty() || self.tables.dialect.some_read(Feature::EmptyPhi),
             "up to LLVM 15, a phi needs at least one entry"
         );
 

@@ -50,7 +50,7 @@ define internal ptr @resolve() {
 
 declare !type !0 extern_weak hidden noundef range(i8 -1, 2) i8 @declared(ptr byval(%pair) align 4, ...) local_unnamed_addr addrspace(2) #1
 
-define weak_odr dso_local cc77 void @everything(ptr noalias sret(%0) initializes((0, 4), (8, 12)) captures(address, ret: provenance) %out, float nofpclass(nan inf) "key"="value" %0) unnamed_addr #2 section ".text.f" partition "p" comdat($shared) align 16 gc "shadow-stack" prefix i32 1 prologue <{ i8 }> <{ i8 -21 }> personality ptr @resolve !custom\20kind !1 {
+define weak_odr dso_local cc11 void @everything(ptr noalias sret(%0) initializes((0, 4), (8, 12)) captures(address, ret: provenance) %out, float nofpclass(nan inf) "key"="value" %0) unnamed_addr #2 section ".text.f" partition "p" comdat($shared) align 16 gc "shadow-stack" prefix i32 1 prologue <{ i8 }> <{ i8 -21 }> personality ptr @resolve !custom\20kind !1 {
   ret void
 }
 

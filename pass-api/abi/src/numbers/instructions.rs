@@ -258,6 +258,8 @@ super::bits!(Flags {
     MUST_TAIL = 1 << 22,
     /// `notail call`
     NO_TAIL = 1 << 23,
+    /// `atomicrmw elementwise`
+    ELEMENTWISE = 1 << 24,
 });
 
 /// What the host promises about an instruction. A missing bit is always the cautious answer.

@@ -1,8 +1,7 @@
 //! Making constants and constant expressions.
 
-use std::ops::RangeInclusive;
-
 use passmill_abi::{ConstantKind, Handle};
+use passmill_ir::schema::Feature;
 use passmill_ir::{Const, ConstExpr, ConstKind, Flags, InRange, InlineAsm, Opcode, Type, TypeKind};
 
 use super::{ConstantParts, OperationParts};
@@ -13,9 +12,6 @@ use crate::base::limits::MAX_PARTS;
 use crate::base::misuse::{OrRefuse, Result};
 use crate::run::Run;
 
-/// The first LLVM that reads `splat (...)`, and `inrange` with bounds.
-const SPLAT_AND_BOUNDS_SINCE: u32 = 19;
-
 impl Run<'_> {
     pub(crate) fn make_constant(&self, parts: &ConstantParts<'_>) -> Result<Handle> {
         let constant = self.constant(parts)?;
@@ -24,11 +20,10 @@ impl Run<'_> {
 
     /// Null if one of the versions of LLVM that may read the module has no such expression.
     pub(crate) fn make_expression(&self, parts: &OperationParts<'_>) -> Result<Handle> {
-        let (tables, versions) = (self.tables(), self.versions());
+        let (tables, dialect) = (self.tables(), self.tables().dialect);
         let (data, operands) = self.operation(parts)?;
         let operands = self.to_consts(&operands)?;
-        let available = versions_with_expression(data.opcode);
-        if !available.contains(versions.start()) || !available.contains(versions.end()) {
+        if !dialect.all_read(data.opcode.constant_versions()) {
             return Ok(Handle::NULL);
         }
         let mut expr = ConstExpr::new(data.opcode, &operands);
@@ -44,10 +39,12 @@ impl Run<'_> {
                     (1..operands.len() as u64).contains(&position),
                     "`inrange` must be on an index"
                 );
-                (*versions.end() < SPLAT_AND_BOUNDS_SINCE)
+                dialect
+                    .all_read(Feature::InRangeIndex)
                     .then_some(InRange::Operand(position as u32))
             }
-            (Opcode::GetElementPtr, &[start, end]) => (*versions.start() >= SPLAT_AND_BOUNDS_SINCE)
+            (Opcode::GetElementPtr, &[start, end]) => dialect
+                .all_read(Feature::InRangeOffsets)
                 .then_some(InRange::Bytes(start as i64, end as i64)),
             (Opcode::GetElementPtr, [_, _, _, ..]) => refuse!("`inrange` has one number or two"),
             _ => None,
@@ -214,7 +211,7 @@ impl Run<'_> {
             tables.const_type(lane) == element,
             "the operand is not of the vector's element type"
         );
-        Ok(if *self.versions().start() >= SPLAT_AND_BOUNDS_SINCE {
+        Ok(if tables.dialect.all_read(Feature::Splat) {
             tables.intern_const(ty, ConstKind::Splat(lane))
         } else if scalable {
             let expr = |opcode, operands| tables.const_expr(ty, ConstExpr::new(opcode, operands));
@@ -232,24 +229,5 @@ impl Run<'_> {
             );
             tables.intern_const(ty, ConstKind::Aggregate(vec![lane; len as usize].into()))
         })
-    }
-}
-
-/// The versions of LLVM that have a constant expression with this opcode.
-fn versions_with_expression(opcode: Opcode) -> RangeInclusive<u32> {
-    use Opcode::*;
-    match opcode {
-        Add | Sub | Xor | Trunc | PtrToInt | IntToPtr | BitCast | AddrSpaceCast => 0..=u32::MAX,
-        GetElementPtr | ExtractElement | InsertElement | ShuffleVector => 0..=u32::MAX,
-        PtrToAddr => 22..=u32::MAX,
-        Mul => 0..=20,
-        ICmp | FCmp | Shl => 0..=18,
-        And | Or | LShr | AShr => 0..=17,
-        _ if opcode.is_cast() => 0..=17,
-        Select => 0..=16,
-        FNeg => 0..=15,
-        ExtractValue | InsertValue => 0..=14,
-        _ if opcode.is_binary() => 0..=14,
-        _ => 0..=0,
     }
 }

@@ -64,7 +64,7 @@ impl Run<'_> {
         let operands = self.decode_all(parts.operands)?;
         let opcode = codes::opcode(description.opcode, operands.len())?;
         let mut data = InstData::new(opcode, Type::VOID);
-        data.flags = codes::flags(opcode, description.flags, *self.versions().start())?;
+        data.flags = codes::flags(opcode, description.flags, self.tables().dialect)?;
         data.predicate = codes::predicate(opcode, description.predicate)?;
         shape::check(tables, &data, &operands)?;
 
@@ -155,13 +155,12 @@ impl Run<'_> {
                 let callee = operands
                     .last()
                     .and_then(|callee| self.symbol(callee.as_symbol()?).function());
-                if let Some(convention) = callee.and_then(|callee| callee.calling_conv) {
+                if let Some(callee) = callee {
                     data.details = tables.edit_details(data.details, |details| {
-                        details.calling_conv = Some(convention)
+                        details.calling_conv = callee.calling_conv
                     });
                 }
             }
-            PtrToAddr => require!(*self.versions().end() >= 22, "`ptrtoaddr` needs LLVM 22"),
             opcode if opcode.is_debug_record() => require!(
                 tables.dialect.debug_format == DebugFormat::Records,
                 "the module has calls of `llvm.dbg.*`, not debug records"

@@ -63,7 +63,7 @@ impl Run<'_> {
             (Property::FLAGS, _) => {
                 let bits = abi::Flags(setting.number()?);
                 if bits != codes::flag_bits(data.flags) {
-                    data.flags = codes::flags(opcode, bits, *self.versions().start())?;
+                    data.flags = codes::flags(opcode, bits, self.tables().dialect)?;
                 }
             }
             (Property::PREDICATE, ICmp | FCmp) => {

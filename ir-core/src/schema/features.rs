@@ -1,0 +1,75 @@
+//! What else came or went with some LLVM: pieces of syntax, and rules of the verifier.
+
+use super::Versions;
+use super::versions::shorthand::*;
+
+rows! {
+    /// Something that only some LLVMs read. Its keyword describes it, for a message.
+    Feature(
+        /// The LLVMs that read it.
+        versions: Versions,
+    ) {
+        // Types
+        TypedPointers = "a typed pointer", until(16);
+        ScalableVectors = "a scalable vector", since(9);
+        HugeIntegers = "an integer of more than 2^23 bits", until(13);
+
+        // Constants
+        Poison = "'poison'", since(12);
+        DsoLocalEquivalent = "'dso_local_equivalent'", since(12);
+        NoCfi = "'no_cfi'", since(14);
+        Splat = "'splat'", since(18);
+        PtrAuth = "'ptrauth'", since(19);
+        PtrAuthDeactivation = "'ptrauth' with a deactivation symbol", since(22);
+        InRangeIndex = "'inrange' on an index", until(18);
+        InRangeOffsets = "'inrange' with offsets", since(19);
+        UnwindingAssembly = "inline assembly that may unwind", since(13);
+
+        // Symbols
+        FunctionAddressSpace = "a function or call with an address space", since(8);
+        Partition = "'partition'", since(9);
+        SanitizerKeywords = "a sanitizer's keyword on a variable", since(15);
+        CodeModel = "'code_model'", since(18);
+        PreferredAlignment = "'prefalign'", since(23);
+        AssemblyProperties = "'module asm' with properties", since(23);
+        ShortConstructors = "a list of constructors with two fields", until(8);
+        UndeclaredIntrinsics = "an intrinsic that is not declared", since(18);
+        HugeAlignment = "an alignment above 2^29", since(14);
+
+        // Instructions
+        DefaultAlignment = "an alignment that is filled in", since(11);
+        AtomicAlignment = "an alignment on 'cmpxchg' or 'atomicrmw'", since(13);
+        StrongerFailure = "a 'cmpxchg' that is stronger when it fails", since(13);
+        FloatExchange = "'atomicrmw xchg' on a float", since(9);
+        PointerExchange = "'atomicrmw xchg' on a pointer", since(15);
+        FloatVectorUpdate = "'atomicrmw' on a vector of floats", since(19);
+        IntVectorUpdate = "'atomicrmw' on a vector of integers", since(23);
+        AtomicVectorAccess = "an atomic load or store of a vector", since(22);
+        AllocaAnywhere = "an 'alloca' outside the data layout's address space", since(13);
+        AmdgpuGenericAlloca = "an 'alloca' outside address space 5 on AMDGPU", until(20);
+        EmptyPhi = "a 'phi' with no values", since(16);
+        AlignOnAnyType = "'align' on what is no pointer", until(11);
+        DefinedVoid = "'noundef' on 'void'", between(11, 11);
+        MistypedStructReturn = "'sret' with another type than its pointer's", between(12, 15);
+
+        // Meanings
+        PoisonMetadata = "'!range' and its kin, which make poison", since(17);
+        CallBrResultEverywhere = "a result of 'callbr' that is used on an indirect edge", since(17);
+
+        // Spellings, which are printed as the module's LLVM reads them
+        NumberedLabels = "a label that is a number", since(9);
+        NumberedParameters = "a parameter whose number is written", since(10);
+        DoubledBackslash = "a doubled backslash in a string", since(10);
+        NoDuplicates = "'noduplicates'", until(12);
+        NoDeduplicate = "'nodeduplicate'", since(13);
+        NumberingGaps = "a gap among numbered values", since(18);
+        FloatLiterals = "a float in the spelling of LLVM 23", since(23);
+    }
+}
+
+impl From<Feature> for Versions {
+    #[inline]
+    fn from(feature: Feature) -> Self {
+        feature.versions()
+    }
+}
