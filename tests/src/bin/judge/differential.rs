@@ -63,7 +63,7 @@ impl Args {
         let versions: Vec<Llvm> = versions.collect::<Result<_>>()?;
         println!("| Generator | Programs | Changed and run | Loops reduced | Failures |");
         println!("| --- | --- | --- | --- | --- |");
-        let mut failures = 0;
+        let (mut failures, mut judged) = (0, 0);
         for (generator, count) in [
             (Generator::Loops, self.loops),
             (Generator::Csmith, self.csmith),
@@ -87,8 +87,13 @@ impl Args {
             let (programs, loops) = (results.len(), reduced().sum::<u64>());
             println!("| {generator:?} | {programs} | {changed} | {loops} | {failed} |");
             failures += failed;
+            judged += changed;
         }
         ensure!(failures == 0, "{failures} programs failed");
+        ensure!(
+            judged > 0 || self.sqlite,
+            "the pass changed no program, so none was run"
+        );
         if self.sqlite {
             self.check_sqlite(Input::Sqlite14, Llvm::find(14)?)?;
             self.check_sqlite(Input::Sqlite, Llvm::find(22)?)?;

@@ -47,6 +47,10 @@ impl Args {
             count(|trial| trial.has_geps),
             count(|trial| trial.is_too_old),
         );
+        ensure!(
+            count(|trial| trial.was_folded) > 0 && count(|trial| trial.has_geps) > 0,
+            "a pass had nothing to change, so it was not judged"
+        );
         Ok(())
     }
 }
