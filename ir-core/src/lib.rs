@@ -1,4 +1,7 @@
-//! LLVM IR: storage, text reader and writer, verifier and analyses.
+//! passmill's own LLVM IR. It is not promised: any release may change any of it.
+//!
+//! It has the storage, the text reader and writer, the verifier and analyses. Passes use
+//! `passmill-api`, which is promised.
 //!
 //! A [`Module`] is shared [`Tables`] plus one [`Body`] for each defined function. Entries are
 //! added to the tables through `&self`, so many threads can each edit one body at once. Ids

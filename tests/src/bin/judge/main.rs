@@ -8,6 +8,7 @@ mod differential;
 mod foreach;
 mod kernels;
 mod kit;
+mod releases;
 mod shipping;
 mod types;
 
@@ -36,6 +37,8 @@ enum Command {
     Types(types::Command),
     /// Run separately built plugins in a driver that has no bundled pass
     SeparateBuilds,
+    /// Check that what worked with each release still works
+    Releases,
     /// Install the committed tree outside the checkout, and use the installed passmill
     Install(shipping::install::Args),
     /// Compare what generated programs print before and after strength reduction
@@ -54,6 +57,7 @@ fn main() -> ExitCode {
         Command::Foreach(args) => args.execute(),
         Command::Types(command) => command.execute(),
         Command::SeparateBuilds => shipping::separate::execute(),
+        Command::Releases => releases::execute(),
         Command::Install(args) => args.execute(),
         Command::Differential(args) => args.execute(),
         Command::Kernels(args) => args.execute(),
