@@ -43,7 +43,7 @@ pub(super) fn test_files(
                 if let Some(library) = library {
                     command.arg("--plugin").arg(library);
                 }
-                if list::WHOLE_PROGRAM.contains(&(commit, &file)) {
+                if commit == list::WHOLE_PROGRAM.0 && list::WHOLE_PROGRAM.1.contains(&&*file) {
                     command.arg("--config").arg(whole_program.path());
                 }
                 runs.push((file.to_string(), *pairing, command));
