@@ -17,3 +17,4 @@ pub mod text;
 pub mod verify;
 
 pub use ir::*;
+pub use schema::debug::{DiField, DiKind};

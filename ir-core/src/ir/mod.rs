@@ -29,7 +29,9 @@ pub use convention::CallingConv;
 pub use dialect::{DebugFormat, Dialect, PointerStyle};
 pub use instruction::{Align, Bundle, Details, DetailsData, InstData};
 pub(crate) use interner::{run_hash, widen};
-pub use metadata::{Attachment, Md, MdField, MdNode, MdNodeData, NamedMetadata};
+pub use metadata::{
+    Attachment, Md, MdBatch, MdField, MdKind, MdName, MdNode, MdNodeData, NamedMetadata, NodeError,
+};
 pub(crate) use module::UseListOrder;
 pub use module::{Bodies, Dropped, Module};
 pub use result_type::TypeError;

@@ -80,7 +80,13 @@ impl Value {
             Md::Node(node) => Some(node.into()),
             Md::String(string) => Some(Self::pack(MD_STRING, string.index())),
             Md::Const(constant) => Some(Self::pack(MD_CONST, constant.index())),
-            Md::Null | Md::Int(_) | Md::Word(_) => None,
+            Md::Null
+            | Md::Int(_)
+            | Md::Wide(_)
+            | Md::Bool(_)
+            | Md::Named(_)
+            | Md::Flags(_)
+            | Md::Verbatim(_) => None,
         }
     }
 

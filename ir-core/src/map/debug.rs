@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Md, MdField, MdNode, Str, Symbol, Tables};
+use crate::{DiField, DiKind, Md, MdField, MdKind, MdNode, Str, Symbol, Tables};
 
 /// The `DISubprogram` of a function.
 pub(super) fn subprogram_of(tables: &Tables, function: Symbol) -> Option<MdNode> {
@@ -16,15 +16,15 @@ pub(super) fn subprogram_of(tables: &Tables, function: Symbol) -> Option<MdNode>
 /// A location in `subprogram` that belongs to no line.
 pub(super) fn line_zero(tables: &Tables, subprogram: MdNode) -> MdNode {
     let fields = [
-        MdField::new(Str::LINE, Md::Int(0)),
-        MdField::new(Str::SCOPE, Md::Node(subprogram)),
+        MdField::new(DiField::Line, Md::Int(0)),
+        MdField::new(DiField::Scope, Md::Node(subprogram)),
     ];
-    tables.intern_md_node(Some(Str::DI_LOCATION), &fields)
+    tables.intern_md_node(DiKind::Location, &fields)
 }
 
 /// Another `!llvm.loop` node that says the same, for another loop.
 pub(super) fn fresh_loop_id(tables: &Tables, id: MdNode) -> MdNode {
-    tables.create_distinct_md_node(None, |copy| {
+    tables.create_distinct_md_node(MdKind::Tuple, |copy| {
         let map = |operand| {
             MdField::unnamed(if operand == Md::Node(id) {
                 Md::Node(copy)
@@ -64,12 +64,11 @@ impl Move {
         };
         let mut copies: FxHashMap<MdNode, MdNode> = originals.iter().map(allocate).collect();
         copies.extend(self.from.zip(self.to));
-        let arg = tables.intern("arg");
         for node in originals {
             let data = tables.md_node(node);
             // The parameters of one function are plain variables in another.
             let is_displaced =
-                self.to.is_some() && data.field(Str::SCOPE) == self.from.map(Md::Node);
+                self.to.is_some() && data.field(DiField::Scope) == self.from.map(Md::Node);
             let map = |field: &MdField| match field.value().as_node().and_then(|it| copies.get(&it))
             {
                 Some(&copy) => MdField::new(field.name(), Md::Node(copy)),
@@ -78,7 +77,7 @@ impl Move {
             let kept = data
                 .fields()
                 .iter()
-                .filter(|field| !is_displaced || field.name() != arg);
+                .filter(|field| !is_displaced || !field.is(DiField::Arg));
             let fields: Vec<MdField> = kept.map(map).collect();
             tables.set_md_fields(copies[&node], &fields);
         }
@@ -86,21 +85,19 @@ impl Move {
     }
 
     fn nodes_to_copy(&self, tables: &Tables) -> Vec<MdNode> {
-        let imported_entity = tables.intern("DIImportedEntity");
-        let common_block = tables.intern("DICommonBlock");
         let may_be_local = |node: MdNode| match tables.md_node(node).kind() {
-            None
-            | Some(
-                Str::DI_LOCATION
-                | Str::DI_LOCAL_VARIABLE
-                | Str::DI_LABEL
-                | Str::DI_LEXICAL_BLOCK
-                | Str::DI_LEXICAL_BLOCK_FILE
-                | Str::DI_ASSIGN_ID,
+            MdKind::Tuple
+            | MdKind::Debug(
+                DiKind::Location
+                | DiKind::LocalVariable
+                | DiKind::Label
+                | DiKind::LexicalBlock
+                | DiKind::LexicalBlockFile
+                | DiKind::AssignId
+                | DiKind::ImportedEntity
+                | DiKind::CommonBlock,
             ) => true,
-            Some(kind) => {
-                kind == imported_entity || kind == common_block || Some(node) == self.from
-            }
+            _ => Some(node) == self.from,
         };
         let is_replaced = |node: MdNode| Some(node) == self.from && self.to.is_some();
 
@@ -115,7 +112,7 @@ impl Move {
             let is_new = !users.contains_key(&node);
             users.entry(node).or_default().extend(user);
             let data = tables.md_node(node);
-            if is_new && (Some(node) == self.from || data.kind() == Some(Str::DI_ASSIGN_ID)) {
+            if is_new && (Some(node) == self.from || data.is(DiKind::AssignId)) {
                 seeds.push(node);
             }
             if is_new && !is_replaced(node) {

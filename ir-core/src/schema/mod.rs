@@ -8,6 +8,7 @@ mod macros;
 
 mod attributes;
 mod conventions;
+pub mod debug;
 mod effects;
 mod features;
 mod flags;

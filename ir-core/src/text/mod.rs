@@ -3,7 +3,6 @@
 mod decimal;
 mod float;
 mod read;
-mod vocabulary;
 mod write;
 
 pub use read::{

@@ -9,7 +9,7 @@ use super::Fault;
 use super::context::Context;
 use super::report::Checked;
 use crate::analysis::module_flag;
-use crate::{Md, MdNode, Str, Symbol, Tables};
+use crate::{DiField, DiKind, Md, MdNode, Str, Symbol, Tables};
 
 /// LLVM strips debug info of any other version.
 const DEBUG_INFO_VERSION: u64 = 3;
@@ -66,7 +66,7 @@ impl Scopes {
                 break BROKEN;
             }
             path.push(node);
-            if tables.md_node(node).kind() == Some(Str::DI_SUBPROGRAM) {
+            if tables.md_node(node).is(DiKind::Subprogram) {
                 break node.index() as u32 + 1;
             }
             match outer_node(tables, node) {
@@ -84,17 +84,17 @@ impl Scopes {
 #[inline]
 fn outer_node(tables: &Tables, node: MdNode) -> Option<MdNode> {
     let data = tables.md_node(node);
-    match data.kind()? {
-        Str::DI_LOCATION => {
+    match data.debug_kind()? {
+        DiKind::Location => {
             let scope = local_scope(tables, node)?;
-            match data.field(Str::INLINED_AT) {
+            match data.field(DiField::InlinedAt) {
                 None | Some(Md::Null) => Some(scope),
                 Some(at) => at
                     .as_node()
-                    .filter(|&at| tables.md_node(at).kind() == Some(Str::DI_LOCATION)),
+                    .filter(|&at| tables.md_node(at).is(DiKind::Location)),
             }
         }
-        Str::DI_LEXICAL_BLOCK | Str::DI_LEXICAL_BLOCK_FILE => local_scope(tables, node),
+        DiKind::LexicalBlock | DiKind::LexicalBlockFile => local_scope(tables, node),
         _ => None,
     }
 }
@@ -102,10 +102,10 @@ fn outer_node(tables: &Tables, node: MdNode) -> Option<MdNode> {
 /// The `scope` of a node, if that is a subprogram or a block.
 #[inline]
 pub(super) fn local_scope(tables: &Tables, node: MdNode) -> Option<MdNode> {
-    let scope = tables.md_node(node).field(Str::SCOPE)?.as_node()?;
+    let scope = tables.md_node(node).field(DiField::Scope)?.as_node()?;
     matches!(
-        tables.md_node(scope).kind()?,
-        Str::DI_SUBPROGRAM | Str::DI_LEXICAL_BLOCK | Str::DI_LEXICAL_BLOCK_FILE
+        tables.md_node(scope).debug_kind()?,
+        DiKind::Subprogram | DiKind::LexicalBlock | DiKind::LexicalBlockFile
     )
     .then_some(scope)
 }
@@ -122,16 +122,15 @@ impl Context<'_> {
             .enumerate()
         {
             if data.function().is_none() {
-                let kind = node.kind().map(|kind| tables.bytes(kind));
                 ensure_debug!(
-                    kind == Some(b"DIGlobalVariableExpression"),
+                    node.is(DiKind::GlobalVariableExpression),
                     "a variable's !dbg must be a DIGlobalVariableExpression"
                 );
                 continue;
             }
             ensure_debug!(position == 0, "a function can have only one !dbg");
             ensure_debug!(
-                node.kind() == Some(Str::DI_SUBPROGRAM),
+                node.is(DiKind::Subprogram),
                 "a function's !dbg must be a DISubprogram"
             );
             ensure_debug!(
@@ -150,7 +149,7 @@ impl Context<'_> {
             .unwrap_or_default();
         for &unit in listed
             .iter()
-            .filter(|&&unit| tables.md_node(unit).kind() != Some(Str::DI_COMPILE_UNIT))
+            .filter(|&&unit| !tables.md_node(unit).is(DiKind::CompileUnit))
         {
             faults.push(
                 strippable!("!llvm.dbg.cu can list only DICompileUnit nodes").at_node(tables, unit),
@@ -171,7 +170,7 @@ impl Context<'_> {
             }
             let unit = tables
                 .md_node(subprogram)
-                .field(Str::UNIT)
+                .field(DiField::Unit)
                 .and_then(Md::as_node);
             ensure_debug!(
                 unit.is_none_or(|unit| units.contains(&unit)),

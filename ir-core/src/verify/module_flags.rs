@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Fault;
 use super::context::Excerpt;
-use crate::{Md, MdNode, Tables};
+use crate::{Md, MdKind, MdNode, Tables};
 
 /// The behaviour of an entry that demands a value of another, and so may share its name.
 const REQUIRE: u64 = 3;
@@ -15,7 +15,8 @@ pub(super) fn check(tables: &Tables) -> Vec<Fault> {
     let mut check = |flag: MdNode| {
         let node = tables.md_node(flag);
         let operands: Vec<Md> = node.operands().collect();
-        let (None, &[Md::Const(behaviour), Md::String(name), _]) = (node.kind(), &operands[..])
+        let (MdKind::Tuple, &[Md::Const(behaviour), Md::String(name), _]) =
+            (node.kind(), &operands[..])
         else {
             return Err(invalid!(
                 "a module flag must be a tuple of a behaviour, a name and a value"

@@ -1,7 +1,9 @@
 //! What edits look like in print.
 
 use passmill_ir::text::{Printer, SlotCache};
-use passmill_ir::{Body, InsertPoint, Inst, Md, MdField, Module, StructBody, Symbol, Tables, Type};
+use passmill_ir::{
+    Body, InsertPoint, Inst, Md, MdField, MdKind, Module, StructBody, Symbol, Tables, Type,
+};
 
 use crate::{assert_prints, read};
 
@@ -73,7 +75,7 @@ fn added_nodes_are_uniqued_and_numbered_by_first_use() {
     let empty = Md::Node(tables.intern_md_tuple(&[]));
     tables.intern_md_tuple(&[Md::Null]);
     let inner = tables.intern_md_tuple(&[empty]);
-    let outer = tables.create_distinct_md_node(None, |own| {
+    let outer = tables.create_distinct_md_node(MdKind::Tuple, |own| {
         [own, inner]
             .map(|node| MdField::unnamed(Md::Node(node)))
             .into()

@@ -48,7 +48,7 @@ impl Run<'_> {
                 TypeKind::Target { name, .. } => name,
                 _ => tables.struct_name(ty)?,
             },
-            Entity::Node(node) => tables.md_node(node).kind()?,
+            Entity::Node(node) => return tables.md_node(node).kind().bytes(tables),
             Entity::Named(position) => tables.named_metadata[position as usize].name,
             Entity::Attr(attr) => return Some(tables.attr(attr).name(tables)),
             Entity::Comdat(comdat) => tables.comdat(comdat).name,

@@ -1,6 +1,6 @@
 //! Where debug information says that something is in the program's source.
 
-use passmill_ir::{Md, MdNode, MdNodeData, Str, Symbol};
+use passmill_ir::{DiField, DiKind, Md, MdNode, MdNodeData, Str, Symbol};
 
 use crate::base::entity::Entity;
 use crate::run::Run;
@@ -23,16 +23,11 @@ impl Run<'_> {
             return Source::default();
         };
         let follow = |node: &MdNodeData, field| Some(tables.md_node(node.field(field)?.as_node()?));
-        let node = tables
-            .find_str("var")
-            .and_then(|var| follow(node, var))
-            .unwrap_or(node);
+        let node = follow(node, DiField::Var).unwrap_or(node);
         let outwards = std::iter::successors(Some(node), |node| {
-            follow(node, Str::FILE).or_else(|| follow(node, Str::SCOPE))
+            follow(node, DiField::File).or_else(|| follow(node, DiField::Scope))
         });
-        let file = outwards
-            .take(MAX_SCOPES)
-            .find(|node| node.kind() == Some(Str::DI_FILE));
+        let file = outwards.take(MAX_SCOPES).find(|node| node.is(DiKind::File));
         let text = |field| match file?.field(field)? {
             Md::String(text) => Some(tables.bytes(text)),
             _ => None,
@@ -42,10 +37,10 @@ impl Run<'_> {
             _ => 0,
         };
         Source {
-            file: text(Str::FILENAME),
-            directory: text(Str::DIRECTORY),
-            line: number(Str::LINE),
-            column: number(Str::COLUMN),
+            file: text(DiField::Filename),
+            directory: text(DiField::Directory),
+            line: number(DiField::Line),
+            column: number(DiField::Column),
         }
     }
 

@@ -1,8 +1,10 @@
 //! `passmill.metadata/1`
 
 use passmill_abi::{Bytes, Field, FieldKind, Handle};
-use passmill_ir::text::parse_md_scalar;
-use passmill_ir::{Attachment, Md, MdField, MdNode, Str, SymbolKind};
+use passmill_ir::text::{Printer, parse_md_scalar};
+use passmill_ir::{
+    Attachment, DiField, DiKind, Md, MdField, MdKind, MdName, MdNode, Str, SymbolKind,
+};
 
 use crate::base::checks::{check_name, is_identifier, unreadable};
 use crate::base::entity::Entity;
@@ -17,8 +19,10 @@ pub(crate) struct FieldParts<'a> {
     pub(crate) text: &'a [u8],
 }
 
+const OPERANDS: MdName = MdName::Known(DiField::Operands);
+
 /// A checked field. One without a value is the node itself.
-type Draft = (Str, Option<Md>);
+type Draft = (MdName, Option<Md>);
 
 fn complete(drafts: &[Draft], itself: MdNode) -> Vec<MdField> {
     let field = |&(name, value): &Draft| MdField::new(name, value.unwrap_or(Md::Node(itself)));
@@ -39,9 +43,9 @@ impl Run<'_> {
             name.escape_ascii()
         );
         let tables = self.tables();
-        let kind = (!name.is_empty()).then(|| tables.intern(name));
+        let kind = MdKind::from_bytes(tables, name);
         require!(
-            kind != Some(Str::DI_ARG_LIST),
+            kind != MdKind::Debug(DiKind::ArgList),
             "a `DIArgList` is a metadata value, not a node"
         );
         let drafts = self.drafts(kind, fields)?;
@@ -151,36 +155,39 @@ impl Run<'_> {
         }
     }
 
-    fn drafts(&self, kind: Option<Str>, fields: &[FieldParts<'_>]) -> Result<Vec<Draft>> {
+    fn drafts(&self, kind: MdKind, fields: &[FieldParts<'_>]) -> Result<Vec<Draft>> {
         let draft = |field: &FieldParts<'_>| {
             let is_literal = field.kind == FieldKind::LITERAL;
             match kind {
-                None => require!(
+                MdKind::Tuple => require!(
                     field.name.is_empty() && !is_literal,
                     "a tuple has neither names nor literals"
                 ),
-                Some(Str::DI_EXPRESSION) => {
+                MdKind::Debug(DiKind::Expression) => {
                     require!(
                         field.name.is_empty() && is_literal,
                         "a `DIExpression` has only literals without names"
                     );
                 }
-                Some(_) => require!(
+                MdKind::Debug(_) | MdKind::Unknown(_) => require!(
                     is_identifier(field.name),
                     "`{}` is no name of a field",
                     field.name.escape_ascii()
                 ),
             }
-            Ok((self.tables().intern(field.name), self.field_value(field)?))
+            Ok((
+                MdName::from_bytes(self.tables(), field.name),
+                self.field_value(field)?,
+            ))
         };
         let mut drafts = Vec::with_capacity(fields.len());
         for field in fields {
             match (field.kind, draft(field)?) {
-                (FieldKind::BRACED, (Str::OPERANDS, Some(Md::Node(tuple)))) => {
+                (FieldKind::BRACED, (OPERANDS, Some(Md::Node(tuple)))) => {
                     let operands = self.tables().md_node(tuple).operands();
-                    drafts.extend(operands.map(|operand| (Str::OPERANDS, Some(operand))));
+                    drafts.extend(operands.map(|operand| (OPERANDS, Some(operand))));
                 }
-                (FieldKind::BRACED, _) | (_, (Str::OPERANDS, _)) => {
+                (FieldKind::BRACED, _) | (_, (OPERANDS, _)) => {
                     refuse!("the field `operands` is BRACED, and no other is")
                 }
                 (_, draft) => drafts.push(draft),
@@ -215,11 +222,10 @@ impl Run<'_> {
         let fields: Vec<Field> = match self.decode(subject)? {
             Entity::Node(node) => {
                 let fields = self.tables().md_node(node).fields();
-                let runs =
-                    fields.chunk_by(|a, b| a.name() == Str::OPERANDS && b.name() == Str::OPERANDS);
+                let runs = fields.chunk_by(|a, b| a.name() == OPERANDS && b.name() == OPERANDS);
                 runs.map(|run| self.field_of_run(run)).collect()
             }
-            Entity::Metadata(metadata) => vec![self.field(Str::EMPTY, metadata)],
+            Entity::Metadata(metadata) => vec![self.field(&[], metadata)],
             Entity::Wrapped(function, local) => {
                 vec![value(self.entity_of(self.body(function)?, local))]
             }
@@ -240,26 +246,30 @@ impl Run<'_> {
             other if other.is_value() => &[],
             other => return Err(other.unexpected("an instruction or a symbol")),
         };
-        let fields = attachments
-            .iter()
-            .map(|attachment| self.field(attachment.kind, Md::Node(attachment.node)));
+        let fields = attachments.iter().map(|attachment| {
+            self.field(
+                self.tables().bytes(attachment.kind),
+                Md::Node(attachment.node),
+            )
+        });
         Ok(self.views.alloc_slice_fill_iter(fields))
     }
 
     /// The IR stores a list in braces as a run of fields of one name.
     fn field_of_run(&self, run: &[MdField]) -> Field {
-        if run[0].name() != Str::OPERANDS {
-            return self.field(run[0].name(), run[0].value());
+        let name = run[0].name().bytes(self.tables());
+        if run[0].name() != OPERANDS {
+            return self.field(name, run[0].value());
         }
         let operands: Vec<Md> = run.iter().map(|field| field.value()).collect();
         let tuple = Md::Node(self.tables().intern_md_tuple(&operands));
         Field {
             kind: FieldKind::BRACED,
-            ..self.field(Str::OPERANDS, tuple)
+            ..self.field(name, tuple)
         }
     }
 
-    fn field(&self, name: Str, value: Md) -> Field {
+    fn field(&self, name: &[u8], value: Md) -> Field {
         let tables = self.tables();
         let view = |bytes: &[u8]| Bytes::new(self.views.alloc_slice_copy(bytes));
         let is_erased = |constant| {
@@ -277,15 +287,18 @@ impl Run<'_> {
             ),
             Md::Node(node) => (FieldKind::NODE, Some(Entity::Node(node)), Bytes::NULL),
             Md::String(text) => (FieldKind::STRING, None, view(tables.bytes(text))),
-            Md::Word(text) => (FieldKind::LITERAL, None, view(tables.bytes(text))),
             Md::Int(number) => (
                 FieldKind::LITERAL,
                 None,
                 view(number.to_string().as_bytes()),
             ),
+            Md::Wide(_) | Md::Bool(_) | Md::Named(_) | Md::Flags(_) | Md::Verbatim(_) => {
+                let text = Printer::new(tables).md(value);
+                (FieldKind::LITERAL, None, view(text.as_bytes()))
+            }
         };
         Field {
-            name: view(tables.bytes(name)),
+            name: view(name),
             kind,
             handle: self.encode_optional(entity),
             text,

@@ -5,8 +5,8 @@ use crate::map::inst_ids;
 use crate::map::substitution::{is_pure_cast, map_attr_sets, stored_type_mut};
 use crate::{
     Attachment, AttrData, AttrList, AttrSet, AttrValue, Body, CallingConv, Const, ConstKind, Md,
-    MdField, MdNode, Opcode, Str, Symbol, SymbolData, SymbolKind, Tables, Term, Type, Value,
-    ValueKind,
+    MdField, MdKind, MdName, MdNode, Opcode, Str, Symbol, SymbolData, SymbolKind, Tables, Term,
+    Type, Value, ValueKind,
 };
 
 /// The module's id for each id of the source. Each table is by the source's index.
@@ -45,7 +45,7 @@ impl<'a> Transfer<'a> {
             self.constants.push(self.make_constant(tables, constant));
         }
         let mut is_entered = vec![false; self.nodes.len()];
-        for root in (0..self.nodes.len()).map(MdNode::new) {
+        for root in self.source.md_nodes() {
             self.make_nodes(tables, root, &mut is_entered);
         }
     }
@@ -134,7 +134,7 @@ impl<'a> Transfer<'a> {
                 let data = source.md_node(node);
                 let is_cycle = std::mem::replace(&mut is_entered[node.index()], true);
                 if is_cycle || data.is_distinct() {
-                    let kind = data.kind().map(|kind| self.string(kind));
+                    let kind = self.node_kind(data.kind());
                     self.nodes[node.index()] =
                         Some(tables.create_md_node(kind, data.is_distinct(), |_| Vec::new()));
                 }
@@ -149,10 +149,14 @@ impl<'a> Transfer<'a> {
             if next.is_none() {
                 let (index, data) = (node.index(), source.md_node(*node));
                 let field = |field: &MdField| {
-                    MdField::new(self.string(field.name()), self.metadata(field.value()))
+                    let name = match field.name() {
+                        MdName::Unknown(name) => MdName::Unknown(self.string(name)),
+                        name @ (MdName::None | MdName::Known(_)) => name,
+                    };
+                    MdField::new(name, self.metadata(field.value()))
                 };
                 let fields: Vec<_> = data.fields().iter().map(field).collect();
-                let kind = data.kind().map(|kind| self.string(kind));
+                let kind = self.node_kind(data.kind());
                 match self.nodes[index] {
                     Some(made) => tables.set_md_fields(made, &fields),
                     None => self.nodes[index] = Some(tables.intern_md_node(kind, &fields)),
@@ -162,13 +166,21 @@ impl<'a> Transfer<'a> {
         }
     }
 
+    fn node_kind(&self, kind: MdKind) -> MdKind {
+        match kind {
+            MdKind::Unknown(name) => MdKind::Unknown(self.string(name)),
+            MdKind::Tuple | MdKind::Debug(_) => kind,
+        }
+    }
+
     fn metadata(&self, metadata: Md) -> Md {
         match metadata {
             Md::Node(node) => Md::Node(self.node(node)),
             Md::String(string) => Md::String(self.string(string)),
-            Md::Word(word) => Md::Word(self.string(word)),
+            Md::Wide(bytes) => Md::Wide(self.string(bytes)),
+            Md::Verbatim(text) => Md::Verbatim(self.string(text)),
             Md::Const(constant) => Md::Const(self.constant(constant)),
-            Md::Null | Md::Int(_) => metadata,
+            Md::Null | Md::Int(_) | Md::Bool(_) | Md::Named(_) | Md::Flags(_) => metadata,
         }
     }
 

@@ -1,13 +1,15 @@
 //! Metadata.
 
-use std::borrow::Cow;
-
 use super::attributes::plain_arguments_len;
 use super::error::{Error, Result};
-use super::parser::Parser;
+use super::parser::{Parser, cached};
 use super::types::is_type_keyword;
-use crate::text::vocabulary::{field_holds_metadata, node_kind_since};
-use crate::{Attachment, Md, MdField, MdNode, MdNodeData, NamedMetadata, Str};
+use crate::schema::Versions;
+use crate::schema::debug::Shape;
+use crate::{
+    Attachment, DiField, DiKind, Md, MdField, MdKind, MdName, MdNode, MdNodeData, NamedMetadata,
+    NodeError, Str,
+};
 
 impl<'s> Parser<'_, 's> {
     /// `!N = ...`
@@ -17,14 +19,28 @@ impl<'s> Parser<'_, 's> {
         self.text.expect(b'=')?;
         let is_distinct = self.text.eat_word("distinct");
         self.worker.fields.clear();
+        let start = self.text.offset;
         let kind = self.node_contents()?;
-        Ok(MdNodeData {
-            kind,
-            is_distinct,
-            fields: self.worker.fields[..].into(),
-            number,
-            offset,
-        })
+        let mut data = MdNodeData::new(kind, is_distinct, &self.worker.fields);
+        (data.number, data.offset) = (number, offset);
+        self.check_node(&data, start)?;
+        Ok(data)
+    }
+
+    /// Refuses a node that no LLVM reads, and notes which ones read any other.
+    #[inline]
+    fn check_node(&mut self, data: &MdNodeData, start: usize) -> Result<()> {
+        let tables = self.tables;
+        match tables.md_node_versions(data) {
+            Ok(Versions::LATER | Versions::NONE) => {
+                if let Some((what, word)) = tables.unknown_md_part(data) {
+                    self.note_unknown(what, word, start);
+                }
+            }
+            Ok(versions) => self.needs(versions),
+            Err(error) => return Err(Error::new(start, error.to_string())),
+        }
+        Ok(())
     }
 
     /// `!name = !{...}`
@@ -101,6 +117,7 @@ impl<'s> Parser<'_, 's> {
             .tables
             .intern_unnumbered_md_node(kind, &self.worker.fields[first..]);
         self.worker.fields.truncate(first);
+        self.check_node(self.tables.md_node(node), start)?;
         self.worker
             .caches
             .expressions
@@ -109,7 +126,7 @@ impl<'s> Parser<'_, 's> {
     }
 
     /// Reads `!{...}` or `!Kind(...)`, pushes its fields, and gives its kind.
-    fn node_contents(&mut self) -> Result<Option<Str>> {
+    fn node_contents(&mut self) -> Result<MdKind> {
         let start = self.text.offset;
         let mut is_first = true;
         if !self.text.is_at_metadata_name() {
@@ -117,28 +134,22 @@ impl<'s> Parser<'_, 's> {
                 self.text.offset = start;
                 return Err(self.text.expected("a metadata node"));
             }
-            self.push_operands(Str::EMPTY)?;
-            return Ok(None);
+            self.push_operands(MdName::None)?;
+            return Ok(MdKind::Tuple);
         }
-        let mut kind = Str::DI_LOCATION;
+        let mut kind = MdKind::Debug(DiKind::Location);
         if !self.text.eat_exactly(b"!DILocation(") {
-            let name = self.text.metadata_name()?;
-            match node_kind_since(&name) {
-                Some(13) => {}
-                Some(first) => self.needs(crate::schema::Versions::since(first)),
-                None => self.note_unknown("metadata node", &name, start),
-            }
-            kind = self.intern_word(name);
+            kind = MdKind::from_bytes(self.tables, &self.text.metadata_name()?);
             self.text.expect(b'(')?;
         }
         while self.text.next_item(std::mem::take(&mut is_first), b')')? {
             self.push_field(kind)?;
         }
-        Ok(Some(kind))
+        Ok(kind)
     }
 
     /// Pushes the operands up to `}`, each as a field called `name`.
-    fn push_operands(&mut self, name: Str) -> Result<()> {
+    fn push_operands(&mut self, name: MdName) -> Result<()> {
         let mut is_first = true;
         while self.text.next_item(std::mem::take(&mut is_first), b'}')? {
             let value = if self.text.eat_word("null") {
@@ -152,46 +163,57 @@ impl<'s> Parser<'_, 's> {
     }
 
     #[inline]
-    fn push_field(&mut self, kind: Str) -> Result<()> {
+    fn push_field(&mut self, kind: MdKind) -> Result<()> {
         let name = self.field_name();
-        let field = match self.text.peek() {
-            b'!' => match self.metadata()? {
-                Md::String(string)
-                    if !field_holds_metadata(self.tables.bytes(kind), self.tables.bytes(name)) =>
-                {
-                    MdField::marked_string(name, string)
-                }
-                value => MdField::new(name, value),
-            },
-            b'"' => MdField::new(name, Md::String(self.string()?)),
-            b'{' if name == Str::OPERANDS => {
+        let value = match self.text.rest() {
+            [b'!', b'0'..=b'9', ..] => Md::Node(self.node()?),
+            [b'0'..=b'9' | b'-' | b'D', ..] => self.scalar()?,
+            [b'!' | b'"', ..] => return self.push_string_or_node(kind, name),
+            [b'{', ..] if name == MdName::Known(DiField::Operands) => {
                 self.text.advance(1);
                 return self.push_operands(name);
             }
-            b'0'..=b'9' | b'-' => MdField::new(name, self.scalar()?),
-            b'%' | b'[' | b'<' | b'{' => MdField::new(name, self.metadata()?),
-            _ if is_type_keyword(self.text.word()) => MdField::new(name, self.metadata()?),
-            _ => MdField::new(name, self.scalar()?),
+            [b'%' | b'[' | b'<' | b'{', ..] => self.metadata()?,
+            _ if is_type_keyword(self.text.word()) => self.metadata()?,
+            _ => self.scalar()?,
+        };
+        self.worker.fields.push(MdField::new(name, value));
+        Ok(())
+    }
+
+    /// A string needs its `!` where any metadata can stand, and cannot have one elsewhere.
+    fn push_string_or_node(&mut self, kind: MdKind, name: MdName) -> Result<()> {
+        let (start, is_marked) = (self.text.offset, self.text.peek() == b'!');
+        let value = match is_marked {
+            true => self.metadata()?,
+            false => Md::String(self.string()?),
+        };
+        let field = match (value, kind.field_row(name)) {
+            (Md::String(string), None) if is_marked => MdField::marked_string(name, string),
+            (Md::String(_), Some(row)) if is_marked == (row.shape == Shape::Text) => {
+                return Err(Error::new(start, NodeError::value(row).to_string()));
+            }
+            _ => MdField::new(name, value),
         };
         self.worker.fields.push(field);
         Ok(())
     }
 
-    /// `name:`, or the empty string. Most fields of a module are those of a `DILocation`.
+    /// `name:`, if it is there. Most fields of a module are those of a `DILocation`.
     #[inline]
-    fn field_name(&mut self) -> Str {
+    fn field_name(&mut self) -> MdName {
         let text = &mut self.text;
         if text.eat_exactly(b"line:") {
-            Str::LINE
+            DiField::Line.into()
         } else if text.eat_exactly(b"column:") {
-            Str::COLUMN
+            DiField::Column.into()
         } else if text.eat_exactly(b"scope:") {
-            Str::SCOPE
+            DiField::Scope.into()
         } else if text.eat_exactly(b"inlinedAt:") {
-            Str::INLINED_AT
+            DiField::InlinedAt.into()
         } else {
-            text.eat_field_name()
-                .map_or(Str::EMPTY, |name| self.intern_word(name))
+            let name = text.eat_field_name();
+            name.map_or(MdName::None, |name| MdName::from_bytes(self.tables, name))
         }
     }
 
@@ -223,26 +245,28 @@ impl<'s> Parser<'_, 's> {
             }
             self.text.offset = start;
         }
-        let first = self.scalar_word()?;
-        if self.text.peek() != b'|' {
-            return Ok(if first == b"null" {
-                Md::Null
-            } else {
-                Md::Word(self.intern_word(first))
-            });
+        self.spelled_scalar()
+    }
+
+    fn spelled_scalar(&mut self) -> Result<Md> {
+        let (start, tables) = (self.text.offset, self.tables);
+        let mut written = self.scalar_word()?;
+        while self.text.eat(b'|') {
+            self.scalar_word()?;
+            written = self.text.since(start);
         }
-        let mut joined = smallvec::SmallVec::<[u8; 128]>::from_slice(first);
+        if let Some(&scalar) = self.worker.caches.scalars.get(written) {
+            return Ok(scalar);
+        }
+        // Once more, for the words without the spaces and comments between them.
+        self.text.offset = start;
+        let mut joined = self.scalar_word()?.to_vec();
         while self.text.eat(b'|') {
             joined.extend_from_slice(b" | ");
             joined.extend_from_slice(self.scalar_word()?);
         }
-        let written = self.text.since(start);
-        let text = if *written == *joined {
-            Cow::Borrowed(written)
-        } else {
-            Cow::Owned(joined.into_vec())
-        };
-        Ok(Md::Word(self.intern_word(text)))
+        let scalars = &mut self.worker.caches.scalars;
+        Ok(cached(scalars, written, |_| tables.md_scalar(&joined)))
     }
 
     fn scalar_word(&mut self) -> Result<&'s [u8]> {

@@ -13,7 +13,7 @@ use super::error::{Error, Result, excerpt};
 use crate::schema::Versions;
 use crate::text::Printer;
 use crate::{
-    Attr, AttrSet, Block, CallingConv, Const, ConstKind, Details, MdField, MdNode, Str, Symbol,
+    Attr, AttrSet, Block, CallingConv, Const, ConstKind, Details, Md, MdField, MdNode, Str, Symbol,
     Tables, Type, TypeKind,
 };
 
@@ -63,6 +63,7 @@ pub(super) struct Caches<'s> {
     pub(super) attr_sets: FxHashMap<SmallVec<[Attr; 6]>, AttrSet>,
     /// By calling convention and the sets of the function, the result and each parameter.
     pub(super) calls: FxHashMap<(CallingConv, SmallVec<[AttrSet; 8]>), Details>,
+    pub(super) scalars: FxHashMap<&'s [u8], Md>,
     pub(super) expressions: FxHashMap<&'s [u8], MdNode>,
 }
 

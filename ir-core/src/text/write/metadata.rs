@@ -2,8 +2,8 @@
 
 use super::numbering::is_printed_in_place;
 use super::writer::Writer;
-use crate::text::vocabulary::field_holds_metadata;
-use crate::{Attachment, Md, MdField, MdNode, NamedMetadata, Str};
+use crate::schema::debug::Shape;
+use crate::{Attachment, DiField, DiKind, Md, MdField, MdKind, MdName, MdNode, NamedMetadata, Str};
 
 /// How deeply a part that is printed by itself shows nodes that have no number yet.
 const MAX_SHOWN_DEPTH: u32 = 3;
@@ -60,59 +60,75 @@ impl Writer<'_> {
     pub(super) fn node_contents(&mut self, node: MdNode) -> &mut Self {
         let data = self.tables.md_node(node);
         self.put_if(data.is_distinct(), "distinct ");
-        let Some(kind) = data.kind() else {
-            return self
-                .put("!{")
-                .list(data.operands(), Self::metadata)
-                .put("}");
-        };
+        let kind = data.kind();
         match kind {
-            Str::DI_LOCATION => self.put("!DILocation("),
-            _ => self.metadata_name(kind).put("("),
+            MdKind::Tuple => {
+                return self
+                    .put("!{")
+                    .list(data.operands(), Self::metadata)
+                    .put("}");
+            }
+            MdKind::Debug(DiKind::Location) => self.put("!DILocation("),
+            MdKind::Debug(kind) => self.put("!").put(kind.name()).put("("),
+            MdKind::Unknown(name) => self.metadata_name(name).put("("),
         };
         // The list of a `GenericDINode` is stored as a run of fields.
         let runs = data
             .fields()
-            .chunk_by(|a, b| a.name() == Str::OPERANDS && b.name() == Str::OPERANDS);
-        self.list(runs, |writer, run| match run[0].name() {
-            Str::OPERANDS => writer
+            .chunk_by(|a, b| a.is(DiField::Operands) && b.is(DiField::Operands));
+        self.list(runs, |writer, run| match run[0].is(DiField::Operands) {
+            true => writer
                 .put("operands: {")
                 .list(run.iter().map(|field| field.value()), Self::metadata)
                 .put("}"),
-            _ => writer.field(kind, run[0]),
+            false => writer.field(kind, run[0]),
         })
         .put(")")
     }
 
     #[inline]
-    fn field(&mut self, kind: Str, field: MdField) -> &mut Self {
+    fn field(&mut self, kind: MdKind, field: MdField) -> &mut Self {
         match field.name() {
-            Str::EMPTY => &mut *self,
-            Str::LINE => self.put("line: "),
-            Str::COLUMN => self.put("column: "),
-            Str::SCOPE => self.put("scope: "),
-            Str::INLINED_AT => self.put("inlinedAt: "),
-            name => self.word(name).put(": "),
+            MdName::None => &mut *self,
+            MdName::Known(DiField::Line) => self.put("line: "),
+            MdName::Known(DiField::Column) => self.put("column: "),
+            MdName::Known(DiField::Scope) => self.put("scope: "),
+            MdName::Known(DiField::InlinedAt) => self.put("inlinedAt: "),
+            MdName::Known(name) => self.put(name.name()).put(": "),
+            MdName::Unknown(name) => self.word(name).put(": "),
         };
-        let holds_metadata =
-            || field_holds_metadata(self.tables.bytes(kind), self.tables.bytes(field.name()));
+        let is_bare = || match kind.field_row(field.name()) {
+            Some(row) => row.shape == Shape::Text,
+            None => !field.is_marked_string(),
+        };
         match field.value() {
-            Md::String(string) if !field.is_marked_string() && !holds_metadata() => {
-                self.string(string)
-            }
+            Md::Int(value) => self.number(value),
+            Md::Node(node) => self.node(node),
+            Md::String(string) if is_bare() => self.string(string),
             value => self.metadata(value),
         }
     }
 
-    #[inline]
     pub(super) fn metadata(&mut self, metadata: Md) -> &mut Self {
         match metadata {
             Md::Node(node) => self.node(node),
-            Md::Int(value) => self.number(value),
-            Md::Word(word) => self.word(word),
             Md::String(string) => self.put("!").string(string),
             Md::Const(constant) if !self.is_dangling(constant) => self.typed_constant(constant),
             Md::Const(_) | Md::Null => self.put("null"),
+            Md::Int(value) => self.number(value),
+            Md::Wide(_) => {
+                let number = self.tables.md_big_number(metadata).unwrap_or_default();
+                self.put(number.to_string())
+            }
+            Md::Bool(value) => self.put(if value { "true" } else { "false" }),
+            Md::Named(constant) => self.put(constant.name()),
+            Md::Flags(flags) => {
+                for (position, name) in flags.names().enumerate() {
+                    self.put_if(position > 0, " | ").put(name);
+                }
+                self
+            }
+            Md::Verbatim(text) => self.word(text),
         }
     }
 }

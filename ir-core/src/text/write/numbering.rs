@@ -7,7 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::function::Slots;
 use crate::{
-    AttrSet, Block, Bodies, Md, MdNode, MdNodeData, Module, Str, Symbol, SymbolKind, Tables, Type,
+    AttrSet, Block, Bodies, DiKind, Md, MdNode, MdNodeData, Module, Symbol, SymbolKind, Tables,
+    Type,
 };
 
 pub(super) struct Numbering<'a> {
@@ -30,8 +31,10 @@ pub(super) struct Numbering<'a> {
 
 /// Whether a node without a number is printed where it is used.
 pub(super) fn is_printed_in_place(data: &MdNodeData) -> bool {
-    matches!(data.kind(), Some(Str::DI_EXPRESSION | Str::DI_ARG_LIST))
-        && !data.is_distinct()
+    matches!(
+        data.debug_kind(),
+        Some(DiKind::Expression | DiKind::ArgList)
+    ) && !data.is_distinct()
         && data.operands().all(|operand| operand.as_node().is_none())
 }
 
@@ -150,7 +153,7 @@ impl<'a> Numbering<'a> {
             node.index() >= input_nodes.len() && !is_printed_in_place(tables.md_node(node))
         };
         if !(input_nodes.len()..tables.md_node_count())
-            .map(MdNode::new)
+            .filter_map(|index| tables.md_node_from_index(index))
             .any(needs_number)
         {
             return;

@@ -5,7 +5,7 @@ use crate::verify::debug_info::local_scope;
 use crate::verify::intrinsics::Intrinsic;
 use crate::verify::operations::Operation;
 use crate::verify::report::Checked;
-use crate::{DebugFormat, Inst, Md, MdNode, Opcode, Str, Symbol, Type, Value};
+use crate::{DebugFormat, DiKind, Inst, Md, MdNode, Opcode, Symbol, Type, Value};
 
 impl Checker<'_> {
     #[inline(always)]
@@ -28,7 +28,7 @@ impl Checker<'_> {
     #[inline(never)]
     fn check_belongs_here(&self, location: MdNode) -> Checked {
         ensure_debug!(
-            self.is_kind(location, Str::DI_LOCATION),
+            self.is_kind(location, DiKind::Location),
             "an instruction's !dbg must be a DILocation"
         );
         let root = self.context.scopes.root(self.tables, location);
@@ -58,7 +58,7 @@ impl Checker<'_> {
                 .filter_map(Md::as_node)
         });
         nodes
-            .filter(|&node| self.is_kind(node, Str::DI_LOCATION))
+            .filter(|&node| self.is_kind(node, DiKind::Location))
             .try_for_each(|location| self.check_belongs_here(location))
     }
 
@@ -121,26 +121,21 @@ impl Checker<'_> {
     /// Checks the operands of a debug record or intrinsic, of which there are as many as it takes.
     fn check_marker(&self, marker: Inst, opcode: Opcode, operands: &[Value]) -> Checked {
         let tables = self.tables;
-        let node_of = |position: usize, kind: Str| {
+        let node_of = |position: usize, kind: DiKind| {
             let node = operands[position]
                 .as_md_node()
                 .filter(|&node| self.is_kind(node, kind));
-            node.ok_or_else(|| {
-                strippable!(
-                    "operand {position} must be a {}",
-                    tables.bytes(kind).escape_ascii()
-                )
-            })
+            node.ok_or_else(|| strippable!("operand {position} must be a {}", kind.name()))
         };
         let described = if opcode == Opcode::DbgLabel {
-            node_of(0, Str::DI_LABEL)?
+            node_of(0, DiKind::Label)?
         } else {
-            node_of(2, Str::DI_EXPRESSION)?;
-            node_of(1, Str::DI_LOCAL_VARIABLE)?
+            node_of(2, DiKind::Expression)?;
+            node_of(1, DiKind::LocalVariable)?
         };
         if opcode == Opcode::DbgAssign {
-            node_of(3, Str::DI_ASSIGN_ID)?;
-            node_of(5, Str::DI_EXPRESSION)?;
+            node_of(3, DiKind::AssignId)?;
+            node_of(5, DiKind::Expression)?;
         }
         let location = self
             .body
@@ -156,8 +151,8 @@ impl Checker<'_> {
     }
 
     #[inline]
-    fn is_kind(&self, node: MdNode, kind: Str) -> bool {
-        self.tables.md_node(node).kind() == Some(kind)
+    fn is_kind(&self, node: MdNode, kind: DiKind) -> bool {
+        self.tables.md_node(node).is(kind)
     }
 }
 

@@ -2,8 +2,8 @@
 
 use passmill_abi::{Handle, Place};
 use passmill_ir::{
-    Align, AtomicOrdering, Body, ConstKind, DebugFormat, InsertPoint, InstData, Md, MdField,
-    MdNode, Opcode, RmwOp, Str, Type,
+    Align, AtomicOrdering, Body, ConstKind, DebugFormat, DiField, DiKind, InsertPoint, InstData,
+    Md, MdField, MdNode, Opcode, RmwOp, Type,
 };
 
 use super::OperationParts;
@@ -211,14 +211,11 @@ impl Run<'_> {
             });
         nearest.or_else(|| {
             let fields = [
-                MdField::new(Str::LINE, Md::Int(0)),
-                MdField::new(Str::SCOPE, Md::Node(subprogram)),
+                MdField::new(DiField::Line, Md::Int(0)),
+                MdField::new(DiField::Scope, Md::Node(subprogram)),
             ];
             let needs_one = opcode.is_call() || opcode.is_debug_record();
-            needs_one.then(|| {
-                self.tables()
-                    .intern_md_node(Some(Str::DI_LOCATION), &fields)
-            })
+            needs_one.then(|| self.tables().intern_md_node(DiKind::Location, &fields))
         })
     }
 }

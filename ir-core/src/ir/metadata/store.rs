@@ -1,0 +1,91 @@
+//! Where the nodes are that the input did not number.
+
+use std::sync::OnceLock;
+
+use super::{MdField, MdKind, MdNode, MdNodeData};
+use crate::Tables;
+
+const PAGE_LEN: usize = 32;
+
+type Page = [OnceLock<MdNodeData>; PAGE_LEN];
+
+/// Slots in pages. A thread takes a whole page and fills it, so threads share next to nothing.
+#[derive(Default)]
+pub(super) struct Store {
+    pages: boxcar::Vec<Box<Page>>,
+}
+
+/// The positions that are left in the page that was last taken.
+pub(super) type FreeSlots = std::ops::Range<usize>;
+
+impl Store {
+    /// One more than the last position that may be in use.
+    pub(super) fn end(&self) -> usize {
+        self.pages.count() * PAGE_LEN
+    }
+
+    #[inline]
+    pub(super) fn get(&self, position: usize) -> Option<&MdNodeData> {
+        self.pages.get(position / PAGE_LEN)?[position % PAGE_LEN].get()
+    }
+
+    pub(super) fn get_mut(&mut self, position: usize) -> Option<&mut MdNodeData> {
+        self.pages.get_mut(position / PAGE_LEN)?[position % PAGE_LEN].get_mut()
+    }
+
+    #[inline]
+    pub(super) fn fill(&self, position: usize, data: MdNodeData) {
+        let was_free = self.pages[position / PAGE_LEN][position % PAGE_LEN].set(data);
+        assert!(was_free.is_ok(), "a node is given its contents once");
+    }
+
+    pub(super) fn take_page(&self) -> FreeSlots {
+        let page = Box::new([const { OnceLock::new() }; PAGE_LEN]);
+        let first = self.pages.push(page) * PAGE_LEN;
+        first..first + PAGE_LEN
+    }
+}
+
+/// Adds nodes that are known to be new, with no lock and no look-up. After it is dropped they are
+/// found as uniqued nodes like any others.
+pub struct MdBatch<'a> {
+    tables: &'a Tables,
+    free: FreeSlots,
+    pages: Vec<FreeSlots>,
+}
+
+impl<'a> MdBatch<'a> {
+    /// A batch for one thread. Each wastes up to 2 KiB, so keep it for many nodes.
+    pub fn new(tables: &'a Tables) -> Self {
+        Self {
+            tables,
+            free: 0..0,
+            pages: Vec::new(),
+        }
+    }
+
+    /// The id of a node that is an empty tuple until it is filled.
+    #[inline]
+    pub fn reserve(&mut self) -> MdNode {
+        let table = &self.tables.metadata;
+        if self.free.is_empty() {
+            self.free = table.added.take_page();
+            self.pages.push(self.free.clone());
+        }
+        self.free.start += 1;
+        table.added_node(self.free.start - 1)
+    }
+
+    /// Gives its contents to a node that this batch has reserved and not filled.
+    #[inline]
+    pub fn fill(&mut self, node: MdNode, kind: MdKind, is_distinct: bool, fields: &[MdField]) {
+        let data = MdNodeData::new(kind, is_distinct, fields);
+        self.tables.metadata.fill(node, data);
+    }
+}
+
+impl Drop for MdBatch<'_> {
+    fn drop(&mut self) {
+        self.tables.metadata.index_later(&mut self.pages);
+    }
+}
