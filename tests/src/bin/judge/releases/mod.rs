@@ -126,7 +126,7 @@ fn review(commit: &str, found: &[Difference]) -> usize {
         }
     }
     for name in intended.keys() {
-        println!("{commit}: LISTED, BUT AS RELEASED: {name}");
+        println!("{commit}: LISTED, BUT NOT FOUND: {name}");
     }
     faults + intended.len()
 }
