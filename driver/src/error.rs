@@ -71,6 +71,12 @@ impl Error {
         self
     }
 
+    /// The messages of both errors, with the status of the first.
+    pub(crate) fn and(mut self, other: Self) -> Self {
+        self.diagnostics.extend(other.diagnostics);
+        self
+    }
+
     /// Names `file` in each message that has no place yet.
     pub(crate) fn in_file(self, file: &str) -> Self {
         let located = self

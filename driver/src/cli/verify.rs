@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use crate::error::Result;
 use crate::files::{Input, find_inputs};
 use crate::observe::Timings;
-use crate::pipeline::{Threads, batch, read_module};
+use crate::pipeline::{Reading, Threads, batch};
 use crate::{llvm, process};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Files of IR or bitcode, folders of them, or `-` for standard input
+    /// Files of IR or bitcode, archives or objects with bitcode, folders, or `-` for standard input
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
 
@@ -27,7 +27,13 @@ impl Args {
         let inputs = find_inputs(&self.inputs, &[])?;
         let verify = |input: &Input| {
             process::work_on(&input.name, || {
-                read_module(input, self.llvm, &self.threads, &mut Timings::default())
+                Reading {
+                    input,
+                    llvm: self.llvm,
+                    threads: &self.threads,
+                    timings: &mut Timings::default(),
+                }
+                .each_module()
             })
         };
         if let [input] = &inputs[..] {

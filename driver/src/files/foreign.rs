@@ -5,9 +5,9 @@ use std::io::Read;
 use std::path::Path;
 
 use bstr::ByteSlice;
+use passmill_bitcode::is_bitcode;
 
 use super::input::IR_EXTENSIONS;
-use crate::llvm::bitcode::is_bitcode;
 
 const COMPILE: &str = "compile it to IR first, as in `clang -S -emit-llvm -O1 FILE -o FILE.ll`";
 const RECOMPILE: &str = "compile its source with `-S -emit-llvm` in place of `-c`";
@@ -40,7 +40,7 @@ const SIGNATURES: &[(&[u8], &str, &str)] = &[
     (
         b"!<arch>\n",
         "an archive",
-        "extract its members with `ar x`; they must be bitcode",
+        "none of its members has bitcode; compile them with `-flto`",
     ),
     (
         b"\x03\x02\x23\x07",

@@ -2,6 +2,7 @@
 
 mod base;
 mod claims;
+mod container;
 mod contents;
 mod depfile;
 mod destination;
@@ -13,6 +14,7 @@ mod search;
 
 pub(crate) use base::Base;
 pub(crate) use claims::{Claims, FileId};
+pub(crate) use container::Container;
 pub(crate) use contents::Contents;
 pub(crate) use depfile::write_depfile;
 pub(crate) use foreign::{holds_ir, recognise};

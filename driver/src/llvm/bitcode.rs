@@ -6,14 +6,9 @@ use std::process::{Command, Stdio};
 
 use passmill_ir::Module;
 
-use super::{VERSIONS, find_oldest_tool, producer};
+use super::{VERSIONS, find_oldest_tool};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::error::{Error, Result};
-
-/// Whether these are the first bytes of bitcode, bare or wrapped.
-pub(crate) fn is_bitcode(bytes: &[u8]) -> bool {
-    producer::is_bitcode(bytes)
-}
 
 /// Which installed LLVM to use.
 #[derive(Clone, Copy, Debug)]
@@ -28,9 +23,10 @@ pub(crate) enum Wanted {
 pub(crate) fn disassemble(
     file: &str,
     bitcode: &[u8],
+    producer: Option<u32>,
     chosen: Option<u32>,
 ) -> Result<(Vec<u8>, u32)> {
-    let mut tool = match (chosen, producer::version(bitcode)) {
+    let mut tool = match (chosen, producer) {
         (Some(chosen), _) => Tool::find("llvm-dis", Wanted::Exactly(chosen), file)?,
         (None, producer) => Tool::find("llvm-dis", Wanted::AtLeast(producer.unwrap_or(0)), file)?,
     };
@@ -45,7 +41,7 @@ pub(crate) fn disassemble(
             Ok(text) => return Ok((text, tool.version)),
             Err(error) => error,
         };
-        if chosen.is_some() || producer::version(bitcode).is_some() {
+        if chosen.is_some() || producer.is_some() {
             return Err(error);
         }
         // A fork that states no version of LLVM: the oldest one that reads it is the nearest.

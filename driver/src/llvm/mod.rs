@@ -1,7 +1,6 @@
 //! The installed LLVM, which only bitcode and the bridge need.
 
 pub(crate) mod bitcode;
-mod producer;
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;

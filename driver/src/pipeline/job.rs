@@ -10,7 +10,7 @@ use passmill_ir::Module;
 
 use super::runner::Runner;
 use super::selection::Selection;
-use super::{Plan, Stop, Threads, read_module};
+use super::{Plan, Reading, Stop, Threads};
 use crate::error::Result;
 use crate::files::{Care, Input, Output, create_folder};
 use crate::llvm::bitcode::{self, Wanted};
@@ -80,16 +80,17 @@ impl Mill<'_> {
         if let Some(folder) = self.dump_folder(job) {
             observer.dump_to(folder)?;
         }
-        let read = read_module(
-            &job.input,
-            self.settings.llvm,
-            self.threads,
-            &mut observer.journal.timings,
-        )?;
+        let read = Reading {
+            input: &job.input,
+            llvm: self.settings.llvm,
+            threads: self.threads,
+            timings: &mut observer.journal.timings,
+        }
+        .one_module()?;
         observer.start(&read.module, read.text)?;
 
         let settings = Settings {
-            llvm: self.settings.llvm.or(read.disassembled_by),
+            llvm: self.settings.llvm.or(read.bitcode_llvm),
             parallel: read.is_parallel,
             ..self.settings.clone()
         };

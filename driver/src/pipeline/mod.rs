@@ -2,6 +2,7 @@
 
 pub(crate) mod batch;
 mod check;
+mod decode;
 mod job;
 mod plan;
 mod read;
@@ -13,6 +14,6 @@ pub(crate) mod worker;
 
 pub(crate) use job::{Format, Job, Mill};
 pub(crate) use plan::{Plan, find_pass};
-pub(crate) use read::read_module;
+pub(crate) use read::Reading;
 pub(crate) use stop::{Stop, StopAfter};
 pub(crate) use threads::Threads;

@@ -1,14 +1,14 @@
 //! From an input to a verified module.
 
+use passmill_bitcode::is_bitcode;
 use passmill_ir::Module;
 use passmill_ir::text::{self, ReadOptions};
 use passmill_ir::verify::{retry_as_opaque, verify_module};
 
-use super::{Threads, check};
+use super::{Threads, check, decode};
 use crate::diagnostic::{Diagnostic, Place, Severity};
 use crate::error::{Error, Result};
-use crate::files::{self, Contents, Input};
-use crate::llvm::bitcode;
+use crate::files::{self, Container, Contents, Input};
 use crate::observe::Timings;
 
 /// A verified module, and how it was read.
@@ -17,8 +17,8 @@ pub(crate) struct Read {
     pub(super) debug_info: check::DebugInfo,
     /// The input, unless it was bitcode.
     pub(super) text: Option<Contents>,
-    /// The version of the LLVM that made text of it, if it was bitcode.
-    pub(super) disassembled_by: Option<u32>,
+    /// The LLVM that the module is for, if it was bitcode.
+    pub(super) bitcode_llvm: Option<u32>,
     /// Whether it is large enough for threads to pay.
     pub(super) is_parallel: bool,
 }
@@ -30,9 +30,31 @@ pub(super) struct Source {
 }
 
 impl Source {
+    /// The text of the bitcode that is called `name`.
+    pub(super) fn disassembled(name: &str, text: Vec<u8>) -> Self {
+        Self {
+            name: format!("{name} (disassembled)"),
+            text: Contents::Owned(text),
+        }
+    }
+
+    pub(super) fn without_text(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            text: Contents::Owned(Vec::new()),
+        }
+    }
+
+    pub(super) fn text(&self) -> &[u8] {
+        &self.text
+    }
+
     /// The `length` bytes at `offset`.
     pub(super) fn place(&self, offset: usize, length: usize) -> Place {
-        Place::span(&self.name, &self.text, offset..offset + length)
+        match self.text.is_empty() {
+            true => self.file(),
+            false => Place::span(&self.name, &self.text, offset..offset + length),
+        }
     }
 
     pub(super) fn file(&self) -> Place {
@@ -43,67 +65,114 @@ impl Source {
         Diagnostic::new(severity, &found.message).at(self.place(found.offset, found.len))
     }
 
+    pub(super) fn error(&self, found: &text::Diagnostic) -> Error {
+        self.diagnostic(Severity::Error, found).into_failure()
+    }
+
     fn syntax_error(&self, input: &Input, found: &text::Diagnostic) -> Error {
         match files::recognise(input.path(), &self.text) {
             Some((kind, advice)) => Diagnostic::error(format_args!("this is {kind}, not LLVM IR"))
                 .at(self.file())
-                .help(advice),
-            None => self.diagnostic(Severity::Error, found),
+                .help(advice)
+                .into_failure(),
+            None => self.error(found),
         }
-        .into_failure()
     }
 }
 
-/// Reads and verifies text or bitcode, and prints any warnings. `llvm` is the user's choice.
-pub(crate) fn read_module(
-    input: &Input,
-    llvm: Option<u32>,
-    threads: &Threads,
-    timings: &mut Timings,
-) -> Result<Read> {
-    let mut source = Source {
-        name: input.name.clone(),
-        text: timings.time("load input", || input.read())?,
-    };
-    let check_unchanged = |text: &Contents| {
-        text.check_unchanged()
-            .map_err(|cause| input.unreadable(cause))
-    };
-    let mut disassembled_by = None;
-    if bitcode::is_bitcode(&source.text) {
-        let disassembled = timings.time("run llvm-dis", || {
-            bitcode::disassemble(&input.name, &source.text, llvm)
-        });
-        check_unchanged(&source.text)?;
-        let (text, version) = disassembled?;
-        source = Source {
-            name: format!("{input} (disassembled)"),
-            text: Contents::Owned(text),
-        };
-        disassembled_by = Some(version);
+/// The reading of one input. Warnings are printed on the way.
+pub(crate) struct Reading<'a> {
+    pub(crate) input: &'a Input,
+    /// The user's choice.
+    pub(crate) llvm: Option<u32>,
+    pub(crate) threads: &'a Threads,
+    pub(crate) timings: &'a mut Timings,
+}
+
+impl Reading<'_> {
+    /// Reads and verifies text, or bitcode of one module.
+    pub(crate) fn one_module(mut self) -> Result<Read> {
+        let (input, file) = (self.input, self.load()?);
+        if is_bitcode(&file) {
+            return match &decode::modules(&input.name, &file)?[..] {
+                [only] => self.decode(only, &file),
+                all => Err(decode::several_modules(&input.name, all.len())),
+            };
+        }
+        if let Some(container) = Container::open(input, &file)? {
+            return Err(container.refusal(input));
+        }
+        self.parse_input(file)
     }
 
-    let is_parallel = threads.share_module(source.text.len());
-    let mut options = ReadOptions::default();
-    options.llvm = llvm.or(disassembled_by);
-    let parsed = timings.time("read IR", || text::read(&source.text, &options));
-    check_unchanged(&source.text)?;
-    let parsed = parsed.map_err(|found| source.syntax_error(input, &found))?;
-    let (parsed, report) = timings.time("verify input", || {
-        let report = verify_module(&parsed.module);
-        retry_as_opaque(&source.text, &options, &parsed, &report).unwrap_or((parsed, report))
-    });
-    check_unchanged(&source.text)?;
-    for warning in &parsed.warnings {
-        source.diagnostic(Severity::Warning, warning).emit();
+    /// Reads and verifies every module of an input, which may be a container, and gives the last.
+    /// One that fails does not keep the others from being looked at.
+    pub(crate) fn each_module(mut self) -> Result<Option<Read>> {
+        let (input, file) = (self.input, self.load()?);
+        let container = match is_bitcode(&file) {
+            true => None,
+            false => match Container::open(input, &file)? {
+                None => return self.parse_input(file).map(Some),
+                container => container,
+            },
+        };
+        let files = match &container {
+            Some(container) => (container.members.iter())
+                .map(|member| decode::modules(&member.name, &member.bitcode))
+                .collect(),
+            None => vec![decode::modules(&input.name, &file)],
+        };
+        if files.len() > 1 {
+            self.threads.share_module(file.len());
+        }
+        let (mut last, mut errors) = (None, Vec::new());
+        for modules in files {
+            for encoded in modules.map_err(|error| errors.push(error)).iter().flatten() {
+                last = None;
+                match self.decode(encoded, &file) {
+                    Ok(read) => last = Some(read),
+                    Err(error) => errors.push(error),
+                }
+            }
+        }
+        errors.into_iter().reduce(Error::and).map_or(Ok(last), Err)
     }
-    let debug_info = check::input(&parsed.module, &report, &source)?;
-    let text = disassembled_by.is_none().then_some(source.text);
-    Ok(Read {
-        module: parsed.module,
-        debug_info,
-        text,
-        disassembled_by,
-        is_parallel,
-    })
+
+    fn load(&mut self) -> Result<Contents> {
+        self.timings.time("load input", || self.input.read())
+    }
+
+    pub(super) fn check_unchanged(&self, file: &Contents) -> Result<()> {
+        (file.check_unchanged()).map_err(|cause| self.input.unreadable(cause))
+    }
+
+    fn parse_input(&mut self, text: Contents) -> Result<Read> {
+        let name = self.input.name.clone();
+        self.parse(Source { name, text }, None)
+    }
+
+    /// Reads and verifies text, which `printer` has printed if that is known.
+    pub(super) fn parse(&mut self, source: Source, printer: Option<u32>) -> Result<Read> {
+        let is_parallel = self.threads.share_module(source.text.len());
+        let mut options = ReadOptions::default();
+        options.llvm = self.llvm.or(printer);
+        let parsed = (self.timings).time("read IR", || text::read(&source.text, &options));
+        self.check_unchanged(&source.text)?;
+        let parsed = parsed.map_err(|found| source.syntax_error(self.input, &found))?;
+        let (parsed, report) = self.timings.time("verify input", || {
+            let report = verify_module(&parsed.module);
+            retry_as_opaque(&source.text, &options, &parsed, &report).unwrap_or((parsed, report))
+        });
+        self.check_unchanged(&source.text)?;
+        for warning in &parsed.warnings {
+            source.diagnostic(Severity::Warning, warning).emit();
+        }
+        Ok(Read {
+            debug_info: check::input(&parsed.module, &report, &source)?,
+            module: parsed.module,
+            text: Some(source.text),
+            bitcode_llvm: None,
+            is_parallel,
+        })
+    }
 }

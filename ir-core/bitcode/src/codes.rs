@@ -136,6 +136,10 @@ pub mod module {
     pub const HASH: u32 = 17;
     /// `[name, type, address space, resolver, linkage, ...]`
     pub const IFUNC: u32 = 18;
+    /// `[key..., 0, value...]` for the [`ASM`] that follows.
+    pub const ASM_PROPERTY: u32 = 19;
+    /// `[(high word, low word)...]`, a copy of each symbol's `!guid`.
+    pub const GUIDS: u32 = 20;
 }
 
 /// Records of the two blocks of attributes, and the forms that an attribute has in a group.
@@ -412,6 +416,20 @@ pub mod function {
     pub const DEBUG_DECLARE_VALUE: u32 = 66;
     /// Says that the next field of a [`BUNDLE`] is metadata.
     pub const BUNDLE_METADATA: u64 = 0x8000_0000;
+    /// `elementwise`, beside the operation of an [`ATOMIC_RMW`].
+    pub const ELEMENTWISE: u64 = 1 << 5;
+}
+
+/// The markers of an `alloca`, above the low five bits of its alignment.
+pub mod alloca {
+    /// `inalloca`
+    pub const INALLOCA: u64 = 1 << 5;
+    /// The first type is the allocated one.
+    pub const EXPLICIT_TYPE: u64 = 1 << 6;
+    /// `swifterror`
+    pub const SWIFTERROR: u64 = 1 << 7;
+    /// Where the other three bits of the alignment are.
+    pub const HIGH_ALIGN_SHIFT: u32 = 8;
 }
 
 /// The markers of a call.

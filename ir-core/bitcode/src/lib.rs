@@ -1,3 +1,8 @@
 //! LLVM's bitcode, read into passmill's IR and written from it with no text in between.
 
 pub mod codes;
+mod read;
+
+pub use read::{
+    Error as ReadError, MAX_LEN, Parsed, ReadOptions, Reader, Source, is_bitcode, modules, read,
+};

@@ -18,10 +18,11 @@ mod strings;
 mod symbols;
 mod tables;
 mod types;
+mod use_orders;
 mod value;
 
 pub use attributes::{Attr, AttrData, AttrList, AttrListData, AttrPlace, AttrSet, AttrValue, Term};
-pub use body::{Body, InsertPoint, Use};
+pub use body::{Body, BodyBuilder, InsertPoint, Use};
 pub use comdats::{Comdat, ComdatData};
 pub(crate) use constants::sign_extend;
 pub use constants::{AsmFlags, Const, ConstExpr, ConstKind, InRange, InlineAsm};
@@ -41,6 +42,7 @@ pub use symbols::{
 };
 pub use tables::{Header, Tables};
 pub use types::{FunctionType, NamedStruct, StructBody, Type, TypeKind};
+pub use use_orders::UseOrders;
 pub use value::{Arg, Block, Inst, Value, ValueKind};
 
 pub use crate::schema::{

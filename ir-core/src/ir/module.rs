@@ -1,6 +1,6 @@
 //! A module: shared tables, and the bodies beside them.
 
-use super::{Body, Dialect, Symbol, Tables, Term, Value};
+use super::{Body, Dialect, Symbol, Tables, Term, UseOrders, Value};
 
 /// An LLVM module. Its two fields can be borrowed apart, so that many threads each edit one
 /// body while all of them read, and add to, the tables.
@@ -12,6 +12,7 @@ pub struct Module {
     /// The `^N = ...` entries.
     pub(crate) summary: Vec<(u32, Term)>,
     pub(crate) use_list_orders: Vec<UseListOrder>,
+    use_orders: UseOrders,
 }
 
 /// A `uselistorder` directive.
@@ -82,6 +83,7 @@ impl Module {
             bodies: Bodies::default(),
             summary: Vec::new(),
             use_list_orders: Vec::new(),
+            use_orders: UseOrders::default(),
         }
     }
 
@@ -118,6 +120,16 @@ impl Module {
         !self.summary.is_empty()
     }
 
+    /// The use-list orders that bitcode had outside the bodies.
+    pub fn use_orders(&self) -> &UseOrders {
+        &self.use_orders
+    }
+
+    /// Replaces the use-list orders for bitcode.
+    pub fn set_use_orders(&mut self, orders: UseOrders) {
+        self.use_orders = orders;
+    }
+
     pub(crate) fn has_use_list_orders(&self) -> bool {
         let mut bodies = self.bodies.0.iter().flatten();
         !self.use_list_orders.is_empty() || bodies.any(|body| !body.use_list_orders.is_empty())
@@ -129,7 +141,10 @@ impl Module {
             summary: !std::mem::take(&mut self.summary).is_empty(),
             use_list_orders: !std::mem::take(&mut self.use_list_orders).is_empty(),
         };
+        // Compilers put these in all bitcode, unasked, so their loss is not worth telling.
+        self.use_orders.clear();
         for body in self.bodies.0.iter_mut().flatten() {
+            body.use_orders.clear();
             dropped.use_list_orders |= !std::mem::take(&mut body.use_list_orders).is_empty();
         }
         dropped

@@ -45,11 +45,7 @@ impl Tables {
     }
 
     /// The type that the indices of a `getelementptr` lead to. The first only steps over `source`.
-    pub(crate) fn gep_indexed_type(
-        &self,
-        source: Type,
-        indices: &[Value],
-    ) -> Result<Type, TypeError> {
+    pub fn gep_indexed_type(&self, source: Type, indices: &[Value]) -> Result<Type, TypeError> {
         indices
             .iter()
             .skip(1)

@@ -63,6 +63,11 @@ impl Header {
     pub fn program_address_space(&self) -> u32 {
         self.address_space(b'P')
     }
+
+    /// The address space of an `alloca` that states none in bitcode.
+    pub fn alloca_address_space(&self) -> u32 {
+        self.address_space(b'A')
+    }
 }
 
 impl Tables {

@@ -23,6 +23,7 @@ rows! {
         PtrAuthDeactivation = "'ptrauth' with a deactivation symbol", since(22);
         InRangeIndex = "'inrange' on an index", until(18);
         InRangeOffsets = "'inrange' with offsets", since(19);
+        TypedAssembly = "inline assembly whose bitcode states its type", since(14);
         UnwindingAssembly = "inline assembly that may unwind", since(13);
 
         // Symbols
@@ -63,6 +64,7 @@ rows! {
         NoDuplicates = "'noduplicates'", until(12);
         NoDeduplicate = "'nodeduplicate'", since(13);
         NumberingGaps = "a gap among numbered values", since(18);
+        PrintedSplat = "'splat' for a vector of equal numbers", since(20);
         FloatLiterals = "a float in the spelling of LLVM 23", since(23);
     }
 }

@@ -28,7 +28,7 @@ pub use flags::Flags;
 pub use layouts::{Actor, upgrade_layout};
 pub use opcodes::{Opcode, OpcodeClass};
 pub use operations::{AtomicOrdering, Predicate, RmwOp};
-pub use producers::llvm_of_producer;
+pub use producers::{llvm_of_names, llvm_of_producer};
 pub use symbols::{ComdatKind, DllStorage, Linkage, TlsMode, UnnamedAddr, Visibility};
 pub use types::{FloatKind, TypeForm};
 pub use versions::Versions;

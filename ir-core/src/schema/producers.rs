@@ -25,3 +25,47 @@ pub fn llvm_of_producer(ident: &[u8]) -> Option<u32> {
         None => number_after("clang version ").filter(|_| !ident.starts_with(b"Apple")),
     }
 }
+
+/// The kinds of attachment and the tags of bundles that each LLVM added to those which it lists in
+/// every module. LLVM 14 and 21 added none.
+const ALWAYS_LISTED: &[(u32, &[&str])] = &[
+    (8, &["llvm.access.group"]),
+    (9, &["callback", "llvm.preserve.access.index"]),
+    (10, &["vcall_visibility", "cfguardtarget"]),
+    (11, &["preallocated", "gc-live"]),
+    (12, &["noundef", "annotation"]),
+    (13, &["clang.arc.attachedcall"]),
+    (
+        15,
+        &[
+            "nosanitize",
+            "func_sanitize",
+            "exclude",
+            "memprof",
+            "callsite",
+        ],
+    ),
+    (16, &["kcfi_type", "pcsections", "DIAssignID", "kcfi"]),
+    (17, &["convergencectrl"]),
+    (18, &["coro.outside.frame"]),
+    (19, &["mmra"]),
+    (20, &["noalias.addrspace"]),
+    (
+        22,
+        &[
+            "callee_type",
+            "captures",
+            "alloc_token",
+            "deactivation-symbol",
+        ],
+    ),
+    (23, &["nofpclass", "call_target", "inline_history", "guid"]),
+];
+
+/// The newest LLVM all of whose names a module lists. A fork has those of the release before its
+/// branch, so it reads what that release writes.
+pub fn llvm_of_names(is_listed: impl Fn(&str) -> bool) -> u32 {
+    let rows = ALWAYS_LISTED.iter();
+    let complete = rows.take_while(|(_, names)| names.iter().all(|name| is_listed(name)));
+    complete.last().map_or(Versions::OLDEST, |&(llvm, _)| llvm)
+}

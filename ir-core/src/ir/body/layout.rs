@@ -7,7 +7,7 @@ use super::{ABSENT, BlockRecord, BlockState, Body, ERASED};
 use crate::{Block, Inst, Tables};
 
 /// The gap between the sequence numbers of instructions that are appended.
-const STRIDE: u32 = 1 << 4;
+pub(super) const STRIDE: u32 = 1 << 4;
 
 /// A place for an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,5 +1,6 @@
 //! A function's body: its parameters, blocks and instructions.
 
+mod builder;
 mod layout;
 mod names;
 mod operands;
@@ -11,13 +12,14 @@ use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
+pub use builder::BodyBuilder;
 pub use layout::InsertPoint;
 pub use uses::Use;
 
 use super::module::UseListOrder;
 use super::{
-    Arg, Attachment, Block, Inst, InstData, MdNode, Opcode, Str, Symbol, Tables, Type, Value,
-    ValueKind,
+    Arg, Attachment, Block, Inst, InstData, MdNode, Opcode, Str, Symbol, Tables, Type, UseOrders,
+    Value, ValueKind,
 };
 use names::{Name, Names};
 use outline::Outline;
@@ -42,6 +44,7 @@ pub struct Body {
     /// Built on first request, and kept up to date from then on.
     use_lists: OnceLock<Box<UseLists>>,
     pub(crate) use_list_orders: Vec<UseListOrder>,
+    pub(super) use_orders: UseOrders,
     outline: Outline,
     edits: u64,
     cfg_edits: u64,
@@ -115,6 +118,7 @@ impl Body {
             names: Names::default(),
             use_lists: OnceLock::new(),
             use_list_orders: Vec::new(),
+            use_orders: UseOrders::default(),
             outline: Outline::default(),
             edits: 0,
             cfg_edits: 0,
@@ -143,6 +147,16 @@ impl Body {
     #[inline]
     pub fn function(&self) -> Symbol {
         self.function
+    }
+
+    /// The use-list orders that the body had in bitcode.
+    pub fn use_orders(&self) -> &UseOrders {
+        &self.use_orders
+    }
+
+    /// Replaces the use-list orders for bitcode.
+    pub fn set_use_orders(&mut self, orders: UseOrders) {
+        self.use_orders = orders;
     }
 
     /// A number that every edit raises.

@@ -15,9 +15,11 @@ pub(super) struct Outline {
 }
 
 impl Body {
-    /// Notes the opcodes of a body whose instructions were made in the order of their places.
+    /// Notes the opcodes of a body whose instructions were made in the order of their places, debug
+    /// records aside.
     pub(crate) fn make_outline(&mut self) {
-        debug_assert!(self.insts().map(Inst::index).is_sorted());
+        let is_real = |&inst: &Inst| !self.opcode(inst).is_debug_record();
+        debug_assert!(self.insts().filter(is_real).map(Inst::index).is_sorted());
         let opcode = |inst| {
             let is_plain = self.inst_block(inst).is_some() && !self.may_be_debug_marker(inst);
             is_plain.then(|| self.opcode(inst))

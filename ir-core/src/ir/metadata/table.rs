@@ -211,7 +211,7 @@ impl Tables {
     }
 
     /// A new node that is not looked up first, as the nodes of a cycle have to be made.
-    pub(crate) fn create_md_node(
+    pub fn create_md_node(
         &self,
         kind: MdKind,
         is_distinct: bool,

@@ -65,6 +65,9 @@ pub const CAPTURES: Words = &[
 /// results and that of operands, and then the same for `float`.
 pub const DENORMAL_MODES: [&str; 4] = ["ieee", "preservesign", "positivezero", "dynamic"];
 
+/// The code models of a variable, by their numbers less one.
+pub const CODE_MODELS: [&str; 5] = ["tiny", "small", "kernel", "medium", "large"];
+
 /// The accesses of `memory`, by their bits.
 pub const ACCESSES: [&str; 4] = ["none", "read", "write", "readwrite"];
 
