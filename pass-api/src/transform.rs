@@ -133,10 +133,10 @@ fn pairs<E: Entity>(map: impl IntoIterator<Item = (E, E)>) -> Vec<Pair> {
     map.into_iter().map(pair).collect()
 }
 
-/// Adds the contents of a module in text, and returns the symbols that it defines. For module
-/// passes.
+/// Adds the contents of a module in text or bitcode, and returns the symbols that it defines. For
+/// module passes.
 ///
-/// Declarations on either side are resolved by name, and the text is converted to this module's
+/// Declarations on either side are resolved by name, and the IR is converted to this module's
 /// kind of pointers.
 pub fn import_text(_module: Module, text: impl AsRef<[u8]>) -> Vec<Symbol> {
     calls::import_text(text.as_ref())

@@ -177,7 +177,10 @@ impl Run<'_> {
 
     pub(crate) fn import_text(&mut self, source: &[u8]) -> Result<Vec<Handle>> {
         self.module()?;
-        let imported = read_valid(source)?;
+        let imported = match passmill_bitcode::is_bitcode(source) {
+            true => decode_valid(source)?,
+            false => read_valid(source)?,
+        };
         let defined = map::import(self.module_mut()?, imported, &|_| true).map(|it| it.defined);
         self.note_sweeping_change();
         let defined = defined.map_err(|error| self.explain(&error))?;
@@ -207,6 +210,27 @@ impl Run<'_> {
             &self.decode_types(types)?,
         ))
     }
+}
+
+/// Reads bitcode to import, and verifies it by itself.
+fn decode_valid(bitcode: &[u8]) -> Result<Module> {
+    let parsed = passmill_bitcode::read(bitcode, &Default::default());
+    let module = parsed
+        .map_err(|error| Misuse::new(format_args!("in the bitcode: {error}")))?
+        .module;
+    let Some(first) = verify::verify_module(&module).faults.into_iter().next() else {
+        return Ok(module);
+    };
+    let name = first
+        .symbol
+        .map(|symbol| module.tables.symbol_name_bytes(symbol));
+    let place = name
+        .map(|name| format!("`@{}` of ", name.escape_ascii()))
+        .unwrap_or_default();
+    Err(Misuse::new(format_args!(
+        "in {place}the bitcode: {}",
+        first.message
+    )))
 }
 
 /// Reads text to import. It is verified by itself, so that a fault is shown at its own line.
