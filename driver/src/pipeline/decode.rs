@@ -98,13 +98,17 @@ impl Reading<'_> {
             }
             (Err(error), _) => return Err(unreadable(name, &error).into_failure()),
         };
+        let bitcode_llvm = parsed.module.tables.dialect.stated_llvm;
+        if let Some((producer, llvm)) = source.producer().zip(bitcode_llvm) {
+            tracing::info!("{name} is from {producer:.60}, and is read as LLVM {llvm}");
+        }
         for warning in &parsed.warnings {
             Diagnostic::warning(warning).at(Place::file(name)).emit();
         }
         let report = (self.timings).time("verify input", || verify_module(&parsed.module));
         Ok(Read {
             debug_info: show_faults(name, &parsed, &report)?,
-            bitcode_llvm: parsed.module.tables.dialect.stated_llvm,
+            bitcode_llvm,
             module: parsed.module,
             text: None,
             is_parallel,

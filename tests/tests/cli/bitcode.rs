@@ -1,7 +1,5 @@
 //! Bitcode in and out, through the installed LLVM.
 
-use std::fs;
-use std::os::unix::fs::symlink;
 use std::process::Command;
 
 use passmill_tests::{Llvm, Result, Run, need, tool};
@@ -41,74 +39,6 @@ fn bitcode_comes_back_for_the_llvm_that_wrote_it() -> Result<()> {
             );
         }
     }
-    Ok(())
-}
-
-#[test]
-fn the_nearest_newer_llvm_stands_in_and_none_gets_advice() -> Result<()> {
-    let project = Project::new();
-    compile(&project, need!(Llvm::find(14)), &[])?;
-    fs::create_dir(project.path("bin"))?;
-    let run = |status, arguments| {
-        expect(
-            status,
-            project.command(arguments).env("PATH", project.path("bin")),
-        )
-    };
-    assert_has(
-        &run(1, "verify in.bc").err,
-        &[
-            "in.bc: error: ",
-            "`llvm-dis` of LLVM 14 or later",
-            "apt install llvm-14",
-        ],
-    );
-    assert_has(
-        &run(1, "run in.ll --passes '' -o out.bc").err,
-        &["`llvm-as`"],
-    );
-
-    for (version, name) in [(13, "llvm-dis-13"), (19, "llvm-dis"), (22, "llvm-dis-22")] {
-        symlink(
-            need!(Llvm::find(version)).path("llvm-dis")?,
-            project.path("bin").join(name),
-        )?;
-    }
-    assert_has(&run(0, "verify in.bc -v").err, &["bin/llvm-dis for in.bc"]);
-    assert_has(
-        &run(0, "verify in.bc -v --llvm 22").err,
-        &["bin/llvm-dis-22 for in.bc"],
-    );
-    assert_has(&run(1, "verify in.bc --llvm 16").err, &["LLVM 16, and"]);
-    Ok(())
-}
-
-#[test]
-fn bitcode_that_is_cut_short_is_refused() -> Result<()> {
-    let project = Project::new();
-    compile(&project, need!(Llvm::find(22)), &[])?;
-    let whole = fs::read(project.path("in.bc"))?;
-    for length in [4, 13, whole.len() / 2] {
-        project.write("cut.bc", &whole[..length]);
-        assert_has(
-            &project.fails(1, "verify cut.bc"),
-            &["cut.bc: error: ", "llvm-dis"],
-        );
-    }
-    Ok(())
-}
-
-#[test]
-fn bitcode_of_several_modules_is_refused() -> Result<()> {
-    let (llvm, project) = (need!(Llvm::find(22)), Project::new());
-    compile(&project, llvm, &[])?;
-    let arguments = ["-b", "in.bc", "in.bc", "-o", "two.bc"];
-    llvm.tool("llvm-cat")?
-        .args(arguments)
-        .current_dir(project.path(""))
-        .succeed()?;
-    assert_has(&project.fails(1, "verify two.bc"), &["llvm-modextract"]);
-    assert_eq!(project.files(""), ["in.bc", "in.ll", "two.bc"]);
     Ok(())
 }
 

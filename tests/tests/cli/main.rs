@@ -2,6 +2,7 @@
 
 mod batch;
 mod bitcode;
+mod bitcode_input;
 mod configuration;
 mod faults;
 mod files;

@@ -41,9 +41,11 @@ impl ModuleMetadata {
                     }
                     code @ (metadata::NODE | metadata::DISTINCT_NODE) => {
                         let is_distinct = code == metadata::DISTINCT_NODE;
-                        all.push(Md::Node(
-                            tables.create_md_node(MdKind::Tuple, is_distinct, |_| Vec::new()),
-                        ));
+                        all.push(Md::Node(tables.create_md_node(
+                            MdKind::Tuple,
+                            is_distinct,
+                            |_| Vec::new(),
+                        )));
                     }
                     metadata::NAME | metadata::NAMED_NODE | metadata::SYMBOL_ATTACHMENT => {}
                     metadata::INDEX | metadata::INDEX_OFFSET => {}
