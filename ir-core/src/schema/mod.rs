@@ -12,6 +12,7 @@ pub mod debug;
 mod effects;
 mod features;
 mod flags;
+pub mod intrinsics;
 mod layouts;
 mod opcodes;
 mod operations;

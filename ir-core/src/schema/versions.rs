@@ -66,6 +66,12 @@ impl Versions {
         self.0 & other.0 != 0
     }
 
+    /// Those in the set that are not in `other`.
+    #[inline]
+    pub const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
     /// The oldest in the set.
     #[inline]
     pub const fn first(self) -> Option<u32> {
