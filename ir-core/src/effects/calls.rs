@@ -73,10 +73,9 @@ pub(super) fn is_intrinsic_on_memory(tables: &Tables, body: &Body, call: Inst) -
         && !facts(tables, body, call).contains(Facts::NO_MEMORY)
 }
 
-/// The name after `llvm.`.
 fn intrinsic_called<'a>(tables: &'a Tables, body: &Body, call: Inst) -> Option<&'a [u8]> {
     let callee = body.called_symbol(tables, call)?;
-    tables.symbol_name_bytes(callee).strip_prefix(b"llvm.")
+    Some(tables.symbol_name_bytes(callee)).filter(|name| name.starts_with(b"llvm."))
 }
 
 pub(super) fn guarantees(tables: &Tables, body: &Body, call: Inst) -> Guarantees {
@@ -106,8 +105,11 @@ fn facts(tables: &Tables, body: &Body, call: Inst) -> Facts {
         && let Some(function) = tables.symbol(callee).function()
     {
         let written = function_facts(tables, tables.attr_list(function.attrs).function);
-        let intrinsic = tables.symbol_name_bytes(callee).strip_prefix(b"llvm.");
-        let promised = intrinsic.map_or(written, |name| intrinsics::facts(name, written));
+        let name = tables.symbol_name_bytes(callee);
+        let (promised, is_volatile) = match name.starts_with(b"llvm.") {
+            true => intrinsics::facts(tables, name, body.call_args(tables, call), written),
+            false => (written, false),
+        };
         let is_matching = body.called_symbol(tables, call) == Some(callee)
             && data.stored_type == Some(tables.symbol(callee).value_type)
             && details.calling_conv == function.calling_conv;
@@ -116,8 +118,7 @@ fn facts(tables: &Tables, body: &Body, call: Inst) -> Facts {
             false => promised & (Facts::CONVERGENT | Facts::NO_DUPLICATE),
         };
         lists[1] = function.attrs;
-        let args = body.call_args(tables, call);
-        if intrinsic.is_some_and(|name| intrinsics::may_be_volatile(tables, name, args)) {
+        if is_volatile {
             facts -= Facts::NO_MEMORY | Facts::WILL_RETURN;
         }
     }

@@ -1,6 +1,8 @@
 //! What is worked out once and then shared by all checks.
 
 use std::fmt::{self, Display};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::attributes::AttrFacts;
 use super::constants::ConstTable;
@@ -9,7 +11,7 @@ use super::intrinsics::Callee;
 use super::report::Checked;
 use super::types::TypeFacts;
 use crate::text::Printer;
-use crate::{Module, Str, Symbol, Tables, Type};
+use crate::{MdNode, Module, Str, Symbol, Tables, Type};
 
 pub(super) struct Context<'a> {
     pub(super) module: &'a Module,
@@ -21,6 +23,8 @@ pub(super) struct Context<'a> {
     pub(super) scopes: Scopes,
     /// The id of `tbaa`, which most loads and stores have.
     pub(super) tbaa: Option<Str>,
+    /// For each node, whether it was found to be a list of alias scopes. Many calls share one.
+    scope_lists: OnceLock<Vec<AtomicBool>>,
 }
 
 impl<'a> Context<'a> {
@@ -39,6 +43,7 @@ impl<'a> Context<'a> {
             constants: ConstTable::default(),
             scopes: Scopes::new(tables),
             tbaa: tables.find_str("tbaa"),
+            scope_lists: OnceLock::new(),
         };
         context.constants = ConstTable::new(&context);
         context
@@ -47,6 +52,19 @@ impl<'a> Context<'a> {
     #[inline]
     pub(super) fn facts(&self, ty: Type) -> &TypeFacts {
         &self.types[ty.index()]
+    }
+
+    pub(super) fn is_valid_scope_list(&self, node: MdNode) -> bool {
+        (self.scope_lists.get()).is_some_and(|lists| lists[node.index()].load(Ordering::Relaxed))
+    }
+
+    pub(super) fn note_valid_scope_list(&self, node: MdNode) {
+        let unseen = || {
+            (0..self.tables.md_node_count())
+                .map(|_| AtomicBool::new(false))
+                .collect()
+        };
+        self.scope_lists.get_or_init(unseen)[node.index()].store(true, Ordering::Relaxed);
     }
 
     /// Checks that `what` has the type that it must have.

@@ -70,7 +70,10 @@ fn each_instruction_has_exactly_its_guarantees() {
         ("%r = call i32 @safe(i32 noundef %x)", may_trap),
         ("%r = call i32 @barrier()", G::empty()),
         ("%r = call i32 @llvm.smax.i32(i32 %x, i32 0)", G::all()),
-        ("call void @llvm.assume(i1 %c)", free | G::CONTINUES),
+        (
+            "call void @llvm.assume(i1 %c)",
+            free | G::CONTINUES | G::NO_READ,
+        ),
         (
             "call void @llvm.memset.p0.i32(ptr %p, i8 0, i32 4, i1 false)",
             free | G::CONTINUES | G::NO_READ,

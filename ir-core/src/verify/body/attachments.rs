@@ -36,6 +36,11 @@ impl Checker<'_> {
             }
             b"range" => false,
             b"prof" => return self.check_branch_weights(inst, node),
+            b"alias.scope" | b"noalias" => return self.check_scope_list(attachment.node),
+            b"llvm.access.group" => return self.check_access_groups(attachment.node),
+            b"memprof" if opcode.is_call() => return self.check_memory_profile(attachment.node),
+            b"callsite" if opcode.is_call() => return self.check_call_stack(attachment.node),
+            b"memprof" | b"callsite" => false,
             _ => true,
         };
         ensure!(

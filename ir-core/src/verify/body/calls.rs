@@ -1,9 +1,9 @@
-//! Calls: arguments against the function type, intrinsics, inline assembly and `musttail`.
+//! Calls: arguments against the function type, bundles, inline assembly and `musttail`.
 
 use super::Checker;
+use super::intrinsics::Call;
 use crate::schema::NamedConvention;
 use crate::verify::attributes::Marks;
-use crate::verify::intrinsics::Intrinsic;
 use crate::verify::operations::Operation;
 use crate::verify::report::Checked;
 use crate::verify::types::Class;
@@ -87,7 +87,13 @@ impl Checker<'_> {
         if let Some((symbol, intrinsic)) =
             symbol.and_then(|symbol| Some((symbol, context.callees[symbol.index()].intrinsic?)))
         {
-            self.check_intrinsic_call(symbol, intrinsic, operation, signature, args)?;
+            let call = Call {
+                inst: call,
+                callee: symbol,
+                args,
+                operation,
+            };
+            self.check_intrinsic_call(&call, intrinsic)?;
             return Ok(Some(symbol));
         }
         if let Some(ConstKind::InlineAsm(asm)) = callee {
@@ -162,73 +168,6 @@ impl Checker<'_> {
             ensure!(
                 tag != b"funclet" || matches!(own, &[pad] if self.is_funclet_pad(pad)),
                 "a \"funclet\" bundle must hold one catchpad or cleanuppad"
-            );
-        }
-        Ok(())
-    }
-
-    fn check_intrinsic_call(
-        &self,
-        callee: Symbol,
-        intrinsic: Intrinsic,
-        operation: &Operation,
-        signature: &FunctionType,
-        args: &[Value],
-    ) -> Checked {
-        let (context, tables) = (self.context, self.tables);
-        let data = tables.symbol(callee);
-        let Some(function) = data.function() else {
-            return Ok(());
-        };
-        ensure!(
-            function.is_implicit || operation.data.stored_type == Some(data.value_type),
-            "the intrinsic {} is called with another type than it is declared with",
-            context.show_symbol(callee)
-        );
-        ensure!(
-            operation.data.opcode != Opcode::Invoke || intrinsic == Intrinsic::Invocable,
-            "the intrinsic {} cannot be invoked",
-            context.show_symbol(callee)
-        );
-        context.check_intrinsic_signature(callee, intrinsic, signature)?;
-
-        if intrinsic == Intrinsic::Subvector {
-            context.check_subvector_index(signature, args)?;
-        }
-
-        let is_tile = |&ty: &Type| *tables.type_kind(ty) == TypeKind::X86Amx;
-        let mut constants = args
-            .iter()
-            .zip(operation.types)
-            .filter(|(arg, _)| arg.as_const().is_some());
-        ensure!(
-            !constants.any(|(_, ty)| is_tile(ty)),
-            "an 'x86_amx' argument cannot be a constant"
-        );
-
-        let has_flag = matches!(
-            intrinsic,
-            Intrinsic::Copy | Intrinsic::Fill | Intrinsic::Counting
-        ) && args.len() > 1;
-        ensure!(
-            !has_flag || args.last().is_some_and(|flag| !flag.is_local()),
-            "the last argument of {} must be a constant",
-            context.show_symbol(callee)
-        );
-        // LLVM goes by its own attributes, so a declaration counts only where they are not known.
-        if !matches!(intrinsic, Intrinsic::Other | Intrinsic::Invocable) {
-            return Ok(());
-        }
-        for (position, (&set, arg)) in tables
-            .attr_list(function.attrs)
-            .params
-            .iter()
-            .zip(args)
-            .enumerate()
-        {
-            ensure!(
-                !arg.is_local() || !context.marks(set).contains(Marks::IMMARG),
-                "argument {position} is 'immarg', so it must be a constant"
             );
         }
         Ok(())

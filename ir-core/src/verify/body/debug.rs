@@ -2,7 +2,6 @@
 
 use super::Checker;
 use crate::verify::debug_info::local_scope;
-use crate::verify::intrinsics::Intrinsic;
 use crate::verify::operations::Operation;
 use crate::verify::report::Checked;
 use crate::{DebugFormat, DiKind, Inst, Md, MdNode, Opcode, Symbol, Type, Value};
@@ -65,7 +64,7 @@ impl Checker<'_> {
     #[inline(never)]
     pub(super) fn check_call_debug_info(&mut self, call: Inst, callee: Symbol) -> Checked {
         let facts = self.context.callees[callee.index()];
-        if let Some(Intrinsic::Debug(opcode)) = facts.intrinsic {
+        if let Some(opcode) = facts.debug_record() {
             self.has_debug_intrinsics = true;
             self.check_one_format()?;
             let args = self.body.call_args(self.tables, call);

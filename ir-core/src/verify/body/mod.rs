@@ -9,6 +9,8 @@ mod control;
 mod debug;
 mod exceptions;
 mod fields;
+mod intrinsics;
+mod lists;
 mod memory;
 mod operands;
 mod phis;

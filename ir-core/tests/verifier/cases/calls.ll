@@ -35,7 +35,7 @@ define void @f(i1 %c) {
 
 declare i8 @llvm.bswap.i8(i8)
 define void @f() {
-  %r = call i8 @llvm.bswap.i8(i8 1) ; error: signature
+  %r = call i8 @llvm.bswap.i8(i8 1) ; error: even number of bytes
   ret void
 }
 
