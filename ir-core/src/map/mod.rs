@@ -5,6 +5,7 @@
 //! | replace a constant inside others | [`ConstMap`] |
 //! | copy code | [`clone_within`], [`clone_across`], [`clone_function`] |
 //! | change types everywhere | [`map_types`] |
+//! | give intrinsics the forms of the module's LLVM | [`DeclaredIntrinsics`] |
 //! | link another module in | [`import`] |
 
 mod clone;
@@ -13,6 +14,7 @@ mod debug;
 mod import;
 mod mangle;
 mod remangle;
+mod respell;
 mod substitution;
 #[cfg(test)]
 mod tests;
@@ -22,6 +24,7 @@ pub use clone::{Code, ValueMap, clone_across, clone_function, clone_within};
 pub use constants::ConstMap;
 pub use import::{Imported, import};
 pub use mangle::intrinsic_name;
+pub use respell::{DeclaredIntrinsics, own_intrinsic_name};
 pub use types::{TypeMap, map_types};
 
 use crate::{Body, Inst, Symbol};

@@ -2,6 +2,7 @@
 
 mod faults;
 mod fixtures;
+mod intrinsics;
 mod loader;
 mod random;
 mod snapshot;

@@ -88,7 +88,11 @@ impl Run<'_> {
                 .named_metadata()
                 .find(|&entity| self.name_of(entity) == Some(name)),
             Kind::FUNCTION | Kind::VARIABLE | Kind::ALIAS | Kind::IFUNC => {
-                self.find_symbol(name).map(Entity::Symbol)
+                let respelt = || {
+                    let name = self.shared.intrinsics.own_name(tables, name)?;
+                    self.find_symbol(tables.bytes(name))
+                };
+                self.find_symbol(name).or_else(respelt).map(Entity::Symbol)
             }
             _ => refuse!("a {kind:?} cannot be found by name"),
         }))

@@ -20,6 +20,7 @@ use bumpalo::Bump;
 use indexmap::{IndexMap, IndexSet};
 use passmill_abi::Context;
 use passmill_ir::data_layout::{DataLayout, OutputLayout};
+use passmill_ir::map::DeclaredIntrinsics;
 use passmill_ir::text::SlotCache;
 use passmill_ir::{
     AttrKind, AttrPlace, Body, MdNode, Module, Str, Symbol, SymbolData, Tables, Type,
@@ -48,6 +49,8 @@ pub(crate) struct Shared<'a> {
     pub(crate) const_count: usize,
     /// The `blockaddress` constants from before the pass.
     pub(crate) block_addresses: OnceLock<BlockAddresses>,
+    /// The intrinsics from before the pass that other LLVMs spell differently.
+    pub(crate) intrinsics: &'a DeclaredIntrinsics,
 }
 
 /// Whether a pass is to work on a defined function.

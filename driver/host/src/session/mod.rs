@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use bstr::ByteSlice;
+use passmill_ir::map::DeclaredIntrinsics;
 use passmill_ir::{Body, Module};
 use rayon::prelude::*;
 
@@ -70,6 +71,7 @@ impl Session {
         filter: &(dyn Fn(&[u8]) -> bool + Sync),
     ) -> (Outcome, Result<(), Failure>) {
         let module = &mut self.module;
+        let intrinsics = DeclaredIntrinsics::of(&module.tables);
         let shared = Shared {
             salt: Salt::fresh(),
             settings: &self.settings,
@@ -79,6 +81,7 @@ impl Session {
             type_count: module.tables.type_count(),
             const_count: module.tables.const_count(),
             block_addresses: OnceLock::new(),
+            intrinsics: &intrinsics,
         };
         let bodies = (0..module.tables.symbol_count()).map(|index| module.bodies.at(index));
         let edit_counts: Vec<_> = bodies.map(|body| body.map(Body::edit_count)).collect();
@@ -97,7 +100,31 @@ impl Session {
             return (outcome, Err(failure));
         }
         self.conclude(ended.changes, &edit_counts, &mut outcome);
-        (outcome, Ok(()))
+        let respelt = self.respell(&intrinsics, &outcome);
+        (outcome, respelt)
+    }
+
+    /// Gives the intrinsics that a pass declared or called the forms of the module's LLVM.
+    fn respell(&mut self, before: &DeclaredIntrinsics, outcome: &Outcome) -> Result<(), Failure> {
+        if outcome.changed_functions.is_empty() && !outcome.module_changed {
+            return Ok(());
+        }
+        before
+            .respell(&mut self.module, &outcome.changed_functions)
+            .map_err(|error| {
+                let name = |function| {
+                    self.module
+                        .tables
+                        .symbol_name_bytes(function)
+                        .to_str_lossy()
+                        .into_owned()
+                };
+                Failure {
+                    function: error.symbol.map(name),
+                    place: None,
+                    cause: Cause::Error(error.message),
+                }
+            })
     }
 
     /// Clears away what was kept only for the sake of handles, and finds what has changed.

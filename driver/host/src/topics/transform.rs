@@ -204,7 +204,7 @@ impl Run<'_> {
     }
 
     pub(crate) fn intrinsic_name(&self, base: &[u8], types: &[Handle]) -> Result<Vec<u8>> {
-        Ok(map::intrinsic_name(
+        Ok(map::own_intrinsic_name(
             self.tables(),
             base,
             &self.decode_types(types)?,

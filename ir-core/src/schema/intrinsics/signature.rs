@@ -139,6 +139,18 @@ impl Intrinsic {
 }
 
 impl Shape {
+    /// Whether only a pointer, or only a vector of them, fits.
+    pub fn is_address(self) -> bool {
+        use Overload::*;
+        matches!(
+            self,
+            Self::Pointer(_)
+                | Self::Any(
+                    Pointer | PointerVector | PointerToFirst | PointerToLane | PointersToLanes
+                )
+        )
+    }
+
     /// The type in this place. `unused` has the overloaded types that no place has taken yet.
     fn instance(
         self,
