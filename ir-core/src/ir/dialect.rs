@@ -37,7 +37,7 @@ pub struct Dialect {
 
 impl Dialect {
     /// Text is taken for that of an LLVM before this only if something says so.
-    const OLDEST_ASSUMED: u32 = 13;
+    pub(crate) const OLDEST_ASSUMED: u32 = 13;
 
     /// What the clang of this major version writes.
     pub fn of_llvm(version: u32) -> Self {

@@ -53,6 +53,14 @@ rows! {
         DefinedVoid = "'noundef' on 'void'", between(11, 11);
         MistypedStructReturn = "'sret' with another type than its pointer's", between(12, 15);
 
+        // Arguments of intrinsics, lists of metadata and values of attributes
+        AnyMaskedAlignment = "a masked access whose alignment is no power of two", until(9);
+        MisshapenMatrix = "a matrix with another size than its rows and columns", until(10);
+        SubvectorOverrun = "a subvector that overruns its vector", until(12);
+        AnyThreadLocalAddress = "'threadlocal.address' of what is not thread-local", until(18);
+        MalformedScopes = "a malformed alias scope", until(13);
+        MalformedAccessGroups = "a malformed access group", until(14);
+
         // Meanings
         PoisonMetadata = "'!range' and its kin, which make poison", since(17);
         CallBrResultEverywhere = "a result of 'callbr' that is used on an indirect edge", since(17);

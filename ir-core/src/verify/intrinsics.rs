@@ -48,7 +48,7 @@ pub(super) struct IntrinsicFacts {
 
 impl IntrinsicFacts {
     pub(super) fn of(tables: &Tables, name: &[u8], function_type: Type) -> Self {
-        let versions = Versions::from(tables.dialect.versions());
+        let versions = tables.dialect.readers();
         let Reading {
             row,
             readers,

@@ -45,6 +45,28 @@ fn versions_follow_from_syntax_and_producer() {
         ("declare void @f(i8* byval)".to_owned(), 7..=11),
         ("declare void @f(i8* sret) nofree".to_owned(), 9..=11),
         ("$c = comdat noduplicates".to_owned(), 7..=12),
+        (
+            "declare void @llvm.lifetime.end.p0(ptr)".to_owned(),
+            22..=23,
+        ),
+        (
+            "declare void @llvm.lifetime.end.p0(i64, ptr)".to_owned(),
+            15..=23,
+        ),
+        ("declare ptr @llvm.stacksave.p0()".to_owned(), 18..=23),
+        (
+            "declare i1 @llvm.coro.end(ptr, i1, token)".to_owned(),
+            18..=21,
+        ),
+        ("declare i32 @llvm.setjmp(i8*)".to_owned(), 13..=16),
+        (
+            "@g = global i8* null\ndeclare half @llvm.tan.f16(half)".to_owned(),
+            13..=16,
+        ),
+        (
+            made_by("clang version 16.0.6", "declare void @llvm.va_end.p0(ptr)"),
+            19..=23,
+        ),
         (made_by("Apple clang version 15.0.0", ""), 13..=23),
         (
             made_by("rustc version 1.85.0 (4d91de4e4 2025-02-17)", ""),

@@ -1,13 +1,9 @@
 //! One plugin binary uses intrinsics by one LLVM's names and signatures, on the IR of each.
 
-use std::ops::RangeInclusive;
-
 use passmill_tests::artifacts::test_plugin;
 use passmill_tests::{Llvm, Outcome, Result, Run, need};
 
 use crate::fixtures::run;
-
-const VERSIONS: RangeInclusive<u32> = 13..=22;
 
 /// Runs passes on two functions, beside `more`.
 fn edit(version: u32, passes: &str, more: &str) -> Result<Outcome> {
@@ -33,7 +29,7 @@ fn calls(ir: &str) -> Vec<&str> {
 
 #[test]
 fn each_llvm_gets_its_own_forms() -> Result<()> {
-    for version in VERSIONS {
+    for version in 7..=23 {
         let llvm = need!(Llvm::find(version));
         // The second pass of each pair finds the declarations that the first has left.
         let first = output(version, "oldest,newest", "")?;

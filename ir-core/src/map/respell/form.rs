@@ -6,7 +6,8 @@ use crate::map::{MapError, intrinsic_name};
 use crate::schema::Versions;
 use crate::schema::intrinsics::{self, Change, Filler, Intrinsic};
 use crate::{
-    AttrData, AttrList, AttrPlace, AttrSet, Body, Const, Inst, Md, Tables, Term, Type, Value,
+    AttrData, AttrKind, AttrList, AttrPlace, AttrSet, AttrValue, Body, Const, Inst, Md, Tables,
+    Type, Value,
 };
 
 /// An intrinsic with the types that it is used with.
@@ -52,6 +53,13 @@ impl Form {
         row.history().nth(1).map(|_| Self { row, function_type })
     }
 
+    fn knowers(self, tables: &Tables) -> Versions {
+        let signature = tables.signature(self.function_type);
+        signature.map_or(Versions::NONE, |signature| {
+            self.row.knowers_of(tables, signature)
+        })
+    }
+
     /// The conversions to each form that can take these types, oldest first.
     pub(super) fn conversions(self, tables: &Tables) -> impl Iterator<Item = Conversion> {
         (self.row.history()).filter_map(move |(row, _)| self.conversion_to(tables, row))
@@ -60,17 +68,17 @@ impl Form {
     /// The conversion to the form that suits the module: one that it declares already, else one
     /// that each LLVM that may be its own knows, and best of all writes.
     pub(super) fn conversion_for(self, tables: &Tables) -> Option<Conversion> {
-        let versions = Versions::from(tables.dialect.versions());
+        let versions = tables.dialect.readers();
         let known = self
             .conversions(tables)
-            .filter(|it| it.to.row.knowers().meets(versions));
+            .filter(|it| it.to.knowers(tables).meets(versions));
         known.max_by_key(|Conversion { to, name, .. }| {
             let declared = tables
                 .find_symbol(name)
                 .map(|symbol| tables.symbol(symbol).value_type);
             (
                 declared == Some(to.function_type),
-                to.row.knowers().covers(versions),
+                to.knowers(tables).covers(versions),
                 to.row.own.meets(versions),
                 to.row == self.row,
             )
@@ -160,7 +168,7 @@ impl Conversion {
             let (Source::Argument(position), name) = (source, self.name.escape_ascii()) else {
                 return Ok(());
             };
-            let llvm = Versions::from(tables.dialect.versions());
+            let llvm = tables.dialect.readers();
             let message = format!(
                 "for {llvm} the call must be one of `@{name}`, so argument {position} {why}"
             );
@@ -249,21 +257,16 @@ fn filler_type(tables: &Tables, filler: Filler) -> Type {
 }
 
 fn alignment(tables: &Tables, set: AttrSet) -> u64 {
-    match tables.find_attr(set, "align").map(AttrData::args) {
-        Some(&[Term::Int(bytes)]) => bytes as u64,
+    match tables.find_attr(set, AttrKind::Align) {
+        Some(&AttrValue::Number(bytes)) => bytes,
         _ => 1,
     }
 }
 
 fn with_alignment(tables: &Tables, set: AttrSet, bytes: Option<u64>) -> AttrSet {
-    let name = tables.intern("align");
-    let others = tables.filter_attrs(set, |attr| attr.is_string() || attr.name() != name);
+    let others = tables.filter_attrs(set, |attr| attr.kind() != Some(AttrKind::Align));
+    let align = bytes.map(|bytes| AttrData::Known(AttrKind::Align, AttrValue::Number(bytes)));
     let mut attrs = tables.attr_set(others).to_vec();
-    attrs.extend(bytes.map(|bytes| {
-        tables.intern_attr(AttrData::Keyword {
-            name,
-            args: [Term::Int(bytes.into())].into(),
-        })
-    }));
+    attrs.extend(align.map(|align| tables.intern_attr(align)));
     tables.intern_attr_set(&attrs)
 }

@@ -78,18 +78,17 @@ pub fn reading(tables: &Tables, name: &[u8], function_type: Type) -> Reading {
         readers: Versions::NONE,
         knowers: Versions::ALL,
     };
+    let signature = tables.signature(function_type);
     // The LLVMs that know none of the names so far.
     let mut ignorant = Versions::ALL;
     for (index, rows) in candidates(name).enumerate() {
         let (mut claimants, mut takers) = (Versions::NONE, Versions::NONE);
         for row in rows {
             claimants = claimants | row.knowers();
-            let signature = tables.signature(function_type);
-            if signature.is_some_and(|signature| row.overloads(tables, signature).is_some()) {
-                takers = takers | row.knowers();
-                if index == 0 {
-                    reading.row = Some(row);
-                }
+            let knowers = signature.map_or(Versions::NONE, |it| row.knowers_of(tables, it));
+            takers = takers | knowers;
+            if index == 0 && knowers != Versions::NONE {
+                reading.row = Some(row);
             }
         }
         if index == 0 {

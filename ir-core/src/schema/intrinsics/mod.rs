@@ -12,6 +12,7 @@ pub use lookup::{Reading, forms, named, reading};
 pub use signature::{Overload, Overloads, Shape, Slot};
 
 use super::{Effects, MemoryEffects, Versions};
+use crate::{FunctionType, Tables};
 
 /// One form of an intrinsic.
 #[derive(Debug)]
@@ -94,6 +95,23 @@ impl Intrinsic {
     /// The LLVMs that read this form as the intrinsic that it is.
     pub fn knowers(&self) -> Versions {
         self.own | self.upgraded
+    }
+
+    /// The LLVMs that read a declaration of this form with this signature. A later one does so
+    /// only if the signature also fits what it is upgraded to.
+    pub fn knowers_of(&self, tables: &Tables, signature: &FunctionType) -> Versions {
+        if self.overloads(tables, signature).is_none() {
+            return Versions::NONE;
+        }
+        let next = (self.upgraded != Versions::NONE)
+            .then(|| self.next())
+            .flatten();
+        match next {
+            Some((next, Change::Name)) => {
+                self.own | (self.upgraded & next.knowers_of(tables, signature))
+            }
+            _ => self.knowers(),
+        }
     }
 
     /// The form that took this one's place, and how it differs.

@@ -1,6 +1,6 @@
 //! Works out which LLVM a module is for.
 
-use crate::schema::{Feature, TypeForm, Versions, llvm_of_producer};
+use crate::schema::{Feature, TypeForm, Versions, intrinsics, llvm_of_producer};
 use crate::{DebugFormat, Dialect, Md, Opcode, Tables};
 
 /// What the syntax that was seen says. It may contradict itself, and then the newer sign counts.
@@ -44,6 +44,30 @@ impl Evidence {
         self.has_debug_records |= other.has_debug_records;
     }
 
+    /// Narrows the versions by the intrinsics that a module declares. One that contradicts the
+    /// syntax does not count: it may never be called, or be a plain function to the module's LLVM.
+    fn note_intrinsics(&mut self, tables: &Tables) {
+        for symbol in tables.symbols() {
+            let name = tables.symbol_name_bytes(symbol);
+            if !name.starts_with(b"llvm.") {
+                continue;
+            }
+            let reading = intrinsics::reading(tables, name, tables.symbol(symbol).value_type);
+            let Some(first) = reading.knowers.first().filter(|_| reading.row.is_some()) else {
+                continue;
+            };
+            let (versions, fits) = (
+                reading.readers & Versions::since(first),
+                self.new_enough & self.old_enough,
+            );
+            let assumed = Some(fits & Versions::since(Dialect::OLDEST_ASSUMED))
+                .filter(|&it| it != Versions::NONE);
+            if versions.meets(assumed.unwrap_or(fits)) {
+                self.note(versions);
+            }
+        }
+    }
+
     /// The dialect of a module that has been read.
     pub(super) fn conclude(mut self, tables: &Tables, configured: Option<u32>) -> Dialect {
         if self.has_opaque_pointers {
@@ -53,6 +77,7 @@ impl Evidence {
         if tables.dialect.has_typed_pointers() && self.new_enough.meets(typed) {
             self.note(typed);
         }
+        self.note_intrinsics(tables);
         let min_llvm = self.new_enough.first().unwrap_or(Versions::NEWEST);
         let last = self.old_enough.last().unwrap_or(min_llvm).max(min_llvm);
         // A module that went through a later `opt` still names its first producer.

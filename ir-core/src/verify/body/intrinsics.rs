@@ -1,7 +1,7 @@
 //! Calls of intrinsics: what the schema says of them, and the rules for their arguments.
 
 use super::Checker;
-use crate::schema::Versions;
+use crate::schema::{Feature, Versions};
 use crate::verify::attributes::Marks;
 use crate::verify::intrinsics::{IntrinsicFacts, Rule};
 use crate::verify::operations::Operation;
@@ -61,7 +61,7 @@ impl Checker<'_> {
             Some(row) => row.is_invocable,
             None => {
                 tables.symbol_name_bytes(callee).starts_with(b"llvm.wasm.")
-                    || self.is_for(Versions::LATER)
+                    || tables.dialect.all_read(Versions::LATER)
             }
         };
         ensure!(
@@ -129,10 +129,10 @@ impl Checker<'_> {
             ),
             Rule::Constrained => self.check_environment(args)?,
             Rule::Aligned(position) => ensure!(
-                !self.is_for(Versions::between(10, 21))
+                self.tables.dialect.some_read(Feature::AnyMaskedAlignment)
                     || self
                         .number(args[usize::from(position)])
-                        .is_none_or(u64::is_power_of_two),
+                        .is_none_or(|bytes| bytes == 0 || bytes.is_power_of_two()),
                 "argument {position} is an alignment, so it must be a power of two"
             ),
             Rule::ElementAtomic => ensure!(
@@ -152,7 +152,9 @@ impl Checker<'_> {
                     .as_const()
                     .and_then(|it| self.tables.const_as_symbol(it));
                 ensure!(
-                    !self.is_for(Versions::since(19))
+                    self.tables
+                        .dialect
+                        .some_read(Feature::AnyThreadLocalAddress)
                         || symbol.is_some_and(|it| self.tables.symbol(it).tls_mode.is_some()),
                     "the argument must be a thread-local symbol"
                 );
@@ -267,7 +269,7 @@ impl Checker<'_> {
             .ok_or_else(|| invalid!("the index must be a constant multiple of {}", part.count))?;
         ensure!(
             whole.scalable != part.scalable
-                || !self.is_for(Versions::since(13))
+                || self.tables.dialect.some_read(Feature::SubvectorOverrun)
                 || index.saturating_add(part.count.into()) <= whole.count.into(),
             "the part does not lie within the vector"
         );
@@ -278,7 +280,7 @@ impl Checker<'_> {
         let lanes = self.context.facts(ty).lanes.count;
         let shape = self.number(rows).zip(self.number(columns));
         ensure!(
-            !self.is_for(Versions::since(11))
+            self.tables.dialect.some_read(Feature::MisshapenMatrix)
                 || shape.is_none_or(|(rows, columns)| rows * columns == lanes.into()),
             "the rows and columns do not make up the {lanes} elements of the matrix"
         );
@@ -327,14 +329,5 @@ impl Checker<'_> {
             ValueKind::Metadata(Md::String(text)) => Some(self.tables.bytes(text)),
             _ => None,
         }
-    }
-
-    fn versions(&self) -> Versions {
-        self.tables.dialect.versions().into()
-    }
-
-    /// Whether the module's LLVM is certainly one of these.
-    pub(super) fn is_for(&self, versions: Versions) -> bool {
-        versions.covers(self.versions())
     }
 }

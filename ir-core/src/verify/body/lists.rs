@@ -1,14 +1,16 @@
 //! Metadata that lists other nodes: alias scopes, access groups and memory profiles.
 
 use super::Checker;
-use crate::schema::Versions;
+use crate::schema::Feature;
 use crate::verify::report::Checked;
 use crate::{Md, MdNode};
 
 impl Checker<'_> {
     /// Checks an `!alias.scope` or a `!noalias`.
     pub(super) fn check_scope_list(&self, list: MdNode) -> Checked {
-        if !self.is_for(Versions::since(14)) || self.context.is_valid_scope_list(list) {
+        if self.tables.dialect.some_read(Feature::MalformedScopes)
+            || self.context.is_valid_scope_list(list)
+        {
             return Ok(());
         }
         for scope in self.tables.md_node(list).operands() {
@@ -47,7 +49,9 @@ impl Checker<'_> {
         };
         let mut listed = self.tables.md_node(node).operands();
         ensure!(
-            !self.is_for(Versions::since(15))
+            self.tables
+                .dialect
+                .some_read(Feature::MalformedAccessGroups)
                 || listed.all(|group| group.as_node().is_some_and(is_group)),
             "an access group must be a distinct node with no operands"
         );

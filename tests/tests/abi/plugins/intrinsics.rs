@@ -54,7 +54,7 @@ fn int(number: i32) -> Value {
 }
 
 fn mask() -> Value {
-    Constant::splat(Type::int(1).vector_of(4), Constant::bool(true)).into()
+    Constant::zero(Type::int(1).vector_of(4)).into()
 }
 
 /// As for LLVM 6. `bytes` is an `i8*`, and `lanes` points to a `<4 x i32>`.
