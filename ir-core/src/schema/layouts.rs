@@ -49,6 +49,7 @@ const LAYOUT_UPGRADES: &[LayoutUpgrade] = &[
     row(14, BitcodeReader, is_msvc_32,    |it| it.replace("f80:32", "f80:128")),
     row(14, BackEnd,       is_wasm,       |it| it.add_before("i64:64", "p10:8:8")),
     row(14, BackEnd,       is_wasm,       |it| it.add_before("i64:64", "p20:8:8")),
+    row(14, BackEnd,       is_z_os,       |it| it.add_after("f128:64", "v128:64")),
     row(16, BitcodeReader, is_riscv_64,   |it| it.replace("n64", "n32:64")),
     row(16, BackEnd,       is_system_z,   |it| it.add_after("f128:64", "v128:64")),
     row(17, BitcodeReader, is_amdgcn,     |it| it.append_unless("ni:", "ni:7")),
@@ -68,6 +69,7 @@ const LAYOUT_UPGRADES: &[LayoutUpgrade] = &[
     row(20, BitcodeReader, is_wasm,       |it| it.add_after("i64:64", "i128:128")),
     // The mangling `m:m` marks the ABI o32.
     row(20, BitcodeReader, is_mips_64,    |it| if !it.has("m:m") { it.add_after("i64:64", "i128:128") }),
+    row(20, BackEnd,       is_z_os,       |it| it.add_before("i1:8:16", "p1:32:32")),
     row(21, BitcodeReader, is_amdgcn,     |it| it.replace("p8:128:128", "p8:128:128:128:48")),
     row(21, BackEnd,       is_nvptx,      |it| it.add_before("i64:64", "p6:32:32")),
     row(22, BitcodeReader, is_amdgpu,     |it| it.add_at(0, "m:e")),
@@ -266,4 +268,8 @@ fn is_system_z(triple: &Triple<'_>) -> bool {
 
 fn is_wasm(triple: &Triple<'_>) -> bool {
     triple.arch.starts_with("wasm")
+}
+
+fn is_z_os(triple: &Triple<'_>) -> bool {
+    is_system_z(triple) && triple.os.starts_with("zos")
 }

@@ -85,10 +85,11 @@ fn empty_module(llvm: Llvm, triple: &str) -> Result<String> {
 #[test]
 fn the_rows_lead_from_the_oldest_back_end_to_each_later_one() -> Result<()> {
     const TRIPLES: &str = "x86_64-pc-linux i686-pc-windows-msvc aarch64 s390x-ibm-linux bpfel \
-        wasm32-unknown-emscripten nvptx64 amdgcn-amd-amdhsa powerpc64le mips64 sparcv9";
+        wasm32-unknown-emscripten nvptx64 amdgcn-amd-amdhsa powerpc64le mips64 sparcv9 \
+        s390x-ibm-zos powerpc64-ibm-aix";
     const TYPES: &str = "i64,i128,i256,double,x86_fp80,fp128,<4 x i32>,<8 x i32>,i8*,\
         i8 addrspace(6)*,i8 addrspace(7)*,i8 addrspace(8)*,i8 addrspace(9)*,i8 addrspace(10)*,\
-        i8 addrspace(20)*,i8 addrspace(270)*";
+        i8 addrspace(1)*,i8 addrspace(20)*,i8 addrspace(270)*";
     let tables = Module::new(Dialect::of_llvm(14)).tables;
     let measure = |layout: &str| -> Vec<_> {
         let layout = DataLayout::parse(layout).unwrap();
@@ -105,7 +106,9 @@ fn the_rows_lead_from_the_oldest_back_end_to_each_later_one() -> Result<()> {
     let llvms = llvms()?;
     for triple in TRIPLES.split_whitespace() {
         let mut oldest = None;
-        for llvm in &llvms {
+        // `llc-12` aborts for z/OS.
+        let first = if triple.ends_with("zos") { 13 } else { 0 };
+        for llvm in llvms.iter().filter(|llvm| llvm.version() >= first) {
             let text = empty_module(*llvm, triple)?;
             let old = oldest.get_or_insert_with(|| layout_in(&text).to_owned());
             let ours = upgrade_layout(old, triple, llvm.version(), Actor::BackEnd);
