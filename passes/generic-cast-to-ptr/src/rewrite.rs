@@ -81,7 +81,7 @@ fn compared_spelling(call: Call, target: Target) -> Option<Spelling> {
     while let Some(result) = results.pop() {
         for user in result.instruction_users() {
             match user.opcode() {
-                Opcode::BITCAST => results.push(user.into()),
+                Opcode::BITCAST if user.ty().is_pointer() => results.push(user.into()),
                 Opcode::ICMP => spellings.extend(
                     user.operands()
                         .into_iter()

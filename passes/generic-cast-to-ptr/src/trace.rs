@@ -91,7 +91,10 @@ fn inputs(value: Value) -> Vec<Value> {
         return Vec::new();
     };
     match operator.opcode() {
-        Opcode::GEP | Opcode::BITCAST => vec![operator.operand(0)],
+        // The source of a `bitcast` may be of a byte type, and hold any pointer.
+        Opcode::GEP | Opcode::BITCAST if operator.operand(0).ty().scalar().is_pointer() => {
+            vec![operator.operand(0)]
+        }
         Opcode::SELECT => operator.operands().split_off(1),
         Opcode::PHI => operator.operands().into_iter().step_by(2).collect(),
         _ => Vec::new(),

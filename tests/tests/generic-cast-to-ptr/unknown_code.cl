@@ -43,6 +43,26 @@ kernel void stored(global int *out, global Box *box) {
   *out = keep_stored(box);
 }
 
+// They are rebuilt from the branches that unknown code takes.
+__attribute__((const)) int bit(int position);
+ASK(keep_bit_by_bit)
+kernel void bit_by_bit(global int *out) {
+  ulong bits = 0;
+  for (int i = 0; i < 64; i++)
+    if (bit(i)) bits |= 1ul << i;
+  *out = keep_bit_by_bit((int *)bits);
+}
+
+// They come from an image, whose handle is no pointer in later LLVMs.
+#ifdef __SPIR__
+void paint(read_write image1d_t image);
+ASK(keep_pixel)
+kernel void pixel(global int *out, read_write image1d_t image) {
+  paint(image);
+  *out = keep_pixel((int *)as_ulong(read_imageui(image, 0).xy));
+}
+#endif
+
 // No built-in has either signature.
 __attribute__((overloadable)) void select(int **slot, local int *candidate);
 __attribute__((overloadable)) ulong min(ulong slot);

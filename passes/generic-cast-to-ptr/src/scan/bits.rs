@@ -6,7 +6,7 @@
 
 use passmill_api::prelude::*;
 
-use super::{Fact, Scanner, Site, is_assembly};
+use super::{Fact, Scanner, Site, exposes_address, is_assembly};
 use crate::sources::Reason;
 
 impl Scanner {
@@ -28,16 +28,29 @@ impl Scanner {
         }
     }
 
+    /// Unknown code can hand over an address bit by bit, by deciding between values that we can see.
+    fn choice(&mut self, site: Site, values: Vec<Value>) -> Vec<Value> {
+        let mut bits = values.iter().filter(|it| !self.target.is_generic(it.ty()));
+        if bits
+            .next()
+            .is_some_and(|first| bits.any(|other| other != first))
+        {
+            self.note(site, Fact::LoadsBits, Reason::Load);
+        }
+        values
+    }
+
     /// A kernel's arguments are the host's, unless it is also called as a function.
     fn inputs_of_argument(&mut self, argument: Argument) -> Vec<Value> {
         let function = argument.function();
         let index = self.index(function.into());
         self.graph.members[index].takes_bits = true;
         let calls = function.instruction_users().into_iter();
-        (calls.filter_map(|user| user.as_call()))
+        let values = (calls.filter_map(|user| user.as_call()))
             .filter(|call| call.callee() == function.into())
-            .filter_map(|call| call.arguments().get(argument.position()).copied())
-            .collect()
+            .filter_map(|call| call.arguments().get(argument.position()).copied());
+        let value = argument.into();
+        self.choice(Site { index, value }, values.collect())
     }
 
     fn inputs_of_instruction(&mut self, instruction: Instruction) -> Vec<Value> {
@@ -51,8 +64,9 @@ impl Scanner {
         let operands = instruction.operands();
         match instruction.opcode() {
             Opcode::LOAD => return self.inputs_of_load(site, operands[0]),
-            Opcode::SELECT => return operands[1..].to_vec(),
-            Opcode::PTR_TO_INT => self.cast_to_integer(site, operands[0].ty()),
+            Opcode::SELECT => return self.choice(site, operands[1..].to_vec()),
+            Opcode::PHI => return self.choice(site, operands.into_iter().step_by(2).collect()),
+            _ if exposes_address(*instruction) => self.cast_to_integer(site, operands[0].ty()),
             _ if instruction.may_read() => self.note(site, Fact::LoadsBits, Reason::Load),
             _ => {}
         }
@@ -72,14 +86,18 @@ impl Scanner {
             Vec::new()
         } else if callee.is_declaration() {
             let arguments = call.arguments();
-            if call.may_read() && arguments.iter().any(|it| it.ty().scalar().is_pointer()) {
+            // A pointer, or the handle of an image or a pipe.
+            let leads_to_memory = |it: &Value| it.ty().scalar().bit_width().is_none();
+            if call.may_read() && arguments.iter().any(leads_to_memory) {
                 self.note(site, Fact::LoadsBits, Reason::Load);
             }
             arguments
         } else if self.followed_results.insert(callee) {
             let exits = callee.blocks().into_iter().filter_map(Block::terminator);
             let returns = exits.filter(|exit| exit.opcode() == Opcode::RET);
-            returns.flat_map(|exit| exit.operands()).collect()
+            let results = returns.flat_map(|exit| exit.operands()).collect();
+            let index = self.index(callee.into());
+            self.choice(Site { index, ..site }, results)
         } else {
             Vec::new()
         }
@@ -97,7 +115,7 @@ impl Scanner {
         if !is_closed {
             self.note(site, Fact::LoadsBits, Reason::Load);
         }
-        inputs
+        self.choice(site, inputs)
     }
 }
 

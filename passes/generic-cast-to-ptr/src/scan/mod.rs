@@ -15,7 +15,8 @@ use crate::target::{Space, Target};
 pub(crate) enum Fact {
     MakesLocal,
     MakesPrivate,
-    /// It loads a generic pointer, or the bits of one, from memory that other code may write.
+    /// It loads a generic pointer, or the bits of one, from memory that other code may write,
+    /// or it chooses among such bits.
     LoadsBits,
     /// Unknown code writes memory, or gives a result that may be stored.
     UnknownCodeWrites,
@@ -170,7 +171,8 @@ impl Scanner {
             match instruction.opcode() {
                 Opcode::ADDR_SPACE_CAST => self.cast_to_generic(site, instruction.operand(0).ty()),
                 Opcode::ALLOCA => self.source(site, Some(Space::Private), Reason::StackSlot),
-                Opcode::INT_TO_PTR => self.follow_bits(instruction.into()),
+                // A value of a byte type becomes a pointer by `bitcast`.
+                Opcode::INT_TO_PTR | Opcode::BITCAST => self.follow_bits(instruction.into()),
                 // An offset from null is an integer turned into a pointer.
                 Opcode::GEP
                     if (instruction.operand(0).as_constant()).is_some_and(Constant::is_zero) =>
@@ -271,8 +273,7 @@ impl Scanner {
         {
             self.cast_to_generic(site, parts[0].ty());
         }
-        if constant.as_operator_with(Opcode::PTR_TO_INT).is_some()
-            && parts[0].kind() != Kind::FUNCTION
+        if constant.as_operator().is_some_and(exposes_address) && parts[0].kind() != Kind::FUNCTION
         {
             self.cast_to_integer(site, parts[0].ty());
         }
@@ -319,6 +320,14 @@ impl Scanner {
             }
         }
     }
+}
+
+/// Whether it is a cast from a pointer to an integer or to a byte type.
+fn exposes_address(cast: Operator) -> bool {
+    let is_address = |ty: Type| ty.scalar().is_pointer();
+    [Opcode::PTR_TO_INT, Opcode::PTR_TO_ADDR, Opcode::BITCAST].contains(&cast.opcode())
+        && is_address(cast.operand(0).ty())
+        && !is_address(cast.ty())
 }
 
 fn is_assembly(callee: Value) -> bool {
