@@ -38,6 +38,7 @@ passes! {
     function FunctionPass(Function) DeadCode = "dead-code" util::erase_dead_code;
     function FunctionPass(Function) EraseNamed = "erase-named" erase_named;
     function FunctionPass(Function) Unreachable = "unreachable" util::erase_unreachable_blocks;
+    function FunctionPass(Function) Negate = "negate" negate;
     module ModulePass(Module) ExpandUsers = "expand-users" expand_users;
     module ModulePass(Module) AddGlobals = "add-globals" add_globals;
     module ModulePass(Module) Annotations = "annotations" print_annotations;
@@ -195,6 +196,16 @@ fn add_globals(module: Module) {
     util::mark_used([first, last, first]);
     util::mark_used([last]);
     util::mark_compiler_used([last]);
+}
+
+/// Negates each float argument, and uses no result.
+fn negate(function: Function) {
+    let builder = Builder::at_start(function.blocks()[0]);
+    for argument in function.arguments() {
+        if argument.ty().scalar().is_float() {
+            builder.fneg(argument);
+        }
+    }
 }
 
 fn print_annotations(module: Module) {

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use passmill_abi::{Opcode, Predicate};
 
-use crate::{Builder, Constant, Instruction, Operation, Type, Value};
+use crate::{Builder, Constant, Instruction, Module, Operation, Type, TypeKind, Value};
 
 macro_rules! binary {
     ($($name:ident = $opcode:ident,)+) => {$(
@@ -60,9 +60,13 @@ impl Builder {
         self.sub(Constant::zero(value.ty()), value)
     }
 
-    /// `fneg`
+    /// `fneg`, or `fsub` from `-0.0`, which stands for it in LLVM 7.
     pub fn fneg(&self, value: impl Into<Value>) -> Instruction {
-        self.insert(Operation::new(Opcode::FNEG, [value]))
+        let value = value.into();
+        match Module::current().llvm_versions().start() {
+            8.. => self.insert(Operation::new(Opcode::FNEG, [value])),
+            _ => self.fsub(negative_zero(value.ty()), value),
+        }
     }
 
     /// `icmp`, on integers or pointers.
@@ -104,7 +108,7 @@ impl Builder {
         ))
     }
 
-    /// `freeze`
+    /// `freeze`, in a module that [has it](Module::has_freeze).
     pub fn freeze(&self, value: impl Into<Value>) -> Instruction {
         self.insert(Operation::new(Opcode::FREEZE, [value]))
     }
@@ -218,4 +222,14 @@ impl Builder {
             Operation::new(Opcode::INSERT_VALUE, [aggregate, element]).with_indices(indices),
         )
     }
+}
+
+fn negative_zero(ty: Type) -> Constant {
+    let width = ty.scalar().bit_width().unwrap_or(1) as usize;
+    // A pair of doubles has the sign of the first.
+    let is_pair = ty.scalar().kind() == TypeKind::PPC_FP128;
+    let sign = if is_pair { 63 } else { width - 1 };
+    let mut words = vec![0; width.div_ceil(64)];
+    words[sign / 64] = 1 << (sign % 64);
+    Constant::from_words(ty, &words)
 }

@@ -307,6 +307,11 @@ impl Module {
         self.set_number(Property::TYPED_POINTERS, false);
     }
 
+    /// Whether `freeze` may be added: no LLVM before 10 has it, or anything in its place.
+    pub fn has_freeze(self) -> bool {
+        *self.llvm_versions().start() >= 10
+    }
+
     /// Whether variables are described by debug records, not by `llvm.dbg.*` calls.
     pub fn has_debug_records(self) -> bool {
         self.truth(Property::DEBUG_RECORDS)

@@ -222,12 +222,13 @@ impl Value {
     }
 
     /// What is left when `bitcast`s, as instructions or constant expressions, are looked through.
+    /// A pointer stays one, in its address space: a cast to or from a byte type is kept.
     pub fn strip_bitcasts(self) -> Value {
         // Unreachable code may have a cycle of casts, which the slower walker then meets.
+        let is_address = |value: Value| value.ty().scalar().is_pointer();
         let source = |value: Value| {
-            value
-                .as_operator_with(Opcode::BITCAST)
-                .map(|cast| cast.operand(0))
+            let source = value.as_operator_with(Opcode::BITCAST)?.operand(0);
+            (is_address(source) == is_address(value)).then_some(source)
         };
         let (mut value, mut slower, mut steps) = (self, self, 0_u64);
         while let Some(next) = source(value).filter(|&next| next != slower) {

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::expr::Operands;
 use super::number::Number;
-use super::values::{Extension, forbids_wrap, width_of};
+use super::values::{Extension, forbids_wrap, is_pointer_bitcast, width_of};
 use super::{Expr, ScalarEvolution};
 use crate::{Block, Flags, Instruction, Loop, Opcode, Phi, Value};
 
@@ -61,7 +61,8 @@ impl IncrementSearch {
         let carriers = match instruction.opcode() {
             Opcode::ADD => 2,
             Opcode::OR if instruction.flags().contains(Flags::DISJOINT) => 2,
-            Opcode::SUB | Opcode::GEP | Opcode::BITCAST => 1,
+            Opcode::SUB | Opcode::GEP => 1,
+            Opcode::BITCAST if is_pointer_bitcast(instruction) => 1,
             Opcode::PHI => 0,
             _ => return false,
         };

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::phis::{increments, loop_of, start_and_next};
-use super::values::{extreme_intrinsic, shift_of};
+use super::values::{extreme_intrinsic, is_pointer_bitcast, shift_of};
 use super::{Expr, Form, ScalarEvolution};
 use crate::{Block, ConstantKind, Flags, Guarantees, Instruction, Kind, Loop, Opcode, Phi, Value};
 
@@ -204,7 +204,7 @@ fn passes_poison_on(instruction: Instruction) -> bool {
         O::ADD | O::SUB | O::MUL | O::UDIV | O::UREM | O::AND | O::OR | O::XOR => true,
         O::SHL | O::LSHR | O::ASHR | O::ICMP | O::GEP => true,
         O::TRUNC | O::ZEXT | O::SEXT | O::PTR_TO_INT => true,
-        O::BITCAST => instruction.ty().is_pointer(),
+        O::BITCAST => is_pointer_bitcast(instruction),
         O::CALL => extreme_intrinsic(instruction).is_some(),
         _ => false,
     }
@@ -222,7 +222,7 @@ fn is_undefined_on_poison(user: Instruction, index: usize) -> bool {
 pub(super) fn stays_in_object(mut pointer: Value, lp: Loop) -> bool {
     let is_in_bounds = |step: Instruction| match step.opcode() {
         Opcode::GEP => step.flags().contains(Flags::INBOUNDS),
-        opcode => opcode == Opcode::BITCAST,
+        _ => is_pointer_bitcast(step),
     };
     for _ in 0..FUEL {
         let Some(step) = pointer.as_instruction().filter(|&step| lp.contains(step)) else {

@@ -395,3 +395,10 @@ fn is_left_behind(value: Value, block: Block) -> bool {
         .and_then(Block::innermost_loop);
     lp.is_some_and(|lp| !lp.has_block(block))
 }
+
+/// Whether it changes only a pointee. A detour through a byte type may change the address space.
+pub(super) fn is_pointer_bitcast(instruction: Instruction) -> bool {
+    instruction.opcode() == Opcode::BITCAST
+        && instruction.ty().is_pointer()
+        && instruction.operand(0).ty().is_pointer()
+}

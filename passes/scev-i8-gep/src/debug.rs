@@ -32,8 +32,13 @@ pub(crate) fn salvage(
     }
 }
 
+/// The first LLVM in which a location can have several values.
+const ARGUMENT_LISTS_SINCE: u32 = 13;
+
 /// A DWARF expression over some values.
 struct Location {
+    /// Without a list there is one value, with which the stack starts.
+    has_list: bool,
     values: Vec<Value>,
     operations: Vec<Metadata>,
 }
@@ -54,11 +59,12 @@ impl Location {
             return None;
         }
         let mut location = Location {
+            has_list: *Module::current().llvm_versions().start() >= ARGUMENT_LISTS_SINCE,
             values: Vec::new(),
             operations: Vec::new(),
         };
-        location.push_value(phi.into());
-        location.push_value(phi.value_from(lp.preheader()?)?);
+        location.push_value(phi.into())?;
+        location.push_value(phi.value_from(lp.preheader()?)?)?;
         location.push("DW_OP_minus");
         if is_multiple {
             location.apply("DW_OP_mul", step / own_step, 1);
@@ -71,7 +77,7 @@ impl Location {
         match evolution.form(core) {
             Form::Constant => {}
             Form::Unknown(start) => {
-                location.push_value(start);
+                location.push_value(start)?;
                 location.push("DW_OP_plus");
             }
             _ => return None,
@@ -83,17 +89,32 @@ impl Location {
         self.operations.push(Metadata::literal(word));
     }
 
-    fn push_value(&mut self, value: Value) {
+    fn push_value(&mut self, value: Value) -> Option<()> {
         let known = self.values.iter().position(|&known| known == value);
-        self.push("DW_OP_LLVM_arg");
-        self.push(known.unwrap_or(self.values.len()));
+        if self.has_list {
+            self.push("DW_OP_LLVM_arg");
+            self.push(known.unwrap_or(self.values.len()));
+        } else if !self.values.is_empty() {
+            self.push_constant(value.as_i64()?);
+            return Some(());
+        }
         self.values.extend(known.is_none().then_some(value));
+        Some(())
+    }
+
+    /// Older LLVMs lack the signed form, and the unsigned one has the same bits.
+    fn push_constant(&mut self, constant: i64) {
+        self.push(if self.has_list {
+            "DW_OP_consts"
+        } else {
+            "DW_OP_constu"
+        });
+        self.push(constant as u64);
     }
 
     fn apply(&mut self, operation: &str, constant: i64, neutral: i64) {
         if constant != neutral {
-            self.push("DW_OP_consts");
-            self.push(constant as u64);
+            self.push_constant(constant);
             self.push(operation);
         }
     }
@@ -121,7 +142,11 @@ impl Location {
         operations.extend(own);
         let expression =
             Node::specialized("DIExpression", operations.into_iter().map(|op| ("", op)));
-        marker.set_operand(0, MetadataValue::argument_list(&self.values));
+        let location = match self.has_list {
+            true => MetadataValue::argument_list(&self.values),
+            false => MetadataValue::new(Metadata::Value(self.values[0])),
+        };
+        marker.set_operand(0, location);
         marker.set_operand(2, MetadataValue::new(expression));
         Some(())
     }

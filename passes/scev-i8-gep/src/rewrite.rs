@@ -7,7 +7,7 @@ use passmill_api::scev::{Expander, Expr};
 use rustc_hash::FxHashMap;
 
 use crate::debug;
-use crate::plan::{Counter, Group, Plan, Source};
+use crate::plan::{Group, Plan, Source};
 use crate::web::{Role, Site, Web};
 
 /// What was done to a loop.
@@ -144,26 +144,11 @@ impl Rewriter<'_, '_> {
         })
     }
 
-    /// Whether a new exit test could branch on a poison start that was harmless so far, such as
-    /// the base of an array that is never read.
     fn needs_freeze(&mut self, plan: &Plan, index: usize) -> bool {
-        let Counter {
-            start, made_from, ..
-        } = plan.counters[index];
         let evolution = self.expander.evolution();
-        let core = evolution.split_constant(start).0;
-        let mut is_harmless_at = |branch: Instruction, count| {
-            let mut accesses = self.web.sites.iter().filter(|site| {
-                matches!(site.role, Role::Address(_)) && site.user.dominates(branch)
-            });
-            let start_of = |site: &Site| self.web.members[site.member].start;
-            made_from == Some(count)
-                || accesses.any(|site| evolution.split_constant(start_of(site)).0 == core)
-                || evolution.is_defined_in(start, self.web.lp)
-        };
         plan.groups.iter().any(|(group, source)| match *source {
             Source::Comparison { counter, count } if counter == index => {
-                !is_harmless_at(group.sites[0].0.before, count)
+                plan.counters[index].needs_freeze(group, count, self.web, evolution)
             }
             _ => false,
         })

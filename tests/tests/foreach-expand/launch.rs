@@ -73,6 +73,16 @@ pub(crate) fn add_tests(mut suite: Suite) -> Suite {
             }
         }
     }
+    for version in [8, 11] {
+        let setup = Setup {
+            version,
+            target: X86_64,
+            abi: "driver-info",
+            step_opt: true,
+        };
+        let name = format!("run x86-64 clang-{version}");
+        suite = suite.named(name, move || setup.agrees_with_plain_loops());
+    }
     suite.test(the_image_filter_example_works)
 }
 

@@ -12,7 +12,9 @@ use passmill_tests::{Result, Suite};
 /// A version of clang, a file in `programs`, and the flags to compile it with.
 type Build = (u32, &'static str, &'static [&'static str]);
 
-const BUILDS: [Build; 9] = [
+const BUILDS: [Build; 11] = [
+    (8, "control.c", &["-O2", "-g"]),
+    (11, "exceptions.cpp", &["-O2", "-g"]),
     (13, "control.c", &["-O0"]),
     (13, "control.c", &["-O2", "-g"]),
     (16, "control.c", &["-O0", "-g"]),

@@ -13,6 +13,7 @@ fn main() {
     Suite::for_plugin(NAME)
         .test(llvms_test_passes_unchanged)
         .test(debug_information_changes_no_code)
+        .test(old_llvms_read_and_run_the_result)
         .test(a_stride_that_a_later_llvm_changes_is_left)
         .test(sqlite_is_counted_and_gives_the_same_answers)
         .test(execution::predictions_hold_in_generated_programs)
@@ -63,6 +64,31 @@ fn debug_information_changes_no_code() -> Result<()> {
             code(&reduced_with)? == code(&reduced_without)?,
             "seed {seed} differs"
         );
+    }
+    Ok(())
+}
+
+/// `PASSMILL_SEEDS` asks for more programs.
+fn old_llvms_read_and_run_the_result() -> Result<()> {
+    let seeds = std::env::var("PASSMILL_SEEDS").map_or(Ok(3), |seeds| seeds.parse())?;
+    for (writer, reader) in [(8, 7), (8, 9), (11, 11), (12, 12)] {
+        let (clang, llvm) = (Llvm::find(writer)?, Llvm::find(reader)?);
+        let debug = if writer > reader { "-g0" } else { "-g" };
+        let mut changed = 0;
+        for seed in 0..seeds {
+            let level = ["-O1", "-Os", "-O2"][seed as usize % 3];
+            let input = clang.compile_c(&loops::source(seed), &["-w", level, debug])?;
+            let flags = ["--stats", "--llvm", &reader.to_string()];
+            let outcome = run(NAME)?.args(flags).succeed_with(&input)?;
+            changed += u32::from(outcome.stderr.contains("loops reduced"));
+            llvm.accepts(outcome.text())?;
+            assert_eq!(
+                llvm.run(outcome.text())?,
+                llvm.run(&input)?,
+                "{seed} in {llvm:?}"
+            );
+        }
+        ensure!(changed > 0, "nothing was changed for {llvm:?}");
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::expr::Operands;
 use super::number::Number;
 use super::{Expr, Extreme, Form, ScalarEvolution, Sign};
-use crate::{Builder, Constant, Instruction, Loop, Opcode, Phi, Predicate, Type, Value};
+use crate::{Builder, Constant, Instruction, Loop, Module, Opcode, Phi, Predicate, Type, Value};
 
 /// Builds the instructions that compute expressions.
 ///
@@ -43,7 +43,8 @@ impl<'a> Expander<'a> {
     /// has whichever pointee its last GEP gives.
     ///
     /// The answer is `None`, with nothing added, if no code can go there, an unknown does not
-    /// dominate it, or a recurrence is not of a loop around it that has one latch.
+    /// dominate it, a recurrence is not of a loop around it that has one latch, or it needs a
+    /// `freeze` that the module's LLVM lacks.
     pub fn expand(&mut self, expr: Expr, before: impl Into<Instruction>) -> Option<Value> {
         let before = before.into();
         (takes_code(before) && self.is_expandable(expr, before)).then(|| self.value(expr, before))
@@ -71,8 +72,16 @@ impl<'a> Expander<'a> {
                         && self.is_expandable(self.evolution.operand(expr, 1), latch_end)
                 })
             }
+            _ if self.needs_freeze(expr) && !Module::current().has_freeze() => false,
             _ => (self.evolution.copy_operands(expr).into_iter())
                 .all(|operand| self.is_expandable(operand, before)),
+        }
+    }
+
+    fn needs_freeze(&self, expr: Expr) -> bool {
+        match self.evolution.form(expr) {
+            Form::UDiv => !(self.evolution).is_defined(self.evolution.operand(expr, 1), None),
+            form => form == Form::Freeze,
         }
     }
 

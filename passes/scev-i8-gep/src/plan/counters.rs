@@ -1,12 +1,12 @@
 //! The counters that a loop could have.
 
 use passmill_api::prelude::*;
-use passmill_api::scev::Expr;
+use passmill_api::scev::{Expr, ScalarEvolution};
 
 use super::{Group, Planner};
 use crate::search::{ResourceKind, Way};
 use crate::target::INSTRUCTION;
-use crate::web::{MAX_WIDTH, Member, Role};
+use crate::web::{MAX_WIDTH, Member, Role, Web};
 
 const MAX_COUNTERS: usize = 48;
 
@@ -24,6 +24,29 @@ pub(crate) struct Counter {
     pub(super) upkeep: Way,
     /// Whether its start is known not to be poison, once that has been asked.
     pub(super) is_defined: Option<bool>,
+}
+
+impl Counter {
+    /// Whether a new exit test could branch on a poison start that was harmless so far, such as
+    /// the base of an array that is never read.
+    pub(crate) fn needs_freeze(
+        &self,
+        test: &Group,
+        count: Expr,
+        web: &Web,
+        evolution: &mut ScalarEvolution,
+    ) -> bool {
+        let (core, branch) = (
+            evolution.split_constant(self.start).0,
+            test.sites[0].0.before,
+        );
+        let mut starts = (web.sites.iter())
+            .filter(|site| matches!(site.role, Role::Address(_)) && site.user.dominates(branch))
+            .map(|site| web.members[site.member].start);
+        self.made_from != Some(count)
+            && !starts.any(|start| evolution.split_constant(start).0 == core)
+            && !evolution.is_defined_in(self.start, web.lp)
+    }
 }
 
 impl Planner<'_, '_> {

@@ -1,5 +1,6 @@
 //! The ways in which a use could get its value from other counters, and what each costs.
 
+use passmill_api::Module;
 use passmill_api::scev::{Expr, Form, ScalarEvolution};
 
 use super::{Group, Planner, Shared, Source};
@@ -49,8 +50,13 @@ impl Planner<'_, '_> {
     }
 
     /// Whether a source could be poison where the group's value is not, because of the counter's
-    /// start or of a step that has become a factor.
+    /// start or of a step that has become a factor. For a test, `freeze` prevents that.
     pub(super) fn may_add_poison(&mut self, group: &Group, source: Source) -> bool {
+        if let Source::Comparison { counter, count } = source {
+            let evolution = self.expander.evolution();
+            return !Module::current().has_freeze()
+                && self.counters[counter].needs_freeze(group, count, self.web, evolution);
+        }
         let Source::Counter {
             counter, factor, ..
         } = source

@@ -9,6 +9,9 @@ pub(super) type Reason = &'static str;
 
 const UNSTABLE: Reason = "a later LLVM changes the data layout for its type";
 
+/// Scalable vectors are older, from LLVM 9.
+const VSCALE_SINCE: u32 = 11;
+
 /// The bytes from one element to the next.
 #[derive(Clone, Copy)]
 pub(super) struct Stride {
@@ -119,6 +122,9 @@ fn stride_of(element: Type) -> Result<Stride, Reason> {
         bytes: bytes.ok_or("the size of its element is unknown")?,
         is_scalable: fixed.is_none(),
     };
+    if stride.is_scalable && *Module::current().llvm_versions().start() < VSCALE_SINCE {
+        return Err("its element is scalable, and this LLVM has no `llvm.vscale`");
+    }
     element.has_stable_size().then_some(stride).ok_or(UNSTABLE)
 }
 

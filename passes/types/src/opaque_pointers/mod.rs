@@ -37,15 +37,16 @@ impl ModulePass for OpaquePointers {
         if !module.has_typed_pointers() {
             return Ok(());
         }
-        element_types::record(module);
         let wants_handles = self.target_types || report::remarks_wanted();
         let handles = if wants_handles {
             handles::find(module)
         } else {
             Vec::new()
         };
-        // Only a module with opaque pointers can be for an LLVM that has target types.
+        // Only a module with opaque pointers can be for an LLVM that has target types, and
+        // that is sure to know `elementtype`.
         module.switch_to_opaque_pointers();
+        element_types::record(module);
         let target_types = handles::plan(module, &handles, self.target_types);
         transform::map_types(module, target_types.iter().copied());
         if !target_types.is_empty() {
