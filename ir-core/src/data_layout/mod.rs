@@ -314,7 +314,9 @@ impl DataLayout {
 
     fn scalar_shape(&self, tables: &Tables, ty: Type) -> Option<Shape> {
         Some(match *tables.type_kind(ty) {
-            TypeKind::Int(bits) => Shape::fixed(bits, self.spec.integer(bits)),
+            TypeKind::Int(bits) | TypeKind::Byte(bits) => {
+                Shape::fixed(bits, self.spec.integer(bits))
+            }
             TypeKind::Float(kind) => Shape::fixed(kind.bits(), self.spec.float(kind.bits())),
             TypeKind::Pointer { address_space, .. } => self.pointer_shape(address_space),
             TypeKind::X86Mmx => self.vector_shape(64, false),

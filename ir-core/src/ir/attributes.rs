@@ -148,7 +148,6 @@ impl From<AttrKind> for AttrData {
 
 /// An argument of an unknown attribute, or a part of a module summary.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Term {
     /// `8`. A number that does not fit is a [`Term::Word`].
     Int(i128),
@@ -186,7 +185,6 @@ impl Term {
 
 /// Where on a function or call an attribute is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum AttrPlace {
     /// On the whole function or call.
     Function,
@@ -198,7 +196,6 @@ pub enum AttrPlace {
 
 /// All the attributes of a function or call.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct AttrListData {
     /// Those of the whole function or call, with groups expanded.
     pub function: AttrSet,

@@ -11,7 +11,6 @@ id! {
 
 /// `$name = comdat kind`
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct ComdatData {
     /// The name, without the `$`.
     pub name: Str,

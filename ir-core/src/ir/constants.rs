@@ -2,7 +2,7 @@
 
 use super::interner::{Interner, RUN_BITS, run_hash};
 use super::{Block, Flags, Opcode, Predicate, Str, Symbol, Tables, Type, TypeKind};
-use crate::schema::Feature;
+use crate::schema::{Feature, Versions};
 
 id! {
     /// An interned constant: the same type and [`ConstKind`] give the same id.
@@ -23,13 +23,14 @@ impl Const {
 /// What a constant is. Nothing is folded, and an aggregate keeps its spelling, so one value can
 /// have several forms: [`Tables::const_member`] reads them all.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum ConstKind {
     /// An integer of at most 64 bits, zero-extended.
     Int(u64),
     /// An integer of more than 64 bits. The words are least significant first, and as few as
     /// give the value when they are sign-extended. See [`Tables::const_int_words`].
     WideInt(Box<[u64]>),
+    /// A constant of a byte type, whose bits are this integer of the same width.
+    Byte(Const),
     /// The bits of a float in its own format, least significant word first.
     Float([u64; 2]),
     /// The null pointer.
@@ -44,7 +45,7 @@ pub enum ConstKind {
     Zero,
     /// A struct, array or vector, member by member.
     Aggregate(Box<[Const]>),
-    /// `c"..."`
+    /// `c"..."`, for an array of `i8` or `b8`.
     Bytes(Box<[u8]>),
     /// `splat (T value)`
     Splat(Const),
@@ -70,13 +71,53 @@ pub enum ConstKind {
 }
 
 impl ConstKind {
+    /// The LLVMs that read it, its type and its operands aside.
+    pub fn versions(&self) -> Versions {
+        let feature = match self {
+            Self::Poison => Feature::Poison,
+            Self::Splat(_) => Feature::Splat,
+            Self::DsoLocalEquivalent(_) => Feature::DsoLocalEquivalent,
+            Self::NoCfi(_) => Feature::NoCfi,
+            Self::PtrAuth(operands) if operands.len() > 4 => Feature::PtrAuthDeactivation,
+            Self::PtrAuth(_) => Feature::PtrAuth,
+            Self::InlineAsm(asm) if asm.flags.contains(AsmFlags::UNWIND) => {
+                Feature::UnwindingAssembly
+            }
+            Self::Expr(expr) => {
+                let in_range = match expr.in_range {
+                    Some(InRange::Operand(_)) => Feature::InRangeIndex.versions(),
+                    Some(InRange::Bytes(..)) => Feature::InRangeOffsets.versions(),
+                    None => Versions::ALL,
+                };
+                return expr.opcode.constant_versions()
+                    & expr.flags.versions(expr.opcode)
+                    & in_range;
+            }
+            Self::Int(_)
+            | Self::WideInt(_)
+            | Self::Byte(_)
+            | Self::Float(_)
+            | Self::Null
+            | Self::None
+            | Self::Undef
+            | Self::Zero
+            | Self::Aggregate(_)
+            | Self::Bytes(_)
+            | Self::Symbol(_)
+            | Self::BlockAddress { .. }
+            | Self::InlineAsm(_) => return Versions::ALL,
+        };
+        feature.versions()
+    }
+
     /// The constants that this one is directly made of.
     pub fn operands(&self) -> &[Const] {
         match self {
             Self::Aggregate(operands) | Self::PtrAuth(operands) => operands,
-            Self::Splat(operand) | Self::DsoLocalEquivalent(operand) | Self::NoCfi(operand) => {
-                std::slice::from_ref(operand)
-            }
+            Self::Splat(operand)
+            | Self::Byte(operand)
+            | Self::DsoLocalEquivalent(operand)
+            | Self::NoCfi(operand) => std::slice::from_ref(operand),
             Self::Expr(expr) => &expr.operands,
             _ => &[],
         }
@@ -86,9 +127,10 @@ impl ConstKind {
     pub(crate) fn operands_mut(&mut self) -> &mut [Const] {
         match self {
             Self::Aggregate(operands) | Self::PtrAuth(operands) => operands,
-            Self::Splat(operand) | Self::DsoLocalEquivalent(operand) | Self::NoCfi(operand) => {
-                std::slice::from_mut(operand)
-            }
+            Self::Splat(operand)
+            | Self::Byte(operand)
+            | Self::DsoLocalEquivalent(operand)
+            | Self::NoCfi(operand) => std::slice::from_mut(operand),
             Self::Expr(expr) => &mut expr.operands,
             _ => &mut [],
         }
@@ -97,7 +139,6 @@ impl ConstKind {
 
 /// A constant expression. Its operands are those of the instruction with the same opcode.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct ConstExpr {
     /// What it computes.
     pub opcode: Opcode,
@@ -245,6 +286,9 @@ impl Tables {
     pub fn const_zero(&self, ty: Type) -> Const {
         match self.type_kind(ty) {
             TypeKind::Int(_) => self.const_int(ty, 0),
+            &TypeKind::Byte(width) => {
+                self.intern_const(ty, ConstKind::Byte(self.const_int(self.int_type(width), 0)))
+            }
             TypeKind::Float(_) => self.const_float(ty, 0),
             TypeKind::Pointer { .. } => self.intern_const(ty, ConstKind::Null),
             TypeKind::Token => Const::NONE,
@@ -381,7 +425,11 @@ impl Tables {
         match self.const_kind(constant) {
             ConstKind::Aggregate(members) => members.get(index as usize).copied(),
             ConstKind::Bytes(bytes) => {
-                Some(self.const_int(Type::I8, (*bytes.get(index as usize)?).into()))
+                let bits = self.const_int(Type::I8, (*bytes.get(index as usize)?).into());
+                Some(match member_type {
+                    Type::I8 => bits,
+                    _ => self.intern_const(member_type, ConstKind::Byte(bits)),
+                })
             }
             ConstKind::Splat(member) => Some(*member),
             ConstKind::Zero => Some(self.const_zero(member_type)),

@@ -7,7 +7,6 @@ use super::{
 
 /// The fixed-size part of an instruction. Operands, name and attachments are in the body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct InstData {
     /// What it does.
     pub opcode: Opcode,
@@ -65,7 +64,6 @@ impl Details {
 
 /// What only calls, atomics and aggregate instructions have.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct DetailsData {
     /// A call's convention.
     pub calling_conv: CallingConv,

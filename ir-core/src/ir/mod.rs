@@ -40,7 +40,7 @@ pub use strings::{Str, unique_name};
 pub use symbols::{
     FunctionData, NameTaken, SanitizerFlags, Symbol, SymbolData, SymbolKind, VariableData,
 };
-pub use tables::{Header, Tables};
+pub use tables::{Assembly, AssemblyTarget, Header, Tables};
 pub use types::{FunctionType, NamedStruct, StructBody, Type, TypeKind};
 pub use use_orders::UseOrders;
 pub use value::{Arg, Block, Inst, Value, ValueKind};

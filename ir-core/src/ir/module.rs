@@ -26,7 +26,6 @@ pub(crate) struct UseListOrder {
 
 /// What [`Module::drop_stale_records`] dropped.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Dropped {
     /// The module had a summary.
     pub summary: bool,

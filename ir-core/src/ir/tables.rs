@@ -32,7 +32,6 @@ pub struct Tables {
 
 /// The lines at the top of a module.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Header {
     /// `source_filename`
     pub source_filename: Option<Vec<u8>>,
@@ -40,11 +39,46 @@ pub struct Header {
     pub data_layout: Option<Vec<u8>>,
     /// `target triple`
     pub triple: Option<Vec<u8>>,
-    /// The `module asm` lines.
-    pub asm: Vec<Vec<u8>>,
+    /// `module asm`. Blocks that follow each other differ in their target.
+    pub asm: Vec<Assembly>,
+}
+
+/// Lines of `module asm` that are for one target.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Assembly {
+    /// What they are assembled for.
+    pub target: AssemblyTarget,
+    /// The lines, without their ends.
+    pub lines: Vec<Vec<u8>>,
+}
+
+/// The properties of `module asm(...)`. One that is empty is not stated.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct AssemblyTarget {
+    /// `target_features`
+    pub features: Vec<u8>,
+    /// `target_cpu`
+    pub cpu: Vec<u8>,
 }
 
 impl Header {
+    /// Appends a line of `module asm`.
+    pub fn add_assembly(&mut self, target: &AssemblyTarget, line: &[u8]) {
+        match self.asm.last_mut() {
+            Some(last) if last.target == *target => last.lines.push(line.to_vec()),
+            _ => self.asm.push(Assembly {
+                target: target.clone(),
+                lines: vec![line.to_vec()],
+            }),
+        }
+    }
+
+    /// Each line of `module asm`, with its target.
+    pub fn assembly_lines(&self) -> impl Iterator<Item = (&AssemblyTarget, &[u8])> {
+        let blocks = self.asm.iter();
+        blocks.flat_map(|block| block.lines.iter().map(|line| (&block.target, &line[..])))
+    }
+
     /// The address space that the data layout gives to programs (`P`), globals (`G`) or
     /// allocas (`A`).
     pub(crate) fn address_space(&self, letter: u8) -> u32 {

@@ -21,7 +21,6 @@ type Copies = Vec<(Value, Value)>;
 
 /// What to copy, and where the copies go. No original may be listed twice.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub enum Code<'a> {
     /// Instructions, to a place in a block.
     Insts(&'a [Inst], InsertPoint),

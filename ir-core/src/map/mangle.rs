@@ -50,6 +50,7 @@ fn expand(tables: &Tables, ty: Type, name: &mut Vec<u8>, rest: &mut Vec<Piece>) 
         TypeKind::Metadata => rest.push(Text("Metadata")),
         TypeKind::X86Mmx => rest.push(Text("x86mmx")),
         TypeKind::X86Amx => rest.push(Text("x86amx")),
+        &TypeKind::Byte(width) => rest.extend([Text("b"), Number(width.into())]),
         &TypeKind::Int(width) => rest.extend([Text("i"), Number(width.into())]),
         TypeKind::Float(FloatKind::BFloat) => rest.push(Text("bf16")),
         TypeKind::Float(FloatKind::PpcFp128) => rest.push(Text("ppcf128")),

@@ -32,7 +32,6 @@ use crate::{Body, Inst, Symbol};
 /// Why a mapping cannot be done.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
-#[non_exhaustive]
 pub struct MapError {
     /// The cause.
     pub message: String,

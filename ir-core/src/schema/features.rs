@@ -32,9 +32,11 @@ rows! {
         SanitizerKeywords = "a sanitizer's keyword on a variable", since(15);
         CodeModel = "'code_model'", since(18);
         PreferredAlignment = "'prefalign'", since(23);
-        AssemblyProperties = "'module asm' with properties", since(23);
+        AssemblyBlocks = "'module asm' with properties", since(23);
         ShortConstructors = "a list of constructors with two fields", until(8);
         UndeclaredIntrinsics = "an intrinsic that is not declared", since(18);
+        UsedReservedLists = "a use of '@llvm.used' or its kin", until(16);
+        InterruptFrameByValue = "an interrupt handler's frame that must be 'byval'", since(12);
         HugeAlignment = "an alignment above 2^29", since(14);
 
         // Instructions

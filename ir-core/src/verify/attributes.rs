@@ -252,7 +252,7 @@ impl Context<'_> {
     fn check_allowed(&self, set: AttrSet, place: AttrPlace, ty: Type) -> Checked {
         let facts = self.facts(ty);
         let class = match facts.class {
-            Class::Int => Carriers::INTS,
+            Class::Int | Class::Byte => Carriers::INTS,
             Class::Pointer if facts.is_vector() => Carriers::POINTER_VECTOR,
             Class::Pointer => Carriers::POINTER,
             Class::Valueless => Carriers::VOID,

@@ -6,6 +6,7 @@ use super::context::Context;
 use super::operations::Operation;
 use super::report::Checked;
 use super::types::Class;
+use crate::schema::Feature;
 use crate::{Block, Const, ConstExpr, ConstKind, InstData, Linkage, Symbol, Type, TypeKind, Value};
 
 #[derive(Default)]
@@ -101,7 +102,7 @@ impl Context<'_> {
     fn is_reserved_list(&self, symbol: Symbol) -> bool {
         let tables = self.tables;
         tables.symbol(symbol).linkage == Linkage::Appending
-            && *tables.dialect.versions().start() >= 17
+            && !tables.dialect.some_read(Feature::UsedReservedLists)
             && matches!(
                 tables.symbol_name_bytes(symbol),
                 b"llvm.used" | b"llvm.compiler.used" | b"llvm.global_ctors" | b"llvm.global_dtors"
@@ -128,19 +129,21 @@ impl Context<'_> {
             ConstKind::WideInt(words) => {
                 facts.is_scalar(Class::Int) && facts.width > 64 && !words.is_empty()
             }
+            ConstKind::Byte(bits) => {
+                facts.is_scalar(Class::Byte)
+                    && tables.int_width(tables.const_type(*bits)) == Some(facts.width)
+            }
             ConstKind::Float(_) => facts.is_scalar(Class::Float),
             ConstKind::Null => facts.is_scalar(Class::Pointer),
             ConstKind::None => ty == Type::TOKEN || facts.class == Class::Special,
             ConstKind::Undef | ConstKind::Poison | ConstKind::Zero => {
                 facts.class != Class::Valueless && ty != Type::LABEL
             }
-            ConstKind::Bytes(bytes) => {
-                *tables.type_kind(ty)
-                    == TypeKind::Array {
-                        len: bytes.len() as u64,
-                        element: Type::I8,
-                    }
-            }
+            ConstKind::Bytes(bytes) => matches!(
+                *tables.type_kind(ty),
+                TypeKind::Array { len, element } if len == bytes.len() as u64
+                    && matches!(tables.type_kind(element), TypeKind::Int(8) | TypeKind::Byte(8))
+            ),
             ConstKind::Splat(element) => {
                 facts.is_vector() && tables.const_type(*element) == facts.scalar
             }

@@ -344,6 +344,7 @@ fn is_valid_bitcast(from: &TypeFacts, to: &TypeFacts) -> bool {
     from.lanes.scalable == to.lanes.scalable
         && match (from.class, to.class) {
             (Class::Pointer, Class::Pointer) => from.width == to.width && lanes(from) == lanes(to),
+            (Class::Pointer, Class::Byte) | (Class::Byte, Class::Pointer) => true,
             (Class::Pointer | Class::Aggregate | Class::Valueless, _)
             | (_, Class::Pointer | Class::Aggregate | Class::Valueless) => false,
             _ => u64::from(from.width) * lanes(from) == u64::from(to.width) * lanes(to),

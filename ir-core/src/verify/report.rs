@@ -7,7 +7,6 @@ pub(super) const MOST_FAULTS: usize = 50;
 
 /// The outcome of verifying.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Report {
     /// The faults in module order, at most 50 of each kind and one for each instruction.
     pub faults: Vec<Fault>,
@@ -42,7 +41,6 @@ impl Report {
 
 /// What LLVM does about a fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum FaultKind {
     /// It refuses the module.
     Invalid,
@@ -52,7 +50,6 @@ pub enum FaultKind {
 
 /// One broken rule.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Fault {
     /// How bad it is.
     pub kind: FaultKind,

@@ -7,7 +7,7 @@ use super::attributes::Marks;
 use super::context::Context;
 use super::report::Checked;
 use super::types::Class;
-use crate::schema::{NamedConvention, Versions};
+use crate::schema::{Feature, NamedConvention};
 use crate::{
     AttrPlace, Const, ConstKind, DllStorage, FunctionData, Linkage, Symbol, SymbolData, SymbolKind,
     Type, TypeKind, VariableData, Visibility,
@@ -150,7 +150,7 @@ impl Context<'_> {
                 !signature.variadic,
                 "a function with this calling convention cannot be variadic"
             ),
-            Some(X86Intr) if tables.dialect.all_read(Versions::since(12)) => ensure!(
+            Some(X86Intr) if tables.dialect.all_read(Feature::InterruptFrameByValue) => ensure!(
                 signature.params.is_empty() || first_marks.contains(Marks::BYVAL),
                 "the first parameter of an interrupt handler must be 'byval'"
             ),
@@ -233,7 +233,16 @@ impl Context<'_> {
                 let fields = element
                     .and_then(|element| tables.struct_body(element))
                     .map(|body| &body.fields[..]);
-                matches!(fields, Some(&[Type::I32, function, key]) if is_pointer(function) && is_pointer(key))
+                match fields {
+                    Some(&[Type::I32, function, key]) => is_pointer(function) && is_pointer(key),
+                    Some(&[Type::I32, function]) => {
+                        is_pointer(function)
+                            && Feature::ShortConstructors
+                                .versions()
+                                .contains(tables.dialect.min_llvm)
+                    }
+                    _ => false,
+                }
             }
             _ => return Ok(()),
         };

@@ -10,6 +10,7 @@ use crate::{Tables, Type, TypeKind};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Class {
     Int,
+    Byte,
     Float,
     Pointer,
     Aggregate,
@@ -76,6 +77,7 @@ impl TypeFacts {
         let kind = tables.type_kind(ty);
         let (class, width) = match *kind {
             TypeKind::Int(bits) => (Class::Int, bits),
+            TypeKind::Byte(bits) => (Class::Byte, bits),
             TypeKind::Float(format) => (Class::Float, format.bits()),
             TypeKind::Pointer { address_space, .. } => (Class::Pointer, address_space),
             TypeKind::Vector { element, .. } => (
@@ -137,7 +139,9 @@ fn flaw(tables: &Tables, ty: Type) -> Option<&'static str> {
     let kind = |ty: Type| tables.type_kind(ty);
     let is_no_member = |ty: Type| matches!(kind(ty), Void | Label | Metadata | Token | Function(_));
     Some(match *kind(ty) {
-        Int(bits) if bits == 0 || bits > Type::MAX_INT_WIDTH => "its width is out of range",
+        Int(bits) | Byte(bits) if bits == 0 || bits > Type::MAX_INT_WIDTH => {
+            "its width is out of range"
+        }
         Pointer { address_space, .. } if address_space > Type::MAX_ADDRESS_SPACE => {
             "its address space is out of range"
         }
@@ -151,12 +155,7 @@ fn flaw(tables: &Tables, ty: Type) -> Option<&'static str> {
             "nothing can point to that"
         }
         Vector { len: 0, .. } => "a vector cannot be empty",
-        Vector { element, .. }
-            if !matches!(
-                kind(element),
-                Int(_) | Float(_) | Pointer { .. } | Target { .. }
-            ) =>
-        {
+        Vector { element, .. } if !kind(element).can_be_lane() => {
             "a vector holds only integers, floats or pointers"
         }
         Array { element, .. } if is_no_member(element) || *kind(element) == X86Amx => {

@@ -77,9 +77,9 @@ fn assembly<'a>(run: &'a Run<'_>, entity: Entity) -> Option<&'a InlineAsm> {
 }
 
 fn module_assembly(tables: &Tables) -> Option<Vec<u8>> {
-    let lines = &tables.header.asm;
-    let bytes = lines.iter().flat_map(|line| line.iter().chain(b"\n"));
-    (!lines.is_empty()).then(|| bytes.copied().collect())
+    let lines = tables.header.assembly_lines();
+    let bytes = lines.flat_map(|(_, line)| line.iter().chain(b"\n"));
+    (!tables.header.asm.is_empty()).then(|| bytes.copied().collect())
 }
 
 /// The first number that is written in an attribute.
@@ -128,7 +128,8 @@ fn kind_number(kind: &ConstKind) -> ConstantKind {
         ConstKind::PtrAuth(_) => ConstantKind::POINTER_AUTHENTICATION,
         ConstKind::InlineAsm(_) => ConstantKind::ASSEMBLY,
         ConstKind::Expr(_) => ConstantKind::EXPRESSION,
-        _ => ConstantKind::default(),
+        ConstKind::Symbol(_) => ConstantKind::SYMBOL,
+        ConstKind::Byte(_) => ConstantKind::BYTE,
     }
 }
 
@@ -143,6 +144,9 @@ fn words(tables: &Tables, constant: Const) -> Option<Vec<u64>> {
 }
 
 fn bytes(tables: &Tables, constant: Const) -> Result<Option<Cow<'_, [u8]>>> {
+    if let ConstKind::Bytes(bytes) = tables.const_kind(constant) {
+        return Ok(Some(Cow::Borrowed(bytes)));
+    }
     let &TypeKind::Array {
         len,
         element: Type::I8,
@@ -153,7 +157,6 @@ fn bytes(tables: &Tables, constant: Const) -> Result<Option<Cow<'_, [u8]>>> {
     Ok(match tables.const_kind(constant) {
         ConstKind::Zero if len > MAX_PARTS => refuse!("the array has more than {MAX_PARTS} bytes"),
         ConstKind::Zero => Some(vec![0; len as usize].into()),
-        ConstKind::Bytes(bytes) => Some(Cow::Borrowed(bytes)),
         ConstKind::Aggregate(members) => members
             .iter()
             .map(|&member| Some(tables.const_as_u64(member)? as u8))
@@ -166,7 +169,7 @@ fn is_zero(tables: &Tables, constant: Const) -> bool {
     match tables.const_kind(constant) {
         ConstKind::Null | ConstKind::Zero | ConstKind::Float([0, 0]) => true,
         ConstKind::Bytes(bytes) => bytes.iter().all(|&byte| byte == 0),
-        kind @ (ConstKind::Aggregate(_) | ConstKind::Splat(_)) => kind
+        kind @ (ConstKind::Aggregate(_) | ConstKind::Splat(_) | ConstKind::Byte(_)) => kind
             .operands()
             .iter()
             .all(|&member| is_zero(tables, member)),

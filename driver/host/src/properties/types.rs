@@ -123,7 +123,7 @@ fn kind_number(kind: &TypeKind) -> abi::TypeKind {
         TypeKind::Struct(_) | TypeKind::Named(_) => abi::TypeKind::STRUCT,
         TypeKind::Function(_) => abi::TypeKind::FUNCTION,
         TypeKind::Target { .. } => abi::TypeKind::TARGET,
-        _ => abi::TypeKind::default(),
+        TypeKind::Byte(_) => abi::TypeKind::BYTE,
     }
 }
 

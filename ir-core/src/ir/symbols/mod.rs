@@ -32,7 +32,6 @@ bitflags::bitflags! {
 
 /// Everything about a symbol but a function's body.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SymbolData {
     /// What it is, with what only that kind has.
     pub kind: SymbolKind,
@@ -68,7 +67,6 @@ pub struct SymbolData {
 
 /// The kinds of symbol.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum SymbolKind {
     /// `define` or `declare`.
     Function(FunctionData),
@@ -82,7 +80,6 @@ pub enum SymbolKind {
 
 /// What only a function has.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct FunctionData {
     /// The calling convention.
     pub calling_conv: CallingConv,
@@ -105,7 +102,6 @@ pub struct FunctionData {
 
 /// What only a global variable has.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct VariableData {
     /// Whether it is `constant`.
     pub is_constant: bool,

@@ -22,7 +22,6 @@ id! {
 
 /// The structure of a type.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum TypeKind {
     /// `void`
     Void,
@@ -38,6 +37,8 @@ pub enum TypeKind {
     X86Amx,
     /// An integer of this many bits.
     Int(u32),
+    /// `bN`: this many bits of memory, which may hold an integer, a pointer or parts of them.
+    Byte(u32),
     /// A float.
     Float(FloatKind),
     /// `ptr` or `T*`
@@ -81,6 +82,18 @@ pub enum TypeKind {
 }
 
 impl TypeKind {
+    /// Whether a vector can hold it.
+    pub fn can_be_lane(&self) -> bool {
+        matches!(
+            self,
+            Self::Int(_)
+                | Self::Byte(_)
+                | Self::Float(_)
+                | Self::Pointer { .. }
+                | Self::Target { .. }
+        )
+    }
+
     /// The LLVMs that read it, its parts aside.
     pub fn versions(&self) -> Versions {
         let form = match *self {
@@ -94,6 +107,7 @@ impl TypeKind {
             Self::X86Mmx => TypeForm::X86Mmx,
             Self::X86Amx => TypeForm::X86Amx,
             Self::Int(_) => TypeForm::Int,
+            Self::Byte(_) => TypeForm::Byte,
             Self::Pointer { pointee: None, .. } => TypeForm::Pointer,
             Self::Pointer { .. } => TypeForm::TypedPointer,
             Self::Array { .. } => TypeForm::Array,
@@ -118,7 +132,6 @@ pub struct StructBody {
 
 /// A signature.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct FunctionType {
     /// The return type.
     pub result: Type,

@@ -110,11 +110,9 @@ pub(super) fn link(
         let nodes = named.operands.iter().map(|&node| transfer.node(node));
         merge_named_metadata(&mut module.tables, transfer.string(named.name), nodes);
     }
-    module
-        .tables
-        .header
-        .asm
-        .extend_from_slice(&source.tables.header.asm);
+    for (target, line) in source.tables.header.assembly_lines() {
+        module.tables.header.add_assembly(target, line);
+    }
     Ok(Imported {
         defined,
         mismatched,

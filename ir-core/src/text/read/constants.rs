@@ -33,7 +33,7 @@ pub(super) fn is_constant_keyword(word: &[u8]) -> bool {
         | b"dso_local_equivalent"
         | b"no_cfi"
         | b"ptrauth" => true,
-        [b'u' | b's', b'0', b'x', ..] => true,
+        [b'u' | b's' | b'f', b'0', b'x', ..] => true,
         _ => Opcode::from_keyword(word).is_some(),
     }
 }
@@ -108,8 +108,15 @@ impl<'s> Parser<'_, 's> {
                 is_storable.then(|| self.tables.const_poison(ty))
             }
             ([b'u' | b's', b'0', b'x', ..], TypeKind::Int(_)) => Some(self.wide_integer(ty, text)?),
-            ([b'0'..=b'9' | b'-' | b'+', ..], &TypeKind::Float(kind)) => {
-                float::parse(text, kind).map(|bits| self.tables.const_float(ty, bits))
+            ([b'0'..=b'9' | b'-' | b'+', ..] | [b'f', b'0', b'x', ..], &TypeKind::Float(kind)) => {
+                float::parse(text, kind).map(|(bits, versions)| {
+                    self.needs(versions);
+                    self.tables.const_float(ty, bits)
+                })
+            }
+            ([b'0'..=b'9' | b'-', ..] | [b'u' | b's', b'0', b'x', ..], &TypeKind::Byte(width)) => {
+                let bits = self.wide_integer(self.tables.int_type(width), text)?;
+                Some(self.intern_const(ty, ConstKind::Byte(bits)))
             }
             (b"true" | b"false" | b"null" | b"none" | [b'0'..=b'9' | b'-' | b'+', ..], _) => None,
             _ => return Ok(None),
@@ -238,7 +245,16 @@ impl<'s> Parser<'_, 's> {
         }
         self.text.advance(word.len());
         let kind = match word {
-            b"c" => return Ok(self.tables.const_bytes(&self.text.string()?)),
+            b"c" => {
+                let bytes = self.text.string()?;
+                let is_of_bytes =
+                    |&element: &Type| *self.tables.type_kind(element) == TypeKind::Byte(8);
+                let element = self.tables.member_type(ty, 0).filter(is_of_bytes);
+                let ty = self
+                    .tables
+                    .array_type(element.unwrap_or(Type::I8), bytes.len() as u64);
+                return Ok(self.intern_const(ty, ConstKind::Bytes(bytes.into())));
+            }
             b"blockaddress" => return self.parenthesized(|parser| parser.block_address(ty)),
             b"dso_local_equivalent" => {
                 self.needs(Feature::DsoLocalEquivalent);

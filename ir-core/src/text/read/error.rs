@@ -3,7 +3,6 @@
 /// An error or a warning, with its place in the source.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
-#[non_exhaustive]
 pub struct Diagnostic {
     /// Where it is, in bytes.
     pub offset: usize,

@@ -42,7 +42,6 @@ pub const MAX_SOURCE_LEN: usize = 1 << 30;
 
 /// What the caller knows about a module.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct ReadOptions {
     /// The LLVM that will read the output.
     pub llvm: Option<u32>,
@@ -51,7 +50,6 @@ pub struct ReadOptions {
 }
 
 /// A module that has been read.
-#[non_exhaustive]
 pub struct Parsed {
     /// The module, which has not been verified.
     pub module: Module,

@@ -1,5 +1,7 @@
 //! The serial first phase: reads what other entities depend on, and fills the directory.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 
 use super::cursor::{Cursor, Name};
@@ -9,7 +11,7 @@ use super::parser::{Parser, Worker};
 use super::split::{PieceKind, Pieces};
 use crate::data_layout::DataLayout;
 use crate::schema::Feature;
-use crate::{Attr, ComdatKind, MdNode, Symbol, Tables, Type};
+use crate::{AssemblyTarget, Attr, ComdatKind, MdNode, Symbol, Tables, Type};
 
 /// How many tokens a type alias may have when the aliases in it are spelled out, as they are on printing.
 const MAX_ALIAS_LEN: usize = 1 << 16;
@@ -91,6 +93,13 @@ impl<'s> Prelude<'_, 's> {
     }
 
     fn header(&mut self, mut text: Cursor<'s>) -> Result<()> {
+        if text.eat_word("module") {
+            let (target, lines) = self.parser(text).whole(Parser::module_assembly)?;
+            lines
+                .iter()
+                .for_each(|line| self.tables.header.add_assembly(&target, line));
+            return Ok(());
+        }
         let header = &mut self.tables.header;
         let mut is_layout = false;
         let field = if text.eat_word("source_filename") {
@@ -106,10 +115,6 @@ impl<'s> Prelude<'_, 's> {
             } else {
                 &mut header.data_layout
             })
-        } else if text.eat_word("module") {
-            text.expect_word("asm")?;
-            header.asm.push(text.string()?.into_owned());
-            None
         } else {
             None
         };
@@ -225,7 +230,7 @@ impl<'s> Prelude<'_, 's> {
         }
     }
 
-    /// A group that is defined more than once has the attributes of all its definitions.
+    /// Of a group that is defined more than once, the last definition counts.
     fn attr_groups(&mut self, texts: Vec<Cursor<'s>>) {
         let mut order = Vec::new();
         let mut groups = FxHashMap::<u32, Vec<Attr>>::default();
@@ -234,7 +239,7 @@ impl<'s> Prelude<'_, 's> {
             if let Some((number, attrs)) = self.errors.note(result) {
                 order.extend(Some(number).filter(|number| !groups.contains_key(number)));
                 let group = groups.entry(number).or_default();
-                group.extend(attrs);
+                *group = attrs;
                 let result = self.parser(text).check_set_len(group.len(), "attributes");
                 self.errors.note(result);
             }
@@ -246,6 +251,33 @@ impl<'s> Prelude<'_, 's> {
             .collect();
         self.directory.groups = sets.iter().copied().collect();
         self.tables.set_attr_groups(sets);
+    }
+}
+
+impl<'s> Parser<'_, 's> {
+    /// What follows `module`.
+    fn module_assembly(&mut self) -> Result<(AssemblyTarget, Vec<Cow<'s, [u8]>>)> {
+        self.text.expect_word("asm")?;
+        let mut target = AssemblyTarget::default();
+        if self.text.eat(b'(') {
+            self.needs(Feature::AssemblyBlocks);
+            self.list::<(), ()>(b')', |parser| {
+                let before = parser.text;
+                let property = match parser.text.eat_field_name() {
+                    Some(b"target_features") => &mut target.features,
+                    Some(b"target_cpu") => &mut target.cpu,
+                    _ => return Err(before.expected("`target_features:` or `target_cpu:`")),
+                };
+                *property = parser.text.string()?.into_owned();
+                Ok(())
+            })?;
+        }
+        let mut lines = vec![self.text.string()?];
+        while self.text.peek() == b'"' {
+            self.needs(Feature::AssemblyBlocks);
+            lines.push(self.text.string()?);
+        }
+        Ok((target, lines))
     }
 }
 

@@ -54,6 +54,12 @@ impl<'s> Parser<'_, 's> {
                 self.global_property(&mut data)?;
             }
         }
+        if let b"llvm.global_ctors" | b"llvm.global_dtors" = self.tables.bytes(name)
+            && let Some(entry) = self.tables.member_type(data.value_type, 0)
+            && self.tables.member_count(entry) == Some(2)
+        {
+            self.needs(Feature::ShortConstructors);
+        }
         if let Some(variable) = data.variable_mut() {
             variable.attrs = self.function_attrs(None)?;
         }

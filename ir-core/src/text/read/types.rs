@@ -9,7 +9,7 @@ use crate::{FloatKind, FunctionType, StructBody, Type, TypeKind};
 #[inline]
 pub(super) fn is_type_keyword(word: &[u8]) -> bool {
     match word {
-        [b'i', b'0'..=b'9', ..] => true,
+        [b'i' | b'b', b'0'..=b'9', ..] => true,
         b"ptr" | b"void" | b"label" | b"metadata" | b"token" | b"x86_mmx" | b"x86_amx"
         | b"target" => true,
         _ => FloatKind::from_keyword(word).is_some(),
@@ -84,7 +84,7 @@ impl Parser<'_, '_> {
         }
         let start = self.text.offset;
         let word = self.text.word();
-        if let [b'i', b'0'..=b'9', ..] = word {
+        if let [letter @ (b'i' | b'b'), b'0'..=b'9', ..] = word {
             let width = self
                 .text
                 .eat_number_after(1)
@@ -95,7 +95,12 @@ impl Parser<'_, '_> {
                     format!("an integer type has from 1 to {} bits", Type::MAX_INT_WIDTH),
                 )
             };
-            return Ok(self.intern_type(TypeKind::Int(width.ok_or_else(too_wide)?)));
+            let kind = if *letter == b'i' {
+                TypeKind::Int
+            } else {
+                TypeKind::Byte
+            };
+            return Ok(self.intern_type(kind(width.ok_or_else(too_wide)?)));
         }
         self.text.advance(word.len());
         Ok(match word {
@@ -171,14 +176,7 @@ impl Parser<'_, '_> {
         self.text.expect_word("x")?;
         let element = self.ty()?;
         self.text.expect(b'>')?;
-        let is_scalar = matches!(
-            self.tables.type_kind(element),
-            TypeKind::Int(_)
-                | TypeKind::Float(_)
-                | TypeKind::Pointer { .. }
-                | TypeKind::Target { .. }
-        );
-        if len == 0 || !is_scalar {
+        if len == 0 || !self.tables.type_kind(element).can_be_lane() {
             return Err(Error::new(
                 start,
                 "a vector holds one or more integers, floats or pointers",

@@ -48,9 +48,13 @@ impl Writer<'_> {
                     &mut self.out,
                     bits,
                     self.tables.float_kind(ty).unwrap_or(FloatKind::Double),
+                    self.tables.dialect,
                 );
                 self
             }
+            ConstKind::Byte(Const::TRUE) => self.put("-1"),
+            ConstKind::Byte(Const::FALSE) => self.put("0"),
+            ConstKind::Byte(bits) => self.constant(*bits),
             ConstKind::Aggregate(members) => self.aggregate(ty, members),
             ConstKind::Bytes(bytes) => self.put("c").quoted(bytes),
             ConstKind::Splat(member) => self.put("splat (").typed_constant(*member).put(")"),

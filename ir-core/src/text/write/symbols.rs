@@ -3,8 +3,8 @@
 use super::writer::Writer;
 use crate::schema::Feature;
 use crate::{
-    AttrPlace, Body, ComdatKind, Const, ConstKind, FunctionData, Linkage, Opcode, Str, Symbol,
-    SymbolData, SymbolKind, TlsMode, VariableData, Visibility,
+    Assembly, AttrPlace, Body, ComdatKind, Const, ConstKind, FunctionData, Linkage, Opcode, Str,
+    Symbol, SymbolData, SymbolKind, TlsMode, VariableData, Visibility,
 };
 
 impl Writer<'_> {
@@ -39,9 +39,7 @@ impl Writer<'_> {
                 self.put(words).put(" = ").quoted(value).put("\n");
             }
         }
-        self.paragraph(&header.asm, |writer, line| {
-            writer.put("module asm ").quoted(line).put("\n");
-        });
+        self.paragraph(&header.asm, Self::assembly);
         self.paragraph(self.numbering.structs(), |writer, &ty| {
             writer.ty(ty).put(" = type ");
             match tables.struct_body(ty) {
@@ -54,6 +52,32 @@ impl Writer<'_> {
         }
         if self.out.get(start) == Some(&b'\n') {
             self.out.remove(start);
+        }
+    }
+
+    fn assembly(&mut self, Assembly { target, lines }: &Assembly) {
+        let properties = [
+            ("target_features: ", &target.features),
+            ("target_cpu: ", &target.cpu),
+        ];
+        let mut stated = properties
+            .into_iter()
+            .filter(|(_, value)| !value.is_empty())
+            .peekable();
+        let mut start = "    ";
+        if stated.peek().is_some() {
+            self.put("module asm(")
+                .list(stated, |writer, (name, value)| {
+                    writer.put(name).quoted(value)
+                })
+                .put(")\n");
+        } else if self.tables.dialect.all_read(Feature::AssemblyBlocks) {
+            self.put("module asm\n");
+        } else {
+            start = "module asm ";
+        }
+        for line in lines {
+            self.put(start).quoted(line).put("\n");
         }
     }
 

@@ -32,6 +32,7 @@ impl Writer<'_> {
             TypeKind::X86Mmx => self.put("x86_mmx"),
             TypeKind::X86Amx => self.put("x86_amx"),
             TypeKind::Int(width) => self.put("i").number(*width),
+            TypeKind::Byte(width) => self.put("b").number(*width),
             TypeKind::Float(kind) => self.put(kind.keyword()),
             &TypeKind::Pointer {
                 address_space,

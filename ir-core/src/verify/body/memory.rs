@@ -5,7 +5,7 @@ use crate::AtomicOrdering::{AcqRel, Acquire, Monotonic, Release, Unordered};
 use crate::verify::operations::Operation;
 use crate::verify::report::Checked;
 use crate::verify::types::Class;
-use crate::{AtomicOrdering, Details, Opcode, RmwOp, Type};
+use crate::{AtomicOrdering, Details, Flags, Opcode, RmwOp, Type};
 
 impl Checker<'_> {
     pub(super) fn check_alloca(&self, operation: &Operation) -> Checked {
@@ -78,7 +78,7 @@ impl Checker<'_> {
             "an atomic {} must state its alignment",
             operation.name()
         );
-        self.check_atomic_type(ty, &[Class::Int, Class::Float, Class::Pointer])
+        self.check_atomic_type(ty, &[Class::Int, Class::Byte, Class::Float, Class::Pointer])
     }
 
     #[inline(never)]
@@ -118,21 +118,22 @@ impl Checker<'_> {
             (Opcode::AtomicRmw, &[address, value]) => {
                 context.expect_pointer_to("the address", address, value)?;
                 context.expect_type("the result", data.ty, value)?;
-                let classes: &[Class] = match data
+                let op = data
                     .rmw_op
-                    .ok_or_else(|| invalid!("'atomicrmw' needs an operation"))?
-                {
+                    .ok_or_else(|| invalid!("'atomicrmw' needs an operation"))?;
+                let classes: &[Class] = match op {
                     RmwOp::Xchg => &[Class::Int, Class::Float, Class::Pointer],
-                    RmwOp::FAdd
-                    | RmwOp::FSub
-                    | RmwOp::FMax
-                    | RmwOp::FMin
-                    | RmwOp::FMaximum
-                    | RmwOp::FMinimum => &[Class::Float],
+                    _ if op.is_float() => &[Class::Float],
                     _ => &[Class::Int],
                 };
+                let is_vector = context.facts(value).is_vector();
+                let is_elementwise = data.flags.contains(Flags::ELEMENTWISE);
                 ensure!(
-                    classes == [Class::Float] || !context.facts(value).is_vector(),
+                    if is_elementwise {
+                        is_vector
+                    } else {
+                        op != RmwOp::Xchg || !is_vector
+                    },
                     "this atomic operation cannot work on {}",
                     context.show(value)
                 );

@@ -21,7 +21,7 @@ super::choices!(ConstantKind {
     NONE = 6,
     /// An array, struct or vector: `OPERANDS`.
     AGGREGATE = 7,
-    /// An array of `i8` written `c"..."`: `BYTES`.
+    /// An array of `i8` or `b8` written `c"..."`: `BYTES`.
     BYTES = 8,
     /// A vector with one operand in every lane. It is made in a form that the dialect has.
     SPLAT = 9,
@@ -39,6 +39,8 @@ super::choices!(ConstantKind {
     ASSEMBLY = 15,
     /// A symbol's address. It is not made as a constant.
     SYMBOL = 16,
+    /// A constant of a byte type, whose one operand is the integer with the same bits.
+    BYTE = 17,
 });
 
 /// The keywords of inline assembly.

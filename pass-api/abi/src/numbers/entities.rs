@@ -121,6 +121,8 @@ super::choices!(TypeKind {
     X86_MMX = 19,
     /// `x86_amx`
     X86_AMX = 20,
+    /// `bN`: bits of memory, which are no number. It has `SIZE_IN_BITS`, and no `BIT_WIDTH`.
+    BYTE = 21,
 });
 
 /// Variations on a [`TypeKind`].

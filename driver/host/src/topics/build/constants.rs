@@ -124,7 +124,23 @@ impl Run<'_> {
             (ConstantKind::UNDEF, []) => tables.const_undef(value_type()?),
             (ConstantKind::POISON, []) => tables.const_poison(value_type()?),
             (ConstantKind::NONE, []) => Const::NONE,
-            (ConstantKind::BYTES, []) => tables.const_bytes(parts.bytes),
+            (ConstantKind::BYTES, []) => {
+                let element = stated.and_then(|ty| tables.member_type(ty, 0));
+                let element = element.filter(|&ty| *tables.type_kind(ty) == TypeKind::Byte(8));
+                let ty = tables.array_type(element.unwrap_or(Type::I8), parts.bytes.len() as u64);
+                tables.intern_const(ty, ConstKind::Bytes(parts.bytes.into()))
+            }
+            (ConstantKind::BYTE, &[bits]) => {
+                let bits = self.to_const(bits)?;
+                let width = tables
+                    .const_int_words(bits)
+                    .and(tables.int_width(tables.const_type(bits)));
+                let width = width.or_refuse("the bits of a byte constant must be an integer")?;
+                tables.intern_const(
+                    tables.intern_type(TypeKind::Byte(width)),
+                    ConstKind::Byte(bits),
+                )
+            }
             (ConstantKind::AGGREGATE, _) => self.aggregate(stated, self.to_consts(&operands)?)?,
             (ConstantKind::SPLAT, &[lane]) => self.splat(ty()?, self.to_const(lane)?)?,
             (ConstantKind::BLOCK_ADDRESS, &[function, block]) => {

@@ -95,6 +95,10 @@ impl Run<'_> {
             abi::TypeKind::INTEGER => {
                 tables.int_type(number_in(1..=MAX_INT_WIDTH, "an integer's width")?)
             }
+            abi::TypeKind::BYTE => tables.intern_type(TypeKind::Byte(number_in(
+                1..=MAX_INT_WIDTH,
+                "a byte type's width",
+            )?)),
             abi::TypeKind::POINTER => {
                 let space = number_in(0..=Type::MAX_ADDRESS_SPACE.into(), "an address space")?;
                 let pointee = self.decode_optional_type(element)?.unwrap_or(Type::I8);
@@ -114,13 +118,7 @@ impl Run<'_> {
             }
             abi::TypeKind::VECTOR => {
                 let element = self.decode_type(element)?;
-                let is_scalar = matches!(
-                    tables.type_kind(element),
-                    TypeKind::Int(_)
-                        | TypeKind::Float(_)
-                        | TypeKind::Pointer { .. }
-                        | TypeKind::Target { .. }
-                );
+                let is_scalar = tables.type_kind(element).can_be_lane();
                 require!(is_scalar, "a vector cannot have elements of this type");
                 let len = number_in(1..=u32::MAX.into(), "a vector's length")?;
                 tables.vector_type(element, len, flags.contains(TypeFlags::SCALABLE))

@@ -2,7 +2,8 @@
 
 use passmill_abi::{Property, TypeFlags};
 use passmill_ir::data_layout::DataLayout;
-use passmill_ir::{PointerStyle, StructBody, Type, TypeKind};
+use passmill_ir::{AssemblyTarget, PointerStyle, StructBody, Type, TypeKind};
+use rustc_hash::FxHashMap;
 
 use super::{REQUIRED, Setting, not_settable};
 use crate::base::checks::struct_body;
@@ -32,9 +33,14 @@ impl Run<'_> {
                     .text()?
                     .unwrap_or_default()
                     .split_inclusive(|&byte| byte == b'\n');
-                header.asm = lines
-                    .map(|line| line.strip_suffix(b"\n").unwrap_or(line).to_vec())
+                // A line that was there keeps its target.
+                let old: FxHashMap<_, _> = (self.tables().header.assembly_lines())
+                    .map(|(target, line)| (line, target))
                     .collect();
+                header.asm.clear();
+                for line in lines.map(|line| line.strip_suffix(b"\n").unwrap_or(line)) {
+                    header.add_assembly(old.get(line).unwrap_or(&&AssemblyTarget::default()), line);
+                }
             }
             Property::TYPED_POINTERS => return self.set_typed_pointers(setting.truth()?),
             _ => return Err(not_settable("the module")),

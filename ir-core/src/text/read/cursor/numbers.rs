@@ -86,10 +86,15 @@ impl<'s> Cursor<'s> {
         let mut end = self.offset + usize::from(matches!(self.peek(), b'-' | b'+'));
         loop {
             end = self.end_of(WORD, end);
-            let follows_exponent = end > self.offset && matches!(self.byte(end - 1), b'e' | b'E');
+            let follows_exponent =
+                end > self.offset && matches!(self.byte(end - 1), b'e' | b'E' | b'p' | b'P');
             match self.byte(end) {
                 b'.' => end += 1,
                 b'-' | b'+' if follows_exponent => end += 1,
+                b'(' if self.source[self.offset..end].ends_with(b"nan") => {
+                    end = self.end_of(WORD, end + 1);
+                    end += usize::from(self.byte(end) == b')');
+                }
                 _ => return &self.source[self.offset..end],
             }
         }

@@ -1,20 +1,18 @@
-//! Float literals, which text IR writes as doubles wherever a double can hold the value.
+//! The spellings that every LLVM reads: a double wherever one can hold the value, and else bits.
 
 use std::io::Write;
 
-use num_bigint::BigUint;
-use num_traits::ToPrimitive;
 use rustc_apfloat::ieee::{BFloat, Double, Half, Single};
 use rustc_apfloat::{Float, FloatConvert};
 
+use super::digits;
 use crate::FloatKind;
 
-const DOUBLE_FRACTION_BITS: u32 = 52;
-const DOUBLE_FRACTION: u64 = (1 << DOUBLE_FRACTION_BITS) - 1;
+pub(super) const DOUBLE_FRACTION_BITS: u32 = 52;
+pub(super) const DOUBLE_FRACTION: u64 = (1 << DOUBLE_FRACTION_BITS) - 1;
 
 /// The bits of a literal in the format `kind`, if it is one that the format holds exactly.
-pub(super) fn parse(literal: &[u8], kind: FloatKind) -> Option<u128> {
-    let literal = std::str::from_utf8(literal).ok()?;
+pub(super) fn parse(literal: &str, kind: FloatKind) -> Option<u128> {
     let Some(hex) = literal.strip_prefix("0x") else {
         return narrow(
             literal.parse().ok().filter(|_| literal.contains('.'))?,
@@ -99,70 +97,10 @@ fn widen(bits: u32) -> f64 {
 /// Six decimal digits if they give the value back, and else the bits.
 fn print_double(out: &mut Vec<u8>, value: f64) -> std::io::Result<()> {
     if value.is_finite() {
-        let start = out.len();
-        let (digits, exponent) = six_digits(value);
-        let sign = if value.is_sign_negative() { "-" } else { "" };
-        write!(
-            out,
-            "{sign}{}.{:05}0e{exponent:+03}",
-            digits / 100_000,
-            digits % 100_000
-        )?;
-        if std::str::from_utf8(&out[start..]).is_ok_and(|text| text.parse() == Ok(value)) {
-            return Ok(());
+        let text = digits::of_double(value);
+        if text.parse() == Ok(value) {
+            return out.write_all(text.as_bytes());
         }
-        out.truncate(start);
     }
     write!(out, "0x{:X}", value.to_bits())
-}
-
-/// The first six digits of a finite value, and the power of ten of the first.
-///
-/// LLVM cuts the exact value to about 20 bits before it rounds, which at times leaves no digit to
-/// round by. That is why it prints 0.3 in decimal and 0.7 in hexadecimal, and we do the same.
-fn six_digits(value: f64) -> (u128, i32) {
-    if value == 0.0 {
-        return (0, 0);
-    }
-    let (fraction, biased) = (
-        value.to_bits() & DOUBLE_FRACTION,
-        (value.to_bits() >> 52 & 0x7FF) as i32,
-    );
-    let significand = fraction | u64::from(biased != 0) << DOUBLE_FRACTION_BITS;
-    let twos = biased.max(1) - 1075 + significand.trailing_zeros() as i32;
-    let odd = significand >> significand.trailing_zeros();
-
-    // The value is `odd * base^power * 10^min(twos, 0)`.
-    let (base, power) = (if twos < 0 { 5_u128 } else { 2 }, twos.unsigned_abs());
-    let digits_to_cut = |bits: u32| bits.saturating_sub(20) * 59 / 196;
-    let (mut digits, cut) = match base
-        .checked_pow(power)
-        .and_then(|scale| scale.checked_mul(odd.into()))
-    {
-        Some(exact) => {
-            let cut = digits_to_cut(exact.ilog2() + 1);
-            (exact / 10_u128.pow(cut), cut)
-        }
-        None => {
-            let exact = BigUint::from(base).pow(power) * odd;
-            let cut = digits_to_cut(exact.bits() as u32);
-            (
-                (exact / BigUint::from(10_u8).pow(cut))
-                    .to_u128()
-                    .expect("about 20 bits"),
-                cut,
-            )
-        }
-    };
-    let len = digits.ilog10() + 1;
-    let exponent = twos.min(0) + (cut + len) as i32 - 1;
-    digits = match len.checked_sub(7) {
-        Some(excess) => (digits / 10_u128.pow(excess) + 5) / 10,
-        None => digits * 10_u128.pow(6 - len),
-    };
-    if digits == 1_000_000 {
-        (100_000, exponent + 1)
-    } else {
-        (digits, exponent)
-    }
 }
