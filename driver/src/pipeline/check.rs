@@ -1,9 +1,12 @@
 //! Verifying a module, and saying whose fault it is if it is invalid.
 
+use std::collections::HashSet;
+
 use passmill_host::Outcome;
 use passmill_ir::Module;
+use passmill_ir::schema::Versions;
 use passmill_ir::text::Printer;
-use passmill_ir::verify::{Fault, FaultKind, Report, verify_module, verify_parts};
+use passmill_ir::verify::{Fault, FaultKind, Report, Unread, verify_module, verify_parts};
 
 use super::read::Source;
 use crate::diagnostic::{Diagnostic, Place, Severity};
@@ -12,26 +15,78 @@ use crate::plugin::Pass;
 
 /// A printed instruction or node is cut to this many bytes.
 const MAX_EXCERPT: usize = 400;
+/// How many things that the module's LLVM does not read are shown.
+const MOST_UNREAD: usize = 50;
 
 /// Whether the input's debug information was such that LLVM keeps it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum DebugInfo {
+enum DebugInfo {
     /// So a pass that spoils it has failed.
     Valid,
     /// So no pass can be blamed for it.
     Invalid,
 }
 
-/// Shows the faults of a module that was read from `source`. Those in debug information are
-/// warnings.
-pub(super) fn input(module: &Module, report: &Report, source: &Source) -> Result<DebugInfo> {
-    let describe = |severity, fault: &Fault| {
-        let diagnostic = Diagnostic::new(severity, &fault.message);
-        match fault.offset {
-            Some(offset) => diagnostic.at(source.place(offset as usize, 0)),
-            None => with_culprit(diagnostic.at(source.file()), module, fault),
-        }
-    };
+/// What was wrong with the input already, so that no pass is blamed for it.
+pub(super) struct Excuses {
+    debug_info: DebugInfo,
+    /// The messages about words that no known LLVM reads.
+    unknown_words: HashSet<String>,
+    /// It holds something else that its LLVM does not read, of which the user was warned.
+    is_unreadable: bool,
+}
+
+/// Shows the faults of a module that was read from `source`, and settles its dialect. `is_chosen`
+/// says that the module's LLVM is certain, and not taken from what its compiler calls itself.
+pub(super) fn input(
+    module: &mut Module,
+    mut report: Report,
+    source: &Source,
+    is_chosen: bool,
+) -> Result<Excuses> {
+    let is_known = |unread: &Unread| unread.versions != Versions::LATER;
+    // A module that went through a later `opt` still names its first producer.
+    if !is_chosen
+        && report.readers.unread.iter().any(is_known)
+        && module.tables.dialect.stated_llvm.take().is_some()
+    {
+        report = verify_module(module);
+    }
+    let debug_info = faults_of_input(module, &report, source)?;
+    report.readers.narrow(&mut module.tables.dialect);
+    let (known, unknown): (Vec<_>, Vec<_>) = report.readers.unread.into_iter().partition(is_known);
+    if let Some(first) = known
+        .iter()
+        .min_by_key(|unread| unread.fault.offset.unwrap_or(u32::MAX))
+    {
+        let llvm = module.tables.dialect.readers();
+        describe(Severity::Warning, &first.fault, module, source)
+            .note(format_args!(
+                "the module is for {llvm}, which will refuse the output"
+            ))
+            .emit();
+    }
+    Ok(Excuses {
+        debug_info,
+        unknown_words: unknown
+            .into_iter()
+            .map(|unread| unread.fault.message)
+            .collect(),
+        is_unreadable: !known.is_empty(),
+    })
+}
+
+fn describe(severity: Severity, fault: &Fault, module: &Module, source: &Source) -> Diagnostic {
+    let diagnostic = Diagnostic::new(severity, &fault.message);
+    match fault.offset {
+        Some(offset) => diagnostic.at(source.place(offset as usize, 0)),
+        None => with_culprit(diagnostic.at(source.file()), module, fault),
+    }
+}
+
+/// Faults in debug information are warnings.
+fn faults_of_input(module: &Module, report: &Report, source: &Source) -> Result<DebugInfo> {
+    let describe = |severity, fault| describe(severity, fault, module, source);
     if !report.is_valid() {
         let errors = report
             .faults
@@ -60,9 +115,9 @@ pub(super) fn input(module: &Module, report: &Report, source: &Source) -> Result
 
 /// Verifies what `pass` has changed in the module that came from `input`.
 pub(super) fn after_pass(
-    module: &Module,
+    module: &mut Module,
     outcome: &Outcome,
-    debug_info: DebugInfo,
+    excuses: &Excuses,
     pass: &Pass,
     input: &str,
 ) -> Result<()> {
@@ -72,11 +127,27 @@ pub(super) fn after_pass(
     };
     report
         .faults
-        .retain(|fault| fault.kind == FaultKind::Invalid || debug_info == DebugInfo::Valid);
-    if report.faults.is_empty() {
+        .retain(|fault| fault.kind == FaultKind::Invalid || excuses.debug_info == DebugInfo::Valid);
+    report.readers.narrow(&mut module.tables.dialect);
+    let is_new =
+        |fault: &&Fault| !excuses.is_unreadable && !excuses.unknown_words.contains(&fault.message);
+    let unread = report
+        .readers
+        .unread
+        .iter()
+        .map(|unread| &unread.fault)
+        .filter(is_new);
+    let (what, faults): (_, Vec<_>) = match report.faults.is_empty() {
+        true => (
+            format!("IR that {} does not read", module.tables.dialect.readers()),
+            unread.take(MOST_UNREAD).collect(),
+        ),
+        false => ("invalid IR".to_owned(), report.faults.iter().collect()),
+    };
+    if faults.is_empty() {
         return Ok(());
     }
-    let errors = report.faults.iter().map(|fault| {
+    let errors = faults.into_iter().map(|fault| {
         let symbol = fault.symbol.map(|symbol| {
             format!(
                 " in `@{}`",
@@ -84,7 +155,7 @@ pub(super) fn after_pass(
             )
         });
         let message = format!(
-            "{} made invalid IR{}: {}",
+            "{} made {what}{}: {}",
             pass.label,
             symbol.unwrap_or_default(),
             fault.message

@@ -1,10 +1,10 @@
 //! From bitcode to a verified module.
 
-use passmill_bitcode::{Parsed, ReadError, ReadOptions};
-use passmill_ir::text;
+use passmill_bitcode::{ReadError, ReadOptions};
 use passmill_ir::verify::{Report, verify_module};
+use passmill_ir::{Module, text};
 
-use super::check::{self, DebugInfo};
+use super::check::{self, Excuses};
 use super::read::{Read, Reading, Source};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::error::{Error, Result};
@@ -84,7 +84,7 @@ impl Reading<'_> {
         options.llvm = self.llvm;
         let parsed = (self.timings).time("read bitcode", || source.open(&options)?.finish());
         self.check_unchanged(file)?;
-        let parsed = match (parsed, whole) {
+        let mut parsed = match (parsed, whole) {
             (Ok(parsed), Some(bitcode)) if parsed.has_summary && stated.is_some_and(has_tool) => {
                 tracing::info!("{name} has a summary, so it goes through llvm-dis");
                 return self.disassemble(encoded, bitcode, file);
@@ -107,7 +107,7 @@ impl Reading<'_> {
         }
         let report = (self.timings).time("verify input", || verify_module(&parsed.module));
         Ok(Read {
-            debug_info: show_faults(name, &parsed, &report)?,
+            excuses: show_faults(name, &mut parsed.module, report)?,
             bitcode_llvm,
             module: parsed.module,
             text: None,
@@ -134,25 +134,25 @@ impl Reading<'_> {
 }
 
 /// Shows the faults at their lines in the module's text, which is printed only for that.
-fn show_faults(name: &str, parsed: &Parsed, report: &Report) -> Result<DebugInfo> {
-    let module = &parsed.module;
-    if report.faults.is_empty() {
-        return Ok(DebugInfo::Valid);
+fn show_faults(name: &str, module: &mut Module, report: Report) -> Result<Excuses> {
+    let is_blank = |report: &Report| report.faults.is_empty() && report.readers.unread.is_empty();
+    if is_blank(&report) {
+        return check::input(module, report, &Source::without_text(name), true);
     }
     let source = Source::disassembled(name, text::to_bytes(module));
     let mut options = text::ReadOptions::default();
     options.llvm = module.tables.dialect.stated_llvm;
     options.pointers = Some(module.tables.dialect.pointers);
     match text::read(source.text(), &options) {
-        Ok(again) => {
+        Ok(mut again) => {
             let found = verify_module(&again.module);
-            if found.is_valid() == report.is_valid() && !found.faults.is_empty() {
-                return check::input(&again.module, &found, &source);
+            if found.is_valid() == report.is_valid() && !is_blank(&found) {
+                return check::input(&mut again.module, found, &source, true);
             }
         }
         // Text states types more than once, so its reader finds some faults itself.
         Err(found) if !report.is_valid() => return Err(source.error(&found)),
         Err(_) => {}
     }
-    check::input(module, report, &Source::without_text(name))
+    check::input(module, report, &Source::without_text(name), true)
 }

@@ -101,7 +101,7 @@ impl Mill<'_> {
             settings,
             timeout: self.timeout,
             assumed_layout: self.assumed_layout,
-            debug_info: read.debug_info,
+            excuses: read.excuses,
             selection: Selection::new(&job.input.name),
             stop: self.stop,
             observer,

@@ -14,7 +14,7 @@ use crate::observe::Timings;
 /// A verified module, and how it was read.
 pub(crate) struct Read {
     pub(super) module: Module,
-    pub(super) debug_info: check::DebugInfo,
+    pub(super) excuses: check::Excuses,
     /// The input, unless it was bitcode.
     pub(super) text: Option<Contents>,
     /// The LLVM that the module is for, if it was bitcode.
@@ -159,7 +159,7 @@ impl Reading<'_> {
         let parsed = (self.timings).time("read IR", || text::read(&source.text, &options));
         self.check_unchanged(&source.text)?;
         let parsed = parsed.map_err(|found| source.syntax_error(self.input, &found))?;
-        let (parsed, report) = self.timings.time("verify input", || {
+        let (mut parsed, report) = self.timings.time("verify input", || {
             let report = verify_module(&parsed.module);
             retry_as_opaque(&source.text, &options, &parsed, &report).unwrap_or((parsed, report))
         });
@@ -168,7 +168,7 @@ impl Reading<'_> {
             source.diagnostic(Severity::Warning, warning).emit();
         }
         Ok(Read {
-            debug_info: check::input(&parsed.module, &report, &source)?,
+            excuses: check::input(&mut parsed.module, report, &source, options.llvm.is_some())?,
             module: parsed.module,
             text: Some(source.text),
             bitcode_llvm: None,

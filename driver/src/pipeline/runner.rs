@@ -19,7 +19,7 @@ use crate::plugin::Instance;
 pub(super) struct Runner<'a, 'o> {
     pub(super) plan: &'a Plan,
     pub(super) input: &'a str,
-    pub(super) debug_info: check::DebugInfo,
+    pub(super) excuses: check::Excuses,
     pub(super) settings: Settings,
     pub(super) timeout: Option<Duration>,
     pub(super) assumed_layout: Option<&'a str>,
@@ -118,9 +118,9 @@ impl<'a> Runner<'a, '_> {
             self.drop_stale_parts(session.module_mut());
             let verify = || {
                 check::after_pass(
-                    session.module(),
+                    session.module_mut(),
                     &outcome,
-                    self.debug_info,
+                    &self.excuses,
                     pass,
                     self.input,
                 )

@@ -73,7 +73,6 @@ rows! {
         DoubledBackslash = "a doubled backslash in a string", since(10);
         NoDuplicates = "'noduplicates'", until(12);
         NoDeduplicate = "'nodeduplicate'", since(13);
-        NumberingGaps = "a gap among numbered values", since(18);
         PrintedSplat = "'splat' for a vector of equal numbers", since(20);
         FloatLiterals = "a float in the spelling of LLVM 23", since(23);
     }

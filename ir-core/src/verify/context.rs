@@ -10,6 +10,7 @@ use super::debug_info::Scopes;
 use super::intrinsics::Callee;
 use super::report::Checked;
 use super::types::TypeFacts;
+use super::versions::Shared;
 use crate::text::Printer;
 use crate::{MdNode, Module, Str, Symbol, Tables, Type};
 
@@ -21,6 +22,7 @@ pub(super) struct Context<'a> {
     pub(super) callees: Vec<Callee>,
     pub(super) constants: ConstTable,
     pub(super) scopes: Scopes,
+    pub(super) versions: Option<Shared>,
     /// The id of `tbaa`, which most loads and stores have.
     pub(super) tbaa: Option<Str>,
     /// For each node, whether it was found to be a list of alias scopes. Many calls share one.
@@ -42,6 +44,7 @@ impl<'a> Context<'a> {
             callees: symbols.map(|symbol| Callee::of(tables, symbol)).collect(),
             constants: ConstTable::default(),
             scopes: Scopes::new(tables),
+            versions: Shared::of(tables),
             tbaa: tables.find_str("tbaa"),
             scope_lists: OnceLock::new(),
         };

@@ -1,7 +1,8 @@
 //! The verifier. `docs/verifier.md` lists what it checks and what it leaves to LLVM.
 //!
-//! It accepts whatever any supported LLVM accepts, and trusts nothing but that the ids of types,
-//! strings, attributes, symbols and metadata are the module's own. What many instructions share
+//! It accepts whatever any supported LLVM accepts, and says apart from that which LLVMs do. It
+//! trusts nothing but that the ids of types, strings, attributes, symbols and metadata are the
+//! module's own. What many instructions share
 //! (types, constants, attribute sets, callees) is judged once, into the dense tables of a
 //! `Context`, so that an instruction costs a few array reads.
 
@@ -19,11 +20,13 @@ mod module_flags;
 mod operations;
 mod symbols;
 mod types;
+mod versions;
 
 use rayon::prelude::*;
 
 pub use leniency::retry_as_opaque;
 pub use report::{Fault, FaultKind, Report};
+pub use versions::{Readers, Unread};
 
 use crate::data_layout::DataLayout;
 use crate::{Module, Symbol};
@@ -60,34 +63,42 @@ fn verify(context: &Context, is_wanted: impl Fn(Symbol) -> bool, module_level: b
         .map(|symbol| (symbol, bodies.get(symbol).filter(|_| is_wanted(symbol))))
         .collect();
     let verify_one = |scratch: &mut Scratch, &(symbol, body): &(Symbol, Option<&crate::Body>)| {
-        let mut faults = Vec::new();
-        if let Err(problem) = context
-            .check_symbol(symbol)
-            .and_then(|()| context.check_symbol_debug_info(symbol))
-        {
+        let (mut faults, mut readers) = (Vec::new(), Readers::new(tables));
+        let checked = context.check_symbol(symbol);
+        if checked.is_ok() {
+            context.note_symbol(&mut readers, symbol);
+        }
+        if let Err(problem) = checked.and_then(|()| context.check_symbol_debug_info(symbol)) {
             faults.push(problem.at_symbol(tables, symbol));
         }
         if let Some(body) = body {
-            body::verify(context, body, scratch, &mut faults);
+            body::verify(context, body, scratch, &mut faults, &mut readers);
         }
-        faults
+        // Most symbols have nothing to tell, and take no room while the others are verified.
+        (!faults.is_empty() || !readers.is_blank()).then(|| Box::new((faults, readers)))
     };
 
     let size: usize = work
         .iter()
         .filter_map(|&(_, body)| Some(body?.inst_slots()))
         .sum();
-    let mut report = Report::default();
-    if size < PARALLEL_INSTRUCTIONS {
+    let findings: Vec<_> = if size < PARALLEL_INSTRUCTIONS {
         let mut scratch = Scratch::default();
         work.iter()
-            .for_each(|item| report.add(verify_one(&mut scratch, item)));
+            .map(|item| verify_one(&mut scratch, item))
+            .collect()
     } else {
-        let faults: Vec<_> = work
-            .par_iter()
+        work.par_iter()
             .map_init(Scratch::default, verify_one)
-            .collect();
-        faults.into_iter().for_each(|faults| report.add(faults));
+            .collect()
+    };
+    let mut report = Report::new(tables);
+    if module_level {
+        context.note_module_start(&mut report.readers);
+    }
+    for (faults, readers) in findings.into_iter().flatten().map(|found| *found) {
+        report.add(faults);
+        report.readers.merge(readers);
     }
     if module_level {
         let layout = tables.header.data_layout.as_ref();

@@ -1,21 +1,32 @@
 //! What the verifier finds.
 
+use super::Readers;
 use crate::{Block, Body, Inst, MdNode, Symbol, Tables};
 
 /// How many faults of one kind a report keeps.
 pub(super) const MOST_FAULTS: usize = 50;
 
 /// The outcome of verifying.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Report {
     /// The faults in module order, at most 50 of each kind and one for each instruction.
     pub faults: Vec<Fault>,
     /// How many more were found.
     pub omitted: usize,
+    /// Which LLVMs read it.
+    pub readers: Readers,
 }
 
 impl Report {
-    /// Whether LLVM would accept the module, perhaps after stripping its debug info.
+    pub(super) fn new(tables: &Tables) -> Self {
+        Self {
+            faults: Vec::new(),
+            omitted: 0,
+            readers: Readers::new(tables),
+        }
+    }
+
+    /// Whether some LLVM would accept the module, perhaps after stripping its debug info.
     pub fn is_valid(&self) -> bool {
         self.faults
             .iter()

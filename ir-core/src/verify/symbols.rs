@@ -235,12 +235,7 @@ impl Context<'_> {
                     .map(|body| &body.fields[..]);
                 match fields {
                     Some(&[Type::I32, function, key]) => is_pointer(function) && is_pointer(key),
-                    Some(&[Type::I32, function]) => {
-                        is_pointer(function)
-                            && Feature::ShortConstructors
-                                .versions()
-                                .contains(tables.dialect.min_llvm)
-                    }
+                    Some(&[Type::I32, function]) => is_pointer(function),
                     _ => false,
                 }
             }

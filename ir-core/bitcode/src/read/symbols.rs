@@ -75,7 +75,9 @@ impl<'r, 'a> Symbols<'r, 'a> {
             module::ASM => {
                 let text = text();
                 let lines = text.strip_suffix(b"\n").unwrap_or(&text);
-                (header.asm).extend(lines.split(|&byte| byte == b'\n').map(<[u8]>::to_vec));
+                for line in lines.split(|&byte| byte == b'\n') {
+                    header.add_assembly(&Default::default(), line);
+                }
             }
             module::SECTION_NAME => self.sections.push(self.tables.intern(text())),
             module::GC_NAME => self.collectors.push(self.tables.intern(text())),

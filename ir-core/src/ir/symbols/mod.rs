@@ -7,7 +7,7 @@ pub(super) use table::SymbolTable;
 
 use super::{
     Align, Attachment, AttrList, AttrSet, CallingConv, Comdat, Const, DllStorage, Linkage, Str,
-    TlsMode, Type, UnnamedAddr, Visibility,
+    Tables, TlsMode, Type, UnnamedAddr, Visibility,
 };
 
 id! {
@@ -196,5 +196,13 @@ impl SymbolData {
             SymbolKind::Alias(target) | SymbolKind::IFunc(target) => [Some(target), None, None],
         };
         constants.into_iter().flatten()
+    }
+}
+
+impl Tables {
+    /// Whether a variable of this name and type lists constructors or destructors without a key.
+    pub fn is_short_constructor_list(&self, name: &[u8], ty: Type) -> bool {
+        let fields = || self.member_count(self.member_type(ty, 0)?);
+        matches!(name, b"llvm.global_ctors" | b"llvm.global_dtors") && fields() == Some(2)
     }
 }

@@ -54,9 +54,9 @@ impl<'s> Parser<'_, 's> {
                 self.global_property(&mut data)?;
             }
         }
-        if let b"llvm.global_ctors" | b"llvm.global_dtors" = self.tables.bytes(name)
-            && let Some(entry) = self.tables.member_type(data.value_type, 0)
-            && self.tables.member_count(entry) == Some(2)
+        if self
+            .tables
+            .is_short_constructor_list(self.tables.bytes(name), data.value_type)
         {
             self.needs(Feature::ShortConstructors);
         }

@@ -20,7 +20,7 @@ use super::debug_info::subprogram_of;
 use super::operations::Operation;
 use super::report::{Checked, MOST_FAULTS};
 use super::types::Class;
-use super::{Fault, FaultKind};
+use super::{Fault, FaultKind, Readers};
 use crate::analysis::{Cfg, DominatorTree};
 use crate::{Block, Body, Inst, MdNode, Opcode, Tables, Type};
 use phis::Edges;
@@ -53,6 +53,7 @@ pub(super) fn verify(
     body: &Body,
     scratch: &mut Scratch,
     faults: &mut Vec<Fault>,
+    readers: &mut Readers,
 ) {
     let tables = context.tables;
     let Some(signature) = tables.signature(tables.symbol(body.function()).value_type) else {
@@ -73,12 +74,18 @@ pub(super) fn verify(
         has_debug_intrinsics: false,
     };
     for block in body.blocks() {
-        checker.verify_block(block, scratch, faults);
+        checker.verify_block(block, scratch, faults, readers);
     }
 }
 
 impl Checker<'_> {
-    fn verify_block(&mut self, block: Block, scratch: &mut Scratch, faults: &mut Vec<Fault>) {
+    fn verify_block(
+        &mut self,
+        block: Block,
+        scratch: &mut Scratch,
+        faults: &mut Vec<Fault>,
+        readers: &mut Readers,
+    ) {
         let body = self.body;
         let Some(last) = body.last_inst(block) else {
             return faults.push(invalid!("a block is empty").at_block(body, block));
@@ -87,7 +94,11 @@ impl Checker<'_> {
             if faults.len() > MOST_FAULTS {
                 return;
             }
-            if let Err(problem) = self.check_inst(block, inst, inst == last, scratch) {
+            let checked = self.check_inst(block, inst, inst == last, scratch);
+            if !matches!(&checked, Err(problem) if problem.kind() == FaultKind::Invalid) {
+                self.context.note_inst(readers, body, inst);
+            }
+            if let Err(problem) = checked {
                 // One fault in debug info tends to repeat on every instruction.
                 if problem.kind() == FaultKind::Invalid
                     || faults.iter().all(|fault| fault.kind == FaultKind::Invalid)
