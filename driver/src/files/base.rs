@@ -32,7 +32,7 @@ impl Base {
         let nameless = || Error::usage("standard input has no name to give a file in a folder");
         let path = resolved(input.path().ok_or_else(nameless)?)?;
         match path.strip_prefix(&self.0) {
-            Ok(relative) if relative != "" => Ok(relative.to_owned()),
+            Ok(relative) if !relative.as_os_str().is_empty() => Ok(relative.to_owned()),
             _ => Err(Error::usage(format_args!(
                 "{input} is not below {}",
                 self.0.display()

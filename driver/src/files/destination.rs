@@ -22,7 +22,9 @@ impl Destination {
         for _ in 0..MAX_LINKS {
             // `/dev/stdout` leads here. Replacing the file behind a descriptor would cut it off.
             let folder = folder_of(&path);
-            if folder == "/dev/fd" || folder.starts_with("/proc") && folder.ends_with("fd") {
+            if folder == Path::new("/dev/fd")
+                || folder.starts_with("/proc") && folder.ends_with("fd")
+            {
                 let is_ours = || folder.canonicalize().ok() == fs::canonicalize("/dev/fd").ok();
                 return Ok(match path.ends_with("1") && is_ours() {
                     true => Self::Stdout,
@@ -42,6 +44,6 @@ impl Destination {
 
 pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent()
-        .filter(|parent| *parent != "")
+        .filter(|parent| !parent.as_os_str().is_empty())
         .unwrap_or(Path::new("."))
 }

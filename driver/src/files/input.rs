@@ -24,7 +24,7 @@ pub(crate) struct Input {
 impl Input {
     /// The input that a command-line argument names; `-` is standard input.
     pub(crate) fn named(path: &Path) -> Self {
-        match path == "-" {
+        match path.as_os_str() == "-" {
             true => Self {
                 name: "<stdin>".to_owned(),
                 path: None,
@@ -91,7 +91,7 @@ impl Display for Input {
 pub(crate) fn find_inputs(arguments: &[PathBuf], skipped: &[&Path]) -> Result<Vec<Input>> {
     let mut inputs = Vec::new();
     for argument in arguments {
-        if argument == "-" || !argument.is_dir() {
+        if argument.as_os_str() == "-" || !argument.is_dir() {
             inputs.push(Input::named(argument));
             continue;
         }

@@ -20,7 +20,7 @@ pub(crate) enum Output {
 impl Output {
     /// The output that a command-line argument names; `-` is standard output.
     pub(crate) fn named(path: &Path) -> Self {
-        if path == "-" {
+        if path.as_os_str() == "-" {
             Self::Stdout
         } else {
             Self::File(path.to_owned())

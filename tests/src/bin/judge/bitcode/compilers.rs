@@ -75,8 +75,9 @@ impl Court<'_> {
                 driver,
                 direction,
             };
-            let what = format_args!("{version} {direction:?} {}", case[0].name);
-            self.tally.add(what, &trial.judge(&case)?[0]);
+            let (name, verdicts) = (&case[0].name, trial.judge(&case)?);
+            self.tally
+                .add(format_args!("{version} {direction:?} {name}"), &verdicts[0]);
         }
         Ok(())
     }
