@@ -21,7 +21,9 @@ mod symbols;
 mod types;
 mod versions;
 
-pub use attributes::{AttrKind, AttrRole, AttrShape, Carriers, Places, packed};
+pub use attributes::{
+    AttrKind, AttrRole, AttrShape, Carriers, Places, packed, string_attribute_readers,
+};
 pub use conventions::NamedConvention;
 pub use effects::{Access, Effects, Location, MemoryEffects};
 pub use features::Feature;

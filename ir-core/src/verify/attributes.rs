@@ -2,6 +2,7 @@
 //!
 //! An attribute that the schema does not know may stand anywhere, as one of a later LLVM must.
 
+use super::attribute_values::check_values;
 use super::context::Context;
 use super::report::Checked;
 use super::types::Class;
@@ -57,6 +58,7 @@ bitflags::bitflags! {
         const OPTSIZE = 1 << 19;
         const MINSIZE = 1 << 20;
         const ELEMENTTYPE = 1 << 21;
+        const ALLOCSIZE = 1 << 22;
     }
 }
 
@@ -116,6 +118,7 @@ fn mark_of(kind: AttrKind) -> Marks {
         AttrKind::OptSize => Marks::OPTSIZE,
         AttrKind::MinSize => Marks::MINSIZE,
         AttrKind::ElementType => Marks::ELEMENTTYPE,
+        AttrKind::AllocSize => Marks::ALLOCSIZE,
         _ => Marks::empty(),
     }
 }
@@ -156,6 +159,9 @@ impl AttrFacts {
         if check_combination(facts.marks).is_err() {
             facts.allowed.0 = Places::empty();
         }
+        if check_values(tables, set).is_err() {
+            facts.allowed.0 -= Places::FUNCTION;
+        }
         facts
     }
 }
@@ -194,6 +200,9 @@ impl Context<'_> {
             list.params.len() - 1
         );
         self.check_allowed(list.function, AttrPlace::Function, Type::VOID)?;
+        if self.marks(list.function).contains(Marks::ALLOCSIZE) {
+            self.check_alloc_size(list.function, params)?;
+        }
         if list.result != AttrSet::EMPTY {
             self.check_value_attrs(list.result, AttrPlace::Result, result)?;
         }
@@ -286,6 +295,7 @@ impl Context<'_> {
                 kind.keyword()
             );
         }
-        check_combination(self.marks(set))
+        check_combination(self.marks(set))?;
+        check_values(self.tables, set)
     }
 }

@@ -9,6 +9,7 @@
 #[macro_use]
 mod report;
 
+mod attribute_values;
 mod attributes;
 mod body;
 mod constants;

@@ -2,8 +2,10 @@
 
 pub mod packed;
 mod rows;
+mod strings;
 
 pub use rows::AttrKind;
+pub use strings::string_attribute_readers;
 
 use super::{Access, Effects, Feature, Location, MemoryEffects, Versions};
 

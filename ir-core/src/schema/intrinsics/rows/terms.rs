@@ -1,6 +1,7 @@
 //! The words in which rows are written.
 
 pub(super) use crate::schema::intrinsics::{Change::*, Filler::*, Intrinsic};
+pub(super) use crate::schema::versions::shorthand::*;
 
 use crate::schema::intrinsics::{Change, Overload, Role, Shape, Slot};
 use crate::schema::{Access, Effects, Location, MemoryEffects, Versions};
@@ -71,21 +72,6 @@ impl Intrinsic {
         self.change = change;
         self
     }
-}
-
-pub(super) const ALL: Versions = Versions::ALL;
-pub(super) const NONE: Versions = Versions::NONE;
-
-pub(super) const fn since(first: u32) -> Versions {
-    Versions::since(first)
-}
-
-pub(super) const fn until(last: u32) -> Versions {
-    Versions::until(last)
-}
-
-pub(super) const fn between(first: u32, last: u32) -> Versions {
-    Versions::between(first, last)
 }
 
 pub(super) const fn only(version: u32) -> Versions {
