@@ -60,6 +60,7 @@ rows! {
         MisshapenMatrix = "a matrix with another size than its rows and columns", until(10);
         SubvectorOverrun = "a subvector that overruns its vector", until(12);
         AnyThreadLocalAddress = "'threadlocal.address' of what is not thread-local", until(18);
+        UnusedMistypedIntrinsic = "a wrong signature of an intrinsic that is not called", until(22);
         MalformedScopes = "a malformed alias scope", until(13);
         MalformedAccessGroups = "a malformed access group", until(14);
 

@@ -44,6 +44,9 @@ pub(super) struct IntrinsicFacts {
     pub(super) is_mistyped: bool,
     /// A bit for each argument that must be a literal.
     pub(super) immediates: u16,
+    /// The LLVMs in which it is what it names. To others it may be a plain function, which would
+    /// fail to link.
+    pub(super) versions: Versions,
 }
 
 impl IntrinsicFacts {
@@ -56,6 +59,12 @@ impl IntrinsicFacts {
         } = intrinsics::reading(tables, name, function_type);
         let is_described = !Versions::LATER.covers(versions);
         let is_mistyped = row.is_none() && is_described && !readers.meets(versions);
+        // With a signature that no LLVM has, it is at best a plain function or a later LLVM's.
+        let knowers_or_readers = match row {
+            Some(_) => knowers,
+            None if is_described && !is_mistyped => readers,
+            None => Versions::ALL,
+        };
         let row = row.filter(|_| knowers.meets(versions));
         let params = row.iter().flat_map(|row| row.params).enumerate();
         let immediates = params.filter(|(_, slot)| slot.immediate.covers(versions & knowers));
@@ -65,6 +74,7 @@ impl IntrinsicFacts {
                 .or(row.map(Rule::of))
                 .unwrap_or(Rule::None),
             is_mistyped,
+            versions: knowers_or_readers,
             immediates: immediates.map(|(position, _)| 1 << position).sum(),
         }
     }

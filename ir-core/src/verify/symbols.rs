@@ -118,8 +118,14 @@ impl Context<'_> {
         data.constants()
             .try_for_each(|constant| self.check_constant(constant).map(drop))?;
         let body = self.module.bodies.get(symbol);
-        if self.callees[symbol.index()].intrinsic.is_some() {
+        if let Some(intrinsic) = self.callees[symbol.index()].intrinsic {
             ensure!(body.is_none(), "an intrinsic cannot be defined");
+            ensure!(
+                !intrinsic.is_mistyped
+                    || tables.dialect.some_read(Feature::UnusedMistypedIntrinsic),
+                "the intrinsic {} does not have this signature",
+                self.show_symbol(symbol)
+            );
             // LLVM replaces an intrinsic's attributes by its own.
             return Ok(());
         }

@@ -119,3 +119,22 @@ fn what_cannot_be_respelt_is_an_error_that_names_the_pass() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn an_intrinsic_that_the_llvm_lacks_is_an_error_only_from_a_pass() -> Result<()> {
+    let cause = "'@llvm.scmp.i32.i32' with this signature needs LLVM 19 or later";
+    let added = edit(18, "recent", "")?;
+    assert_eq!(added.status.code(), Some(1));
+    assert!(
+        added.stderr.contains("recent") && added.stderr.contains(cause),
+        "{}",
+        added.stderr
+    );
+    let given = edit(18, "", "declare i32 @llvm.scmp.i32.i32(i32, i32)")?;
+    assert!(
+        given.status.success() && given.stderr.contains(cause),
+        "{}",
+        given.stderr
+    );
+    need!(Llvm::find(19)).accepts(output(19, "recent", "")?)
+}

@@ -234,6 +234,9 @@ impl<'s> Parser<'_, 's> {
             }
             _ if has_arguments => {
                 let terms = self.optional_terms()?;
+                if terms.is_empty() {
+                    return Err(lacks("arguments"));
+                }
                 attr_values::interpret(self.tables, kind, &terms).unwrap_or(AttrValue::Text(terms))
             }
             AttrShape::Flag | AttrShape::OptionalBytes | AttrShape::UnwindTable => AttrValue::None,

@@ -1,6 +1,7 @@
 //! The LLVMs that read what is outside function bodies.
 
 use super::Readers;
+use super::shared::Lazy;
 use crate::schema::{Feature, Places};
 use crate::verify::context::Context;
 use crate::verify::report::Problem;
@@ -23,6 +24,15 @@ impl Context<'_> {
         match &data.kind {
             SymbolKind::Function(function) => {
                 self.note_attrs(readers, function.attrs, place);
+                if let Some(intrinsic) = self.callees[symbol.index()].intrinsic {
+                    let text = || {
+                        format!(
+                            "the intrinsic {} with this signature",
+                            self.show_symbol(symbol)
+                        )
+                    };
+                    readers.note(intrinsic.versions, Lazy(text), place);
+                }
                 readers.note_if(
                     data.address_space != 0,
                     Feature::FunctionAddressSpace,

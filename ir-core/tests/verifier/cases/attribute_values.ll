@@ -26,3 +26,5 @@ declare ptr @g(ptr) allocsize(0) ; error: parameter 0
 
 declare void @unbounded() vscale_range(2, 0)
 declare void @f() vscale_range(4, 2) ; error: above its maximum
+
+declare ptr @f() allockind() ; error: needs arguments

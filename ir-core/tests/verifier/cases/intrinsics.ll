@@ -197,3 +197,10 @@ define void @f() {
   %r = call ptr @llvm.call.preallocated.arg(token %t, i32 0) ; error: 'preallocated'
   ret void
 }
+
+declare i64 @llvm.sqrt.i64(i64)
+
+; llvm 23
+declare i64 @llvm.sqrt.i64(i64) ; error: signature
+!llvm.ident = !{!0}
+!0 = !{!"clang version 23.1.0"}

@@ -36,6 +36,7 @@ passes! {
     DynamicSize = "dynamic-size" dynamic_size;
     Misaligned = "misaligned" misaligned;
     Mistyped = "mistyped" mistyped;
+    Recent = "recent" recent;
 }
 
 fn call(at: &Builder, base: &str, overloads: &[Type], result: Type, arguments: &[Value]) -> Call {
@@ -173,4 +174,9 @@ fn mistyped(at: &Builder, _: Value, _: Value) {
         Type::int(32),
         &[mask()],
     );
+}
+
+fn recent(at: &Builder, _: Value, _: Value) {
+    let i32 = Type::int(32);
+    call(at, "llvm.scmp", &[i32, i32], i32, &[int(1), int(2)]);
 }
