@@ -30,6 +30,7 @@ impl Args {
                 Reading {
                     input,
                     llvm: self.llvm,
+                    writes_text: false,
                     threads: &self.threads,
                     timings: &mut Timings::default(),
                 }

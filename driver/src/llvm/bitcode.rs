@@ -55,7 +55,7 @@ pub(crate) fn assemble(file: &str, wanted: Wanted, module: &Module) -> Result<Ve
     let tool = Tool::find("llvm-as", wanted, file)?;
     let pointers = pointer_flag(tool.version, module.tables.dialect.has_typed_pointers());
     // ThinLTO names a module's statics after its hash, and `llvm-as` drops the one in the text.
-    let hash = module.has_summary().then_some("-module-hash");
+    let hash = module.has_text_summary().then_some("-module-hash");
     tool.run(file, pointers.into_iter().chain(hash), |stdin| {
         passmill_ir::text::write(module, stdin)
     })

@@ -85,8 +85,12 @@ impl Reading<'_> {
         let parsed = (self.timings).time("read bitcode", || source.open(&options)?.finish());
         self.check_unchanged(file)?;
         let mut parsed = match (parsed, whole) {
-            (Ok(parsed), Some(bitcode)) if parsed.has_summary && stated.is_some_and(has_tool) => {
-                tracing::info!("{name} has a summary, so it goes through llvm-dis");
+            (Ok(parsed), Some(bitcode))
+                if self.writes_text
+                    && parsed.module.lto_records.summary_block.is_some()
+                    && stated.is_some_and(has_tool) =>
+            {
+                tracing::info!("{name} has a summary, which only llvm-dis prints");
                 return self.disassemble(encoded, bitcode, file);
             }
             (Ok(parsed), _) => parsed,

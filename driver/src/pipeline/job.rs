@@ -8,12 +8,12 @@ use std::time::Duration;
 use passmill_host::{Session, Settings};
 use passmill_ir::Module;
 
+use super::encode::{encode, warn_of_lost_summary};
 use super::runner::Runner;
 use super::selection::Selection;
 use super::{Plan, Reading, Stop, Threads};
 use crate::error::Result;
 use crate::files::{Care, Input, Output, create_folder};
-use crate::llvm::bitcode::{self, Wanted};
 use crate::observe::{DumpFolder, Journal, ObserveArgs, Observer};
 
 /// The form of an output.
@@ -23,7 +23,7 @@ use crate::observe::{DumpFolder, Journal, ObserveArgs, Observer};
 pub(crate) enum Format {
     /// Text
     Ll,
-    /// Bitcode, through the installed llvm-as
+    /// Bitcode
     Bc,
 }
 
@@ -83,6 +83,7 @@ impl Mill<'_> {
         let read = Reading {
             input: &job.input,
             llvm: self.settings.llvm,
+            writes_text: job.format == Format::Ll,
             threads: self.threads,
             timings: &mut observer.journal.timings,
         }
@@ -127,14 +128,10 @@ impl Mill<'_> {
             ..Care::default()
         };
         if job.format == Format::Ll {
+            warn_of_lost_summary(module, &job.input.name);
             return job.output.write_with(care, write_text);
         }
-        let dialect = module.tables.dialect;
-        let wanted = match self.settings.llvm {
-            Some(version) => Wanted::Exactly(version),
-            None => Wanted::AtLeast(*dialect.versions().start()),
-        };
-        let bytes = bitcode::assemble(&job.output.to_string(), wanted, module)?;
-        job.output.write_with(care, |file| file.write_all(&bytes))
+        let bitcode = encode(module, &job.output.to_string())?;
+        job.output.write_with(care, |file| bitcode.write_to(file))
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod batch;
 mod check;
 mod decode;
+mod encode;
 mod job;
 mod plan;
 mod read;

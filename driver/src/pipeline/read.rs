@@ -85,6 +85,8 @@ pub(crate) struct Reading<'a> {
     pub(crate) input: &'a Input,
     /// The user's choice.
     pub(crate) llvm: Option<u32>,
+    /// Whether the module is to be written as text.
+    pub(crate) writes_text: bool,
     pub(crate) threads: &'a Threads,
     pub(crate) timings: &'a mut Timings,
 }

@@ -242,6 +242,8 @@ pub mod metadata {
     pub const INDEX_OFFSET: u32 = 38;
     /// `[bits from each node to the next...]`
     pub const INDEX: u32 = 39;
+    /// `[values as metadata...]`, a `!DIArgList`.
+    pub const ARG_LIST: u32 = 46;
 }
 
 /// Records of [`block::CONSTANTS`]. Values are absolute here.
@@ -312,6 +314,10 @@ pub mod constant {
     pub const PTRAUTH_OLD: u32 = 33;
     /// Like [`PTRAUTH_OLD`], and then a deactivation symbol.
     pub const PTRAUTH: u32 = 34;
+    /// Like [`INTEGER`], for a byte type.
+    pub const BYTE: u32 = 35;
+    /// Like [`WIDE_INTEGER`], for a byte type.
+    pub const WIDE_BYTE: u32 = 36;
 }
 
 /// Records of [`block::FUNCTION`].
@@ -450,6 +456,12 @@ pub mod call {
     pub const HAS_FLAGS: u64 = 1 << 17;
     /// Like [`EXPLICIT_TYPE`], beside the unshifted convention of an `invoke`.
     pub const INVOKE_EXPLICIT_TYPE: u64 = 1 << 13;
+}
+
+/// The records of a summary that depend on the rest of the file.
+pub mod summary {
+    /// `[name of a type, (offset, value)...]`
+    pub const VIRTUAL_TABLES: u32 = 22;
 }
 
 /// Records of [`block::USE_LISTS`].

@@ -6,3 +6,6 @@ mod read;
 pub use read::{
     Error as ReadError, MAX_LEN, Parsed, ReadOptions, Reader, Source, is_bitcode, modules, read,
 };
+mod write;
+
+pub use write::{Bitcode, WriteError, llvm_of, write};

@@ -381,7 +381,7 @@ impl Tables {
     }
 
     /// An integer read as signed, if it fits.
-    pub(crate) fn const_as_i64(&self, constant: Const) -> Option<i64> {
+    pub fn const_as_i64(&self, constant: Const) -> Option<i64> {
         match self.const_kind(constant) {
             ConstKind::Int(value) => Some(sign_extend(
                 *value,

@@ -11,6 +11,7 @@ mod convention;
 mod dialect;
 mod instruction;
 mod interner;
+mod lto_records;
 mod metadata;
 mod module;
 mod result_type;
@@ -30,6 +31,7 @@ pub use convention::CallingConv;
 pub use dialect::{DebugFormat, Dialect, PointerStyle};
 pub use instruction::{Align, Bundle, Details, DetailsData, InstData};
 pub(crate) use interner::{run_hash, widen};
+pub use lto_records::{LtoRecords, SummaryRecord};
 pub use metadata::{
     Attachment, Md, MdBatch, MdField, MdKind, MdName, MdNode, MdNodeData, NamedMetadata, NodeError,
 };

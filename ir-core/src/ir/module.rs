@@ -1,6 +1,6 @@
 //! A module: shared tables, and the bodies beside them.
 
-use super::{Body, Dialect, Symbol, Tables, Term, UseOrders, Value};
+use super::{Body, Dialect, LtoRecords, Symbol, Tables, Term, UseOrders, Value};
 
 /// An LLVM module. Its two fields can be borrowed apart, so that many threads each edit one
 /// body while all of them read, and add to, the tables.
@@ -9,6 +9,8 @@ pub struct Module {
     pub tables: Box<Tables>,
     /// The body of each defined function.
     pub bodies: Bodies,
+    /// The summary and the hash, if the module was read from bitcode.
+    pub lto_records: LtoRecords,
     /// The `^N = ...` entries.
     pub(crate) summary: Vec<(u32, Term)>,
     pub(crate) use_list_orders: Vec<UseListOrder>,
@@ -80,6 +82,7 @@ impl Module {
         Self {
             tables: Box::new(Tables::new(dialect)),
             bodies: Bodies::default(),
+            lto_records: LtoRecords::default(),
             summary: Vec::new(),
             use_list_orders: Vec::new(),
             use_orders: UseOrders::default(),
@@ -114,8 +117,8 @@ impl Module {
         self.tables.mark_erased(symbol);
     }
 
-    /// Whether it has a summary for link-time optimisation.
-    pub fn has_summary(&self) -> bool {
+    /// Whether it has the text of a summary for link-time optimisation.
+    pub fn has_text_summary(&self) -> bool {
         !self.summary.is_empty()
     }
 
@@ -137,7 +140,10 @@ impl Module {
     /// Drops the summary and the use-list orders, which any change to the module makes stale.
     pub fn drop_stale_records(&mut self) -> Dropped {
         let mut dropped = Dropped {
-            summary: !std::mem::take(&mut self.summary).is_empty(),
+            summary: !std::mem::take(&mut self.summary).is_empty()
+                | std::mem::take(&mut self.lto_records)
+                    .summary_block
+                    .is_some(),
             use_list_orders: !std::mem::take(&mut self.use_list_orders).is_empty(),
         };
         // Compilers put these in all bitcode, unasked, so their loss is not worth telling.

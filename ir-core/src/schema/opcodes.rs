@@ -161,6 +161,15 @@ impl Opcode {
         *TABLE[row].get(column)?
     }
 
+    /// Its number among those of its class, which share a record in bitcode.
+    #[inline]
+    pub const fn operation(self) -> u8 {
+        match self.class().numbered() {
+            Some((_, number)) => number as u8,
+            None => 0,
+        }
+    }
+
     /// Whether it ends a block.
     #[inline]
     pub const fn is_terminator(self) -> bool {

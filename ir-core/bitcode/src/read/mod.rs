@@ -19,6 +19,7 @@ mod limits;
 mod metadata;
 mod module;
 mod operations;
+mod summary;
 mod symbols;
 mod types;
 
@@ -57,8 +58,6 @@ pub struct Parsed {
     pub warnings: Vec<String>,
     /// The kind of processor that the wrapper names, if the file has a wrapper.
     pub wrapper: Option<u32>,
-    /// Whether the module has a summary for LTO.
-    pub has_summary: bool,
 }
 
 /// Reads a file of one module. A large one is read on the current rayon pool, with the same result.

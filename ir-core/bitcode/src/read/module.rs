@@ -13,7 +13,7 @@ use super::layout::{Layout, Records};
 use super::limits::Budget;
 use super::metadata::ModuleMetadata;
 use super::symbols::{self, Symbols};
-use super::{Parsed, ReadOptions, Reader, attributes, dialect, is_debug_intrinsic, types};
+use super::{Parsed, ReadOptions, Reader, attributes, dialect, is_debug_intrinsic, summary, types};
 use crate::codes::{self, block};
 
 pub(super) fn open<'a>(source: &Source<'a>, options: &ReadOptions) -> Result<Reader<'a>> {
@@ -82,16 +82,26 @@ pub(super) fn open<'a>(source: &Source<'a>, options: &ReadOptions) -> Result<Rea
     if context.is_before_7 && context.drops_debug_info(&spans)? {
         warnings.push("the debug info is dropped, because it is older than LLVM 7".to_owned());
     }
-    let summaries = [block::SUMMARY, block::FULL_LTO_SUMMARY];
+    let strings = string_table.unwrap_or_default();
+    let records = summary::read(
+        &context.stream,
+        &layout,
+        strings,
+        &module.tables,
+        &mut budget,
+    )?;
+    if !context.is_before_7 && summary::has_usual_order(&layout) {
+        module.lto_records = records;
+    } else if records.summary_block.is_some() {
+        warnings
+            .push("the module summary is dropped, because it cannot be written again".to_owned());
+    }
     let mut reader = Reader {
         unread: pair_bodies(&found.defined, &layout.bodies)?,
         parsed: Parsed {
             module,
             warnings,
             wrapper: source.wrapper,
-            has_summary: summaries
-                .iter()
-                .any(|&kind| layout.blocks(kind).next().is_some()),
         },
         context,
         metadata,

@@ -60,7 +60,7 @@ impl Body {
 
     /// Whether `block`, which may be another body's, names a placed block of this one.
     #[inline]
-    pub(crate) fn has_block(&self, block: Block) -> bool {
+    pub fn has_block(&self, block: Block) -> bool {
         block.index() < self.blocks.len() && self.is_block_placed(block)
     }
 

@@ -169,6 +169,13 @@ impl Body {
         self.cfg_edits
     }
 
+    /// The `uselistorder` directives of its parameters, blocks and instructions.
+    pub fn local_use_list_orders(&self) -> impl Iterator<Item = (Value, &[u32])> {
+        let orders = self.use_list_orders.iter();
+        let local = orders.filter(|order| order.value.is_local());
+        local.map(|order| (order.value, &*order.indexes))
+    }
+
     /// The size of a table that is indexed by instruction.
     #[inline]
     pub fn inst_slots(&self) -> usize {
@@ -177,7 +184,7 @@ impl Body {
 
     /// The size of a table that is indexed by block.
     #[inline]
-    pub(crate) fn block_slots(&self) -> usize {
+    pub fn block_slots(&self) -> usize {
         self.blocks.len()
     }
 

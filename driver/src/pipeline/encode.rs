@@ -1,0 +1,57 @@
+//! From a module to bitcode: by our own writer, or else by the installed LLVM.
+
+use std::fmt::Display;
+
+use passmill_bitcode::Bitcode;
+use passmill_ir::Module;
+use passmill_ir::schema::Versions;
+
+use crate::diagnostic::{Diagnostic, Place};
+use crate::error::Result;
+use crate::llvm::bitcode::{Wanted, assemble};
+use crate::llvm::find_tool;
+
+/// The bitcode for `file`.
+pub(super) fn encode(module: &Module, file: &str) -> Result<Bitcode> {
+    let llvm = passmill_bitcode::llvm_of(module);
+    let through_llvm = |wanted| assemble(file, wanted, module).map(Bitcode::from);
+    // A fork of LLVM may know what we do not.
+    let or_refuse = |why: &dyn Display, help: &str| match find_tool("llvm-as", llvm) {
+        Some(_) => {
+            tracing::info!("{why}");
+            through_llvm(Wanted::Exactly(llvm))
+        }
+        None => Err(Diagnostic::error(why)
+            .at(Place::file(file))
+            .help(help)
+            .into_failure()),
+    };
+    if llvm > Versions::NEWEST {
+        return through_llvm(match module.tables.dialect.stated_llvm {
+            Some(_) => Wanted::Exactly(llvm),
+            None => Wanted::AtLeast(llvm),
+        });
+    }
+    if module.has_text_summary() {
+        let why = format!("only `llvm-as` of LLVM {llvm} makes bitcode of a summary in text");
+        return or_refuse(
+            &why,
+            "put it on PATH, or remove the lines that start with `^`",
+        );
+    }
+    passmill_bitcode::write(module)
+        .or_else(|why| or_refuse(&why, "name another LLVM with --llvm, or write text"))
+}
+
+/// For a module from `file` that is written as text.
+pub(super) fn warn_of_lost_summary(module: &Module, file: &str) {
+    if module.lto_records.summary_block.is_some() {
+        let llvm = passmill_bitcode::llvm_of(module);
+        Diagnostic::warning("the text lacks the module summary")
+            .at(Place::file(file))
+            .help(format_args!(
+                "write bitcode, or put `llvm-dis` of LLVM {llvm} on PATH"
+            ))
+            .emit();
+    }
+}
