@@ -73,7 +73,7 @@ pub(crate) fn add_tests(mut suite: Suite) -> Suite {
             }
         }
     }
-    for version in [8, 11] {
+    for version in [8, 11, 23] {
         let setup = Setup {
             version,
             target: X86_64,

@@ -9,7 +9,7 @@ use passmill_tests::{Llvm, Result, Run, Suite, repository};
 use crate::{helpers, run_pass};
 
 pub(crate) fn add_tests(mut suite: Suite) -> Suite {
-    for version in [11, 14, 16, 19, 22] {
+    for version in [11, 14, 16, 19, 22, 23] {
         for target in ["spir64", "amdgcn-amd-amdhsa", "nvptx64"] {
             for level in ["-O0", "-O2"] {
                 let name = format!("unknown code clang-{version} {target} {level}");

@@ -12,7 +12,7 @@ use passmill_tests::{Result, Suite};
 /// A version of clang, a file in `programs`, and the flags to compile it with.
 type Build = (u32, &'static str, &'static [&'static str]);
 
-const BUILDS: [Build; 11] = [
+const BUILDS: [Build; 12] = [
     (8, "control.c", &["-O2", "-g"]),
     (11, "exceptions.cpp", &["-O2", "-g"]),
     (13, "control.c", &["-O0"]),
@@ -21,6 +21,7 @@ const BUILDS: [Build; 11] = [
     (16, "control.c", &["-O2"]),
     (22, "control.c", &["-O0"]),
     (22, "control.c", &["-O2", "-g"]),
+    (23, "control.c", &["-O2", "-g"]),
     (14, "exceptions.cpp", &["-O2", "-g"]),
     (22, "exceptions.cpp", &["-O0", "-g"]),
     (22, "exceptions.cpp", &["-O2"]),

@@ -13,7 +13,7 @@ fn main() {
     Suite::for_plugin(NAME)
         .test(llvms_test_passes_unchanged)
         .test(debug_information_changes_no_code)
-        .test(old_llvms_read_and_run_the_result)
+        .test(other_llvms_read_and_run_the_result)
         .test(a_stride_that_a_later_llvm_changes_is_left)
         .test(sqlite_is_counted_and_gives_the_same_answers)
         .test(execution::predictions_hold_in_generated_programs)
@@ -69,9 +69,9 @@ fn debug_information_changes_no_code() -> Result<()> {
 }
 
 /// `PASSMILL_SEEDS` asks for more programs.
-fn old_llvms_read_and_run_the_result() -> Result<()> {
+fn other_llvms_read_and_run_the_result() -> Result<()> {
     let seeds = std::env::var("PASSMILL_SEEDS").map_or(Ok(3), |seeds| seeds.parse())?;
-    for (writer, reader) in [(8, 7), (8, 9), (11, 11), (12, 12)] {
+    for (writer, reader) in [(8, 7), (8, 9), (11, 11), (12, 12), (23, 23)] {
         let (clang, llvm) = (Llvm::find(writer)?, Llvm::find(reader)?);
         let debug = if writer > reader { "-g0" } else { "-g" };
         let mut changed = 0;
