@@ -102,6 +102,12 @@ impl Problem {
         self.0.kind
     }
 
+    /// The same, as a fault for which LLVM refuses the module.
+    pub(super) fn into_invalid(mut self) -> Self {
+        self.0.kind = FaultKind::Invalid;
+        self
+    }
+
     pub(super) fn in_module(self) -> Fault {
         *self.0
     }

@@ -9,6 +9,7 @@ mod rules;
 mod scalars;
 mod store;
 mod table;
+mod uses;
 
 use super::Str;
 

@@ -26,7 +26,7 @@ pub enum NodeError {
 
 impl NodeError {
     /// That a field does not hold what its row calls for.
-    pub(crate) fn value(row: &FieldRow) -> Self {
+    pub fn value(row: &FieldRow) -> Self {
         Self::Value(row.name, row.shape, row.nullable != Versions::NONE)
     }
 }
@@ -55,6 +55,29 @@ fn all_if(condition: bool) -> Versions {
     }
 }
 
+/// Whether a location is as nearly all are. They are most of the nodes.
+#[inline]
+fn is_plain_location(data: &MdNodeData) -> bool {
+    let is = |field: MdField, name| field.is(name) && matches!(field.value(), Md::Node(_));
+    let (line, rest) = match *data.fields() {
+        [line, column, ref rest @ ..] if column.is(DiField::Column) => {
+            if !matches!(column.value(), Md::Int(..=0xffff)) {
+                return false;
+            }
+            (line, rest)
+        }
+        [line, ref rest @ ..] => (line, rest),
+        [] => return false,
+    };
+    line.is(DiField::Line)
+        && matches!(line.value(), Md::Int(_))
+        && match *rest {
+            [scope] => is(scope, DiField::Scope),
+            [scope, outer] => is(scope, DiField::Scope) && is(outer, DiField::InlinedAt),
+            _ => false,
+        }
+}
+
 impl Tables {
     /// The LLVMs whose parser takes a node: its kind, its fields and their values. It does not
     /// look at the nodes that this one refers to. What the schema does not know gives
@@ -66,6 +89,7 @@ impl Tables {
             MdKind::Unknown(_) => Ok(Versions::LATER),
             MdKind::Debug(DiKind::ArgList) => Ok(DiKind::ArgList.row().versions),
             MdKind::Debug(DiKind::Expression) => self.expression_versions(data),
+            MdKind::Debug(DiKind::Location) if is_plain_location(data) => Ok(Versions::ALL),
             MdKind::Debug(kind) => self.field_versions(kind, data),
         }
     }
@@ -89,6 +113,41 @@ impl Tables {
                 }
                 _ => None,
             })
+    }
+
+    /// For a message, the part of a node that none of `llvms` reads.
+    pub fn describe_md_node_for(&self, data: &MdNodeData, llvms: Versions) -> String {
+        if let Some((what, word)) = self.unknown_md_part(data) {
+            return format!("the {what} '{}'", word.escape_ascii());
+        }
+        let Some(kind) = data.debug_kind() else {
+            return "a tuple".into();
+        };
+        let is_unread = |versions: Versions| !versions.meets(llvms);
+        let part = |field: &MdField| {
+            let row = data.kind().field_row(field.name());
+            match (row, field.value()) {
+                (Some(row), _) if is_unread(row.versions) => {
+                    Some(format!("the field '{}' of ", row.name.name()))
+                }
+                (_, Md::Named(name)) if is_unread(name.versions()) => {
+                    Some(format!("'{}' in ", name.name()))
+                }
+                (Some(row), _) if is_unread(self.versions_of_field(row, *field)) => {
+                    Some(format!("this value for '{}' in ", row.name.name()))
+                }
+                _ => None,
+            }
+        };
+        let mut rows = kind.row().fields.iter();
+        let absent = rows.find(|row| is_unread(row.optional) && data.field(row.name).is_none());
+        let part = match is_unread(kind.row().versions) {
+            true => None,
+            false => data.fields().iter().find_map(part),
+        };
+        let absent = absent.map(|row| format!(" without '{}'", row.name.name()));
+        let (before, after) = (part.unwrap_or_default(), absent.unwrap_or_default());
+        format!("{before}a '{}'{after}", kind.name())
     }
 
     fn expression_versions(&self, data: &MdNodeData) -> Result<Versions, NodeError> {
@@ -147,9 +206,7 @@ impl Tables {
         if row.is_always_distinct && !data.is_distinct() {
             return Err(NodeError::Rule("this kind of node must be `distinct`"));
         }
-        if kind != DiKind::Location {
-            self.check_across_fields(kind, data)?;
-        }
+        self.check_across_fields(kind, data)?;
         Ok(versions)
     }
 

@@ -5,7 +5,9 @@ use std::sync::OnceLock;
 use super::{MdField, MdKind, MdNode, MdNodeData};
 use crate::Tables;
 
-const PAGE_LEN: usize = 32;
+pub(super) const PAGE_LEN: usize = 32;
+/// Batches stop here, which leaves ids for the passes.
+const MAX_NODES: usize = 1 << 26;
 
 type Page = [OnceLock<MdNodeData>; PAGE_LEN];
 
@@ -15,8 +17,8 @@ pub(super) struct Store {
     pages: boxcar::Vec<Box<Page>>,
 }
 
-/// The positions that are left in the page that was last taken.
-pub(super) type FreeSlots = std::ops::Range<usize>;
+/// Positions in one page.
+pub(super) type Slots = std::ops::Range<usize>;
 
 impl Store {
     /// One more than the last position that may be in use.
@@ -39,7 +41,7 @@ impl Store {
         assert!(was_free.is_ok(), "a node is given its contents once");
     }
 
-    pub(super) fn take_page(&self) -> FreeSlots {
+    pub(super) fn take_page(&self) -> Slots {
         let page = Box::new([const { OnceLock::new() }; PAGE_LEN]);
         let first = self.pages.push(page) * PAGE_LEN;
         first..first + PAGE_LEN
@@ -50,8 +52,8 @@ impl Store {
 /// found as uniqued nodes like any others.
 pub struct MdBatch<'a> {
     tables: &'a Tables,
-    free: FreeSlots,
-    pages: Vec<FreeSlots>,
+    free: Slots,
+    pages: Vec<Slots>,
 }
 
 impl<'a> MdBatch<'a> {
@@ -64,16 +66,19 @@ impl<'a> MdBatch<'a> {
         }
     }
 
-    /// The id of a node that is an empty tuple until it is filled.
+    /// The id of a node that is an empty tuple until it is filled, unless ids have run out.
     #[inline]
-    pub fn reserve(&mut self) -> MdNode {
+    pub fn reserve(&mut self) -> Option<MdNode> {
         let table = &self.tables.metadata;
         if self.free.is_empty() {
+            if self.tables.md_node_count() >= MAX_NODES {
+                return None;
+            }
             self.free = table.added.take_page();
             self.pages.push(self.free.clone());
         }
         self.free.start += 1;
-        table.added_node(self.free.start - 1)
+        Some(table.added_node(self.free.start - 1))
     }
 
     /// Gives its contents to a node that this batch has reserved and not filled.

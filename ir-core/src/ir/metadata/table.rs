@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::node::EMPTY_TUPLE;
-use super::store::{FreeSlots, Store};
+use super::store::{PAGE_LEN, Slots, Store};
 use super::{Md, MdField, MdKind, MdNode, MdNodeData};
 use crate::Tables;
 
@@ -25,15 +25,15 @@ pub(in crate::ir) struct MdTable {
     /// Built when a pass first asks for a uniqued node.
     numbered_index: OnceLock<HashTable<MdNode>>,
     added_index: Mutex<AddedIndex>,
-    /// Where the nodes go that are added one by one.
-    free: Mutex<FreeSlots>,
+    /// The slots of the nodes that were added one by one, page by page. The last may not be full.
+    singles: Mutex<Vec<Slots>>,
 }
 
 #[derive(Default)]
 struct AddedIndex {
     nodes: HashTable<MdNode>,
     /// The pages of batches. They are entered when a uniqued node is next asked for.
-    pending: Vec<FreeSlots>,
+    pending: Vec<Slots>,
 }
 
 impl MdTable {
@@ -61,12 +61,19 @@ impl MdTable {
     }
 
     fn reserve(&self) -> MdNode {
-        let free = &mut *self.free.lock();
-        if free.start == free.end {
-            *free = self.added.take_page();
-        }
-        free.start += 1;
-        self.added_node(free.start - 1)
+        let singles = &mut *self.singles.lock();
+        let position = match singles.last_mut() {
+            Some(last) if last.len() < PAGE_LEN => {
+                last.end += 1;
+                last.end - 1
+            }
+            _ => {
+                let first = self.added.take_page().start;
+                singles.push(first..first + 1);
+                first
+            }
+        };
+        self.added_node(position)
     }
 
     #[inline]
@@ -74,7 +81,7 @@ impl MdTable {
         self.added.fill(node.index() - self.numbered_count, data);
     }
 
-    pub(super) fn index_later(&self, pages: &mut Vec<FreeSlots>) {
+    pub(super) fn index_later(&self, pages: &mut Vec<Slots>) {
         self.added_index.lock().pending.append(pages);
     }
 
@@ -171,6 +178,18 @@ impl Tables {
         (0..self.md_node_count()).filter_map(|index| self.md_node_from_index(index))
     }
 
+    /// The nodes that the input did not number and that no batch has added.
+    pub(crate) fn single_md_nodes(&self) -> impl Iterator<Item = MdNode> {
+        let pages = self.metadata.singles.lock().clone();
+        let positions = pages.into_iter().flatten();
+        positions.map(|position| self.metadata.added_node(position))
+    }
+
+    /// Whether a batch has added nodes, as the reader of bitcode does.
+    pub(crate) fn has_batched_md_nodes(&self) -> bool {
+        self.metadata.singles.lock().len() * PAGE_LEN < self.metadata.added.end()
+    }
+
     /// The `N` of a node that the input defined as `!N`.
     #[inline]
     pub(crate) fn md_node_number(&self, node: MdNode) -> Option<u32> {
@@ -211,7 +230,7 @@ impl Tables {
     }
 
     /// A new node that is not looked up first, as the nodes of a cycle have to be made.
-    pub fn create_md_node(
+    pub(crate) fn create_md_node(
         &self,
         kind: MdKind,
         is_distinct: bool,

@@ -176,29 +176,6 @@ impl DiConstant {
     pub fn versions(self) -> Versions {
         self.row().versions
     }
-
-    /// For an operation, what follows it in a `DIExpression`: for each argument, the names that
-    /// it is printed with, if any.
-    pub fn arguments(self) -> &'static [Option<Family>] {
-        match self.name() {
-            "DW_OP_LLVM_convert" => &[None, Some(Family::Encoding)],
-            "DW_OP_LLVM_fragment"
-            | "DW_OP_LLVM_extract_bits_sext"
-            | "DW_OP_LLVM_extract_bits_zext"
-            | "DW_OP_bregx" => &[None, None],
-            "DW_OP_constu"
-            | "DW_OP_consts"
-            | "DW_OP_plus_uconst"
-            | "DW_OP_deref_size"
-            | "DW_OP_regx"
-            | "DW_OP_entry_value"
-            | "DW_OP_LLVM_entry_value"
-            | "DW_OP_LLVM_tag_offset"
-            | "DW_OP_LLVM_arg" => &[None],
-            name if name.starts_with("DW_OP_breg") => &[None],
-            _ => &[],
-        }
-    }
 }
 
 impl std::fmt::Debug for DiConstant {

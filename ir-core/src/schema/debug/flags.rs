@@ -112,6 +112,10 @@ impl FlagKind {
     /// The bit of `spFlags` that stands for `isOptimized`.
     pub const OPTIMIZED: u32 = 1 << 4;
 
+    /// The bit of `flags` that marked the main subprogram, the bit of `spFlags` that does now, and
+    /// the LLVMs that have the latter.
+    pub const MAIN_SUBPROGRAM: (u64, u64, Versions) = (1 << 21, 1 << 8, since(9));
+
     fn rows(self) -> &'static [Row] {
         match self {
             Self::General => GENERAL,

@@ -5,6 +5,7 @@ mod fields;
 mod flags;
 mod kinds;
 mod names;
+mod operations;
 mod record;
 mod rows;
 
@@ -14,6 +15,7 @@ pub use constants::{DiConstant, Family};
 pub use fields::{DiField, FieldRow, Shape, Shown};
 pub use flags::{DiFlags, FlagKind};
 pub use kinds::{KindRow, MAX_FIELDS};
+pub use operations::{OperationRow, Position};
 pub use record::Slot;
 pub use rows::DiKind;
 

@@ -16,7 +16,7 @@ pub enum Slot {
     Expression(DiField),
     /// Like `Constant` if the first place has the row's `sizes_bit`, and otherwise like `Plain`.
     Size(DiField),
-    /// A number with its sign in the lowest bit.
+    /// Twice a number, with all bits flipped if it is negative.
     Rotated(DiField),
     /// One more than the number, or 0.
     Successor(DiField),
@@ -30,7 +30,7 @@ pub enum Slot {
     PointerAuth,
     /// How many bits the number in `Words` has.
     Width(DiField),
-    /// To the end, the words of a number, lowest first and each like `Rotated`.
+    /// To the end, the words of a number, lowest first and each with its sign in bit 0.
     Words(DiField),
     /// The count of words in the high half and of bits in the low half, then like `Words`.
     CountedWords(DiField),
@@ -41,6 +41,25 @@ pub enum Slot {
 }
 
 impl Slot {
+    /// The field that it holds, if that is one field.
+    pub fn field(self) -> Option<DiField> {
+        match self {
+            Self::Plain(name)
+            | Self::Direct(name)
+            | Self::Constant(name)
+            | Self::Expression(name)
+            | Self::Size(name)
+            | Self::Rotated(name)
+            | Self::Successor(name)
+            | Self::Trailing(name)
+            | Self::HeadBit(name)
+            | Self::Width(name)
+            | Self::Words(name)
+            | Self::CountedWords(name) => Some(name),
+            Self::Language | Self::PointerAuth | Self::Rest | Self::Unused => None,
+        }
+    }
+
     /// Each field with its first bit and its count of bits.
     pub const POINTER_AUTH: [(DiField, u32, u32); 5] = [
         (DiField::PtrAuthKey, 0, 4),

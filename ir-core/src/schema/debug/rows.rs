@@ -35,10 +35,11 @@ macro_rules! kinds {
             /// What the schema knows of it.
             #[inline]
             pub fn row(self) -> &'static KindRow {
-                static ROWS: [KindRow; DiKind::ALL.len()] = [$($row,)*];
                 &ROWS[self as usize]
             }
         }
+
+        static ROWS: [KindRow; DiKind::ALL.len()] = [$($row,)*];
     };
 }
 
@@ -496,6 +497,25 @@ kinds! {
         .record(&[
             at(Tag), at(Scope), at(Entity), at(Line), at(Name), at(File), from(14, Elements),
         ]),
+}
+
+impl DiKind {
+    /// The LLVMs whose verifier takes a subrange with neither a count nor an upper bound.
+    pub(crate) const OPEN_SUBRANGES: Versions = since(19);
+
+    /// The kind whose record has this code.
+    #[inline]
+    pub fn from_bitcode(code: u32) -> Option<Self> {
+        static BY_CODE: [Option<DiKind>; 64] = {
+            let (mut table, mut position) = ([None; 64], 0);
+            while position < ROWS.len() {
+                table[ROWS[position].code as usize] = Some(DiKind::ALL[position]);
+                position += 1;
+            }
+            table
+        };
+        *BY_CODE.get(code as usize)?
+    }
 }
 
 const fn kind(code: u32, versions: Versions) -> KindRow {

@@ -24,7 +24,8 @@ pub(super) struct Numbering<'a> {
     group_numbers: OnceLock<FxHashMap<AttrSet, u32>>,
     /// The nodes that the input did not number and that are printed, in order.
     added_nodes: Vec<MdNode>,
-    node_numbers: FxHashMap<MdNode, u32>,
+    /// By id, counted from the first that the input did not number.
+    node_numbers: Vec<Option<u32>>,
     /// The slots of the functions that a `blockaddress` of an unnamed block refers to.
     foreign_slots: Mutex<FxHashMap<Symbol, Arc<Slots>>>,
 }
@@ -89,7 +90,7 @@ impl<'a> Numbering<'a> {
             groups: Vec::new(),
             group_numbers: OnceLock::new(),
             added_nodes: Vec::new(),
-            node_numbers: FxHashMap::default(),
+            node_numbers: Vec::new(),
             foreign_slots: Mutex::default(),
         }
     }
@@ -159,50 +160,34 @@ impl<'a> Numbering<'a> {
             return;
         }
         let mut numbers = free_numbers(input_nodes.iter().map(|data| data.number));
+        // Bitcode has no numbers, and gets those that `llvm-dis` would give.
+        let is_from_bitcode = tables.has_batched_md_nodes();
+        self.node_numbers = vec![None; tables.md_node_count() - input_nodes.len()];
         let mut stack = Vec::new();
         let mut visit = |root: MdNode| {
             stack.push(root);
             while let Some(node) = stack.pop() {
-                if needs_number(node) && !self.node_numbers.contains_key(&node) {
-                    self.node_numbers
-                        .insert(node, numbers.next().expect("fewer nodes than numbers"));
+                let position = node.index().wrapping_sub(input_nodes.len());
+                if let Some(number @ None) = self.node_numbers.get_mut(position)
+                    && needs_number(node)
+                {
+                    *number = Some(numbers.next().expect("fewer nodes than numbers"));
                     self.added_nodes.push(node);
-                    stack.extend(
-                        tables
-                            .md_node(node)
-                            .operands()
-                            .rev()
-                            .filter_map(Md::as_node),
-                    );
+                    let data = tables.md_node(node);
+                    stack.extend(data.operands().rev().filter_map(Md::as_node));
+                    if let Some(kind) = data.debug_kind().filter(|_| is_from_bitcode) {
+                        let first = kind.row().first_operands.iter().rev();
+                        stack.extend(first.filter_map(|&name| data.field(name)?.as_node()));
+                    }
                 }
             }
         };
-        for symbol in tables.symbols() {
-            tables
-                .symbol(symbol)
-                .attachments
-                .iter()
-                .for_each(|attachment| visit(attachment.node));
-            let Some(body) = module.bodies.get(symbol) else {
-                continue;
-            };
-            for inst in body.insts() {
-                body.operands(inst)
-                    .iter()
-                    .filter_map(|operand| operand.as_md_node())
-                    .for_each(&mut visit);
-                body.inst(inst).debug_loc.into_iter().for_each(&mut visit);
-                body.attachments(inst)
-                    .iter()
-                    .for_each(|attachment| visit(attachment.node));
-            }
-        }
-        tables
-            .named_metadata
-            .iter()
-            .flat_map(|named| &named.operands)
-            .copied()
-            .for_each(&mut visit);
+        let (before, after): (Vec<_>, Vec<_>) = (tables.symbols())
+            .partition(|&symbol| !is_from_bitcode || tables.symbol(symbol).function().is_none());
+        let named = tables.named_metadata.iter().flat_map(|it| &it.operands);
+        (before.iter()).for_each(|&symbol| module.for_each_md_node_of(symbol, &mut visit));
+        named.copied().for_each(&mut visit);
+        (after.iter()).for_each(|&symbol| module.for_each_md_node_of(symbol, &mut visit));
         input_nodes
             .iter()
             .flat_map(MdNodeData::operands)
@@ -294,9 +279,13 @@ impl<'a> Numbering<'a> {
 
     #[inline]
     pub(super) fn node_number(&self, node: MdNode) -> Option<u32> {
-        self.tables
-            .md_node_number(node)
-            .or_else(|| self.node_numbers.get(&node).copied())
+        match node
+            .index()
+            .checked_sub(self.tables.numbered_md_nodes().len())
+        {
+            None => self.tables.md_node_number(node),
+            Some(position) => *self.node_numbers.get(position)?,
+        }
     }
 
     /// The number of an unnamed block of any function.
