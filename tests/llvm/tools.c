@@ -56,11 +56,12 @@ static void compile(Ref module, const char *output, int is_object) {
 int main(int count, char **arguments) {
   const char *tool = strrchr(arguments[0], '/') ? strrchr(arguments[0], '/') + 1 : arguments[0];
   const char *input = "-", *output = "-", *passes = NULL;
-  int is_text = starts(tool, "llvm-dis"), is_object = 0;
+  int is_text = starts(tool, "llvm-dis"), is_verified = !is_text, is_object = 0;
   for (int at = 1; at < count; at++) {
     const char *argument = arguments[at];
     if (!strcmp(argument, "-o") && at + 1 < count) output = arguments[++at];
     else if (!strcmp(argument, "-S")) is_text = 1;
+    else if (!strcmp(argument, "-disable-verify")) is_verified = 0;
     else if (!strcmp(argument, "-disable-output")) output = NULL;
     else if (!strcmp(argument, "-filetype=obj")) is_object = 1;
     else if (!strcmp(argument, "-O2")) passes = "default<O2>";
@@ -75,7 +76,7 @@ int main(int count, char **arguments) {
   check(strcmp(input, "-") ? LLVMCreateMemoryBufferWithContentsOfFile(input, &buffer, &message)
                            : LLVMCreateMemoryBufferWithSTDIN(&buffer, &message));
   check(LLVMParseIRInContext(LLVMContextCreate(), buffer, &module, &message));
-  if (!starts(tool, "llvm-dis")) check(LLVMVerifyModule(module, RETURN_STATUS, &message));
+  if (is_verified) check(LLVMVerifyModule(module, RETURN_STATUS, &message));
   if (passes && (error = LLVMRunPasses(module, passes, NULL, LLVMCreatePassBuilderOptions()))) {
     message = LLVMGetErrorMessage(error);
     check(1);

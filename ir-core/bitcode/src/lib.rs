@@ -1,6 +1,7 @@
 //! LLVM's bitcode, read into passmill's IR and written from it with no text in between.
 
 pub mod codes;
+mod debug_layout;
 mod read;
 
 pub use read::{

@@ -169,6 +169,7 @@ impl Reader<'_> {
         if self.context.is_before_7 {
             module::erase_debug_intrinsics(&mut self.parsed.module);
         }
+        self.parsed.warnings.extend(self.metadata.warning());
         self.parsed
     }
 

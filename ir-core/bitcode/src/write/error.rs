@@ -74,7 +74,7 @@ impl Llvm {
     }
 
     #[cold]
-    fn lacks(self, versions: Versions, what: &dyn Display) -> WriteError {
+    pub(super) fn lacks(self, versions: Versions, what: &dyn Display) -> WriteError {
         let version = self.0;
         let message = format!("the bitcode of LLVM {version} cannot hold {what}");
         match versions.meets(Versions::until(Versions::NEWEST)) {

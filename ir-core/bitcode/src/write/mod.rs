@@ -112,8 +112,6 @@ fn blocks_before_bodies(numbering: &Numbering<'_>) -> Result<Vec<u8>> {
 
 /// Bodies that follow each other, which one thread takes.
 struct Run<'a> {
-    /// The position of the first among all the module's.
-    first: usize,
     bodies: &'a [&'a Body],
 }
 
@@ -133,7 +131,7 @@ fn share_out<'a>(bodies: &'a [&'a Body], node_count: usize) -> (Vec<Run<'a>>, bo
         size += body.inst_slots();
         if size >= run_size || position + 1 == bodies.len() {
             let bodies = &bodies[first..=position];
-            runs.push(Run { first, bodies });
+            runs.push(Run { bodies });
             (first, size) = (position + 1, 0);
         }
     }

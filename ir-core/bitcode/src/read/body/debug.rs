@@ -7,7 +7,7 @@ use super::BodyReader;
 use crate::read::bitstream::Fields;
 use crate::read::error::{Error, Result};
 use crate::read::limits::MAX_LIST_LEN;
-use crate::read::metadata::{LocalValue, Operand};
+use crate::read::metadata::{Operand, Wrapped};
 
 impl BodyReader<'_> {
     /// The operand for the metadata with this number.
@@ -15,7 +15,7 @@ impl BodyReader<'_> {
         match self.metadata.get(number)? {
             Operand::Md(metadata) => Value::metadata(metadata).ok_or_else(|| no_operand(number)),
             Operand::Local(local) => {
-                let value = self.numbered(local.number, local.ty)?;
+                let value = self.unwrapped(local)?;
                 self.wrap(value)
             }
             Operand::List(list) => {
@@ -23,15 +23,21 @@ impl BodyReader<'_> {
                     list.len() <= MAX_LIST_LEN,
                     "a DIArgList can have at most {MAX_LIST_LEN} values"
                 );
-                let list = SmallVec::<[LocalValue; 4]>::from_slice(list);
-                let values = list
-                    .iter()
-                    .map(|local| self.numbered(local.number, local.ty));
+                let list = SmallVec::<[Wrapped; 4]>::from_slice(list);
+                let values = list.iter().map(|&wrapped| self.unwrapped(wrapped));
                 let values: SmallVec<[Value; 4]> = values.collect::<Result<_>>()?;
                 self.check_size()?;
                 let data = InstData::new(Opcode::ArgList, Type::METADATA);
                 Ok(self.builder.wrapper(data, &values))
             }
+        }
+    }
+
+    #[inline(always)]
+    fn unwrapped(&mut self, wrapped: Wrapped) -> Result<Value> {
+        match wrapped {
+            Wrapped::Const(constant) => Ok(constant.into()),
+            Wrapped::Local { ty, number } => self.numbered(number, ty),
         }
     }
 
@@ -62,7 +68,7 @@ impl BodyReader<'_> {
     #[inline(always)]
     pub(super) fn location(&mut self, fields: &[u64]) -> Result<()> {
         if !self.context.is_before_7 {
-            self.last_location = Some(self.metadata.location(self.tables, fields)?);
+            self.last_location = self.metadata.location(fields)?;
         }
         self.set_location()
     }

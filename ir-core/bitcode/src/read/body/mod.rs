@@ -89,7 +89,7 @@ impl<'r> BodyReader<'r> {
             context,
             tables,
             constants: Constants::new(context, tables),
-            metadata: BodyMetadata::new(metadata),
+            metadata: BodyMetadata::new(metadata, tables),
             builder: BodyBuilder::default(),
             values: context.values.clone(),
             awaited: Vec::new(),
@@ -218,9 +218,7 @@ impl<'r> BodyReader<'r> {
     fn inner_block(&mut self, span: Span, buffer: &mut Vec<u64>) -> Result<()> {
         match span.kind {
             block::CONSTANTS => self.constants.read(span, &mut self.values, buffer),
-            block::METADATA => {
-                (self.metadata).read_block(self.context, self.tables, span, &self.values.slots)
-            }
+            block::METADATA => (self.metadata).read_block(self.context, span, &self.values.slots),
             block::VALUE_NAMES => self.names(span, buffer),
             block::ATTACHMENTS => self.attachments(span, buffer),
             block::USE_LISTS => {

@@ -1,199 +1,183 @@
-//! Metadata blocks: strings, values, tuples and named metadata.
+//! Metadata blocks.
+//!
+//! Strings, values and nodes share one run of numbers, which a body continues after the module's.
+//! LLVM has uniqued the nodes, so they are added with no look-up and no lock.
 
-use passmill_ir::{Attachment, Md, MdField, MdKind, MdNode, NamedMetadata, Tables, Type};
+mod block;
+mod debug;
+mod layouts;
+mod locations;
 
-use super::bitstream::{Bits, Fields, Record, Span, characters, entry, narrow, optional_entry};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use passmill_ir::{Attachment, Const, Md, MdNode, NamedMetadata, Tables, Type};
+
+use super::bitstream::{Fields, Span, characters, entry, narrow};
 use super::context::{Context, Slot};
 use super::error::{Error, Result};
 use crate::codes::metadata;
+use block::Blocks;
+use layouts::Layouts;
+use locations::Locations;
 
-/// A value that metadata names, which may be defined later.
+/// A value that metadata names.
 #[derive(Clone, Copy)]
-pub(super) struct LocalValue {
-    pub(super) ty: Type,
-    pub(super) number: u32,
+pub(super) enum Wrapped {
+    Const(Const),
+    /// One of a body, which may be defined later.
+    Local {
+        ty: Type,
+        number: u32,
+    },
 }
 
 /// What a metadata number stands for in a body.
 pub(super) enum Operand<'m> {
+    /// `Null` is debug info that was dropped.
     Md(Md),
-    Local(LocalValue),
-    #[expect(dead_code)]
-    List(&'m [LocalValue]),
+    Local(Wrapped),
+    List(&'m [Wrapped]),
 }
 
-/// The module's metadata, by number.
-pub(super) struct ModuleMetadata(Vec<Md>);
+/// What all the blocks of a module are read against.
+struct Shared {
+    layouts: Layouts,
+    /// The LLVM as which nodes are printed: the producer, or a later one that the user chose.
+    llvm: u32,
+    /// Some record had a field that this LLVM lacks.
+    has_lost_fields: AtomicBool,
+}
+
+/// The module's metadata.
+pub(super) struct ModuleMetadata {
+    shared: Shared,
+    by_number: Vec<Md>,
+    locations: Locations,
+}
 
 impl ModuleMetadata {
     pub(super) fn read(context: &Context<'_>, spans: &[Span], tables: &mut Tables) -> Result<Self> {
-        let (mut all, mut buffer) = (Vec::new(), Vec::new());
-        for &span in spans {
-            context.stream.records(span, &mut buffer, |record| {
-                let mut fields = Fields(record.fields);
-                match record.code {
-                    metadata::STRINGS => strings(tables, record, |string| all.push(string))?,
-                    metadata::STRING_OLD => {
-                        all.push(Md::String(tables.intern(characters(fields.0))))
-                    }
-                    metadata::VALUE => {
-                        all.push(Md::Const(context.values.constant(fields.array::<2>()?[1])?))
-                    }
-                    code @ (metadata::NODE | metadata::DISTINCT_NODE) => {
-                        let is_distinct = code == metadata::DISTINCT_NODE;
-                        all.push(Md::Node(tables.create_md_node(
-                            MdKind::Tuple,
-                            is_distinct,
-                            |_| Vec::new(),
-                        )));
-                    }
-                    metadata::NAME | metadata::NAMED_NODE | metadata::SYMBOL_ATTACHMENT => {}
-                    metadata::INDEX | metadata::INDEX_OFFSET => {}
-                    code => return Err(Error::unknown("record", code)),
-                }
-                Ok(())
-            })?;
-        }
-        let node = |number| {
-            let found = entry(&all, "metadata", number)?.as_node();
-            found.ok_or_else(|| Error::undefined("node", number))
+        let llvm = context.llvm.max(tables.dialect.stated_llvm.unwrap_or(0));
+        let mut this = Self {
+            shared: Shared {
+                layouts: Layouts::new(llvm),
+                llvm,
+                has_lost_fields: AtomicBool::new(false),
+            },
+            by_number: Vec::new(),
+            locations: Locations::default(),
         };
-        let (mut nodes, mut name) = (all.iter().filter_map(|md| md.as_node()), Vec::new());
-        for &span in spans {
-            context.stream.records(span, &mut buffer, |record| {
-                let mut fields = Fields(record.fields);
-                match record.code {
-                    metadata::NODE | metadata::DISTINCT_NODE => {
-                        let operands = fields.0.iter().map(|&field| {
-                            let operand = optional_entry(&all, "metadata", field)?;
-                            Ok(MdField::unnamed(operand.unwrap_or(Md::Null)))
-                        });
-                        let operands = operands.collect::<Result<Vec<_>>>()?;
-                        tables.set_md_fields(nodes.next().expect("it was made above"), &operands);
-                    }
-                    metadata::NAME => name = characters(fields.0),
-                    metadata::NAMED_NODE => tables.named_metadata.push(NamedMetadata {
-                        name: tables.intern(&name),
-                        operands: fields.0.iter().copied().map(node).collect::<Result<_>>()?,
-                    }),
-                    metadata::SYMBOL_ATTACHMENT => {
-                        let number = fields.next()?;
-                        let symbol = tables.symbol_from_index(narrow(number)? as usize);
-                        let symbol = symbol.ok_or_else(|| Error::undefined("symbol", number))?;
-                        for &[kind, number] in fields.0.as_chunks().0 {
-                            let (kind, node) = (context.kind(kind)?, node(number)?);
-                            tables
-                                .symbol_mut(symbol)
-                                .attachments
-                                .push(Attachment { kind, node });
-                        }
-                    }
-                    _ => {}
-                }
-                Ok(())
-            })?;
-        }
-        Ok(Self(all))
-    }
-}
+        let mut blocks = Blocks::new(&this, tables);
+        blocks.read(context, spans, &context.values.slots)?;
+        let (by_number, locations, roots) = blocks.finish_module();
+        (this.by_number, this.locations) = (by_number, locations);
 
-fn strings(tables: &Tables, record: Record<'_, '_>, mut add: impl FnMut(Md)) -> Result<()> {
-    let cut_off = || Error::new("the strings are cut off");
-    let [count, offset] = Fields(record.fields).array()?;
-    let (lengths, mut text) =
-        (record.blob.split_at_checked(narrow(offset)? as usize)).ok_or_else(cut_off)?;
-    let mut lengths = Bits::new(lengths);
-    for _ in 0..count {
-        let string = text.split_off(..narrow(lengths.vbr6())? as usize);
-        let string = string
-            .filter(|_| !lengths.is_past_end())
-            .ok_or_else(cut_off)?;
-        add(Md::String(tables.intern(string)));
+        let mut name = Vec::new();
+        for (code, fields) in roots.iter() {
+            let added = match code {
+                metadata::NAME => {
+                    name = characters(fields);
+                    Ok(())
+                }
+                metadata::NAMED_NODE => {
+                    this.add_named(&std::mem::take(&mut name), fields, context, tables)
+                }
+                _ => this.attach(context, Fields(fields), tables),
+            };
+            added.map_err(|error| context.stream.place_in(error, spans[0]))?;
+        }
+        Ok(this)
     }
-    Ok(())
+
+    /// What the user should know was dropped.
+    pub(super) fn warning(&self) -> Option<String> {
+        let Shared {
+            llvm,
+            has_lost_fields,
+            ..
+        } = &self.shared;
+        (has_lost_fields.load(Ordering::Relaxed))
+            .then(|| format!("fields of debug nodes that LLVM {llvm} does not have are dropped"))
+    }
+
+    /// The node with this number, unless it was dropped.
+    fn node(&self, number: u64) -> Result<Option<MdNode>> {
+        match entry(&self.by_number, "metadata", number)? {
+            Md::Node(node) => Ok(Some(node)),
+            Md::Null => Ok(None),
+            _ => Err(Error::undefined("node", number)),
+        }
+    }
+
+    fn add_named(
+        &self,
+        name: &[u8],
+        numbers: &[u64],
+        context: &Context<'_>,
+        tables: &mut Tables,
+    ) -> Result<()> {
+        ensure!(!name.is_empty(), "named metadata needs a name");
+        if context.is_before_7 && name.starts_with(b"llvm.dbg.") {
+            return Ok(());
+        }
+        let operands = numbers.iter().filter_map(|&it| self.node(it).transpose());
+        let (name, operands) = (tables.intern(name), operands.collect::<Result<_>>()?);
+        tables.named_metadata.push(NamedMetadata { name, operands });
+        Ok(())
+    }
+
+    fn attach(
+        &self,
+        context: &Context<'_>,
+        mut fields: Fields<'_>,
+        tables: &mut Tables,
+    ) -> Result<()> {
+        let number = fields.next()?;
+        let symbol = tables.symbol_from_index(narrow(number)? as usize);
+        let symbol = symbol.ok_or_else(|| Error::undefined("symbol", number))?;
+        while !fields.is_empty() {
+            let [kind, number] = fields.array()?;
+            let kind = context.kind(kind)?;
+            let attachment = self.node(number)?.map(|node| Attachment { kind, node });
+            tables.symbol_mut(symbol).attachments.extend(attachment);
+        }
+        Ok(())
+    }
 }
 
 /// The metadata of one body after another.
-pub(super) struct BodyMetadata<'m> {
-    module: &'m [Md],
-    own: Vec<std::result::Result<Md, LocalValue>>,
-}
+pub(super) struct BodyMetadata<'m>(Blocks<'m>);
 
 impl<'m> BodyMetadata<'m> {
-    pub(super) fn new(module: &'m ModuleMetadata) -> Self {
-        Self {
-            module: &module.0,
-            own: Vec::new(),
-        }
+    pub(super) fn new(module: &'m ModuleMetadata, tables: &'m Tables) -> Self {
+        Self(Blocks::new(module, tables))
     }
 
     pub(super) fn start_body(&mut self) {
-        self.own.clear();
+        self.0.clear();
     }
 
+    /// Reads a block of the body, which can name the `values` so far.
     pub(super) fn read_block(
         &mut self,
         context: &Context<'_>,
-        tables: &Tables,
         span: Span,
         values: &[Slot],
     ) -> Result<()> {
-        context.stream.records(span, &mut Vec::new(), |record| {
-            let item = match record.code {
-                metadata::STRINGS => {
-                    return strings(tables, record, |string| self.own.push(Ok(string)));
-                }
-                metadata::VALUE => {
-                    let [ty, number] = Fields(record.fields).array()?;
-                    let (ty, number) = (context.ty(ty)?, narrow(number)?);
-                    let constant = values
-                        .get(number as usize)
-                        .and_then(|slot| slot.value.as_const());
-                    constant.map(Md::Const).ok_or(LocalValue { ty, number })
-                }
-                code @ (metadata::NODE | metadata::DISTINCT_NODE) => {
-                    let own_field = (self.module.len() + self.own.len() + 1) as u64;
-                    let operands = record.fields.iter().map(|&field| match field {
-                        0 => Ok(Some(Md::Null)),
-                        _ if field == own_field => Ok(None),
-                        _ => match self.get(field - 1) {
-                            Ok(Operand::Md(operand)) => Ok(Some(operand)),
-                            _ => Err(Error::unsupported(
-                                "a function's node refers to a later one",
-                            )),
-                        },
-                    });
-                    let operands = operands.collect::<Result<Vec<_>>>()?;
-                    let fields = |own| {
-                        let field = |operand: &Option<Md>| {
-                            MdField::unnamed(operand.unwrap_or(Md::Node(own)))
-                        };
-                        operands.iter().map(field).collect()
-                    };
-                    Ok(Md::Node(tables.create_md_node(
-                        MdKind::Tuple,
-                        code == metadata::DISTINCT_NODE,
-                        fields,
-                    )))
-                }
-                code => return Err(Error::unknown("record", code)),
-            };
-            self.own.push(item);
-            Ok(())
-        })
+        self.0.read(context, &[span], values)?;
+        ensure!(!self.0.has_roots(), "a function cannot have named metadata");
+        Ok(())
     }
 
-    pub(super) fn location(&mut self, _: &Tables, _: &[u64]) -> Result<MdNode> {
-        Err(Error::unsupported("debug locations are not read"))
+    /// The node for the fields of an instruction's location, if they have a scope.
+    #[inline]
+    pub(super) fn location(&mut self, fields: &[u64]) -> Result<Option<MdNode>> {
+        self.0.location(fields)
     }
 
     #[inline]
     pub(super) fn get(&self, number: u64) -> Result<Operand<'_>> {
-        match number.checked_sub(self.module.len() as u64) {
-            None => Ok(Operand::Md(self.module[number as usize])),
-            Some(own) => {
-                Ok(entry(&self.own, "metadata", own)?.map_or_else(Operand::Local, Operand::Md))
-            }
-        }
+        let found = self.0.numbers.get(number);
+        found.ok_or_else(|| Error::undefined("metadata", number))
     }
 }

@@ -123,7 +123,7 @@ impl BodyWriter<'_> {
         if last == Some(node) {
             self.emit(&SAME_LOCATION);
         } else {
-            self.metadata.location(node, &mut self.fields)?;
+            (self.metadata).location(self.numbering.tables, node, &mut self.fields)?;
             self.emit(&LOCATION);
         }
         Ok(())

@@ -11,7 +11,7 @@ use super::Run;
 use super::bits::{Abbreviation, BitWriter};
 use super::error::Result;
 use super::frame::MODULE_ID_WIDTH;
-use super::metadata::BodyMetadata;
+use super::metadata::Metadata;
 use super::numbering::{Numbering, takes_metadata};
 use crate::codes::{block, function};
 
@@ -38,7 +38,7 @@ pub(super) fn write_run(numbering: &Numbering<'_>, run: &Run<'_>) -> Result<Enco
         numbering,
         body: run.bodies[0],
         out: BitWriter::new(MODULE_ID_WIDTH),
-        metadata: BodyMetadata::new(numbering),
+        metadata: &numbering.metadata,
         locals: debug::LocalMetadata::default(),
         fields: Vec::new(),
         inst_numbers: Vec::new(),
@@ -52,12 +52,12 @@ pub(super) fn write_run(numbering: &Numbering<'_>, run: &Run<'_>) -> Result<Enco
         alloca_space: numbering.tables.header.alloca_address_space(),
         last_flags: [(Flags::empty(), 0); Opcode::ALL.len()],
     };
-    for (position, &body) in (run.first..).zip(run.bodies) {
+    for &body in run.bodies {
         let function = numbering.symbol(body.function());
         let start = (writer.out.position() / 8) as usize;
         starts.push((function.expect("the function is listed"), start));
         writer.body = body;
-        writer.function_block(position)?;
+        writer.function_block()?;
     }
     Ok(EncodedRun {
         bytes: writer.out.finish(),
@@ -70,7 +70,7 @@ struct BodyWriter<'a> {
     numbering: &'a Numbering<'a>,
     body: &'a Body,
     out: BitWriter,
-    metadata: BodyMetadata<'a>,
+    metadata: &'a Metadata,
     locals: debug::LocalMetadata,
     /// The record that is being made.
     fields: Vec<u64>,
@@ -91,13 +91,12 @@ struct BodyWriter<'a> {
 }
 
 impl BodyWriter<'_> {
-    fn function_block(&mut self, position: usize) -> Result {
+    fn function_block(&mut self) -> Result {
         let body = self.body;
         let open = self.out.enter(block::FUNCTION, instructions::ID_WIDTH);
         let block_count = self.number_values();
         self.out
             .record(function::BLOCK_COUNT, &[block_count.into()]);
-        self.metadata.enter(position, &mut self.out)?;
         self.local_metadata()?;
 
         self.next_value = self.first_arg + body.args().len() as u32;

@@ -78,7 +78,7 @@ impl<'a> Numbering<'a> {
             all.attachment_kinds.append(&survey.attachment_kinds);
             survey.metadata
         });
-        let metadata = Metadata::new(module, llvm, metadata_surveys.collect())?;
+        let metadata = Metadata::new(module, llvm, metadata_surveys.collect());
         (metadata.constants().iter()).try_for_each(|&root| constants.add(root))?;
         constants.add_operands(&all.constants)?;
         constants.note_types(&mut all.types);

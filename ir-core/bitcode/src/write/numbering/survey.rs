@@ -24,7 +24,6 @@ impl Survey {
     }
 
     fn body(&mut self, module: &Module, body: &Body) {
-        self.metadata.start_body();
         self.attachments(&module.tables.symbol(body.function()).attachments);
         for block in body.blocks() {
             for inst in body.block_insts(block) {

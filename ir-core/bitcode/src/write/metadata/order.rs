@@ -1,0 +1,171 @@
+//! Which metadata is in use, and the order in which it is written.
+
+use passmill_ir::{Md, MdKind, MdNode, Module, Tables};
+use rustc_hash::FxHashMap;
+
+use super::Metadata;
+use super::debug::Layouts;
+use crate::write::error::Llvm;
+use crate::write::numbering::is_dangling;
+
+/// The nodes and strings that a run of bodies uses, in the order of their first use.
+#[derive(Default)]
+pub(in crate::write) struct Survey {
+    used: Vec<Md>,
+    /// A bit for each node in `used`.
+    seen: Vec<u64>,
+}
+
+impl Survey {
+    /// Notes a node or a string that a record will name by its number.
+    #[inline]
+    pub(in crate::write) fn note(&mut self, metadata: Md) {
+        if let Md::Node(node) = metadata {
+            let (word, bit) = (
+                entry(&mut self.seen, node.index() / 64),
+                1 << (node.index() % 64),
+            );
+            if std::mem::replace(word, *word | bit) & bit != 0 {
+                return;
+            }
+        }
+        self.used.push(metadata);
+    }
+
+    /// Notes the location of an instruction, whose fields its record holds.
+    #[inline]
+    pub(in crate::write) fn note_location(&mut self, tables: &Tables, node: MdNode) {
+        for outer in tables.md_node(node).operands().filter_map(Md::as_node) {
+            self.note(Md::Node(outer));
+        }
+    }
+}
+
+/// An entry of a table that grows as needed.
+#[inline]
+fn entry<T: Copy + Default>(table: &mut Vec<T>, index: usize) -> &mut T {
+    if index >= table.len() {
+        table.resize(index + 1, T::default());
+    }
+    &mut table[index]
+}
+
+/// The place of a node that has been met and has no number yet.
+const MET: u32 = u32::MAX;
+
+/// Numbers each node after those that it names, so that LLVM can unique it as it reads it. The
+/// cycles go through distinct nodes, which can wait, so these are put off.
+struct Walk<'a> {
+    module: &'a Module,
+    metadata: Metadata,
+    /// The nodes that are being visited, each with how many `operands` belong to those before it.
+    path: Vec<(MdNode, usize)>,
+    /// What they have yet to visit, with the next at the end.
+    operands: Vec<MdNode>,
+    put_off: Vec<MdNode>,
+    lowered: Vec<Md>,
+}
+
+impl Metadata {
+    /// Numbers what `surveys`, the named metadata and the symbols' attachments reach.
+    pub(in crate::write) fn new(module: &Module, llvm: Llvm, surveys: Vec<Survey>) -> Self {
+        let tables = &module.tables;
+        let mut walk = Walk {
+            module,
+            metadata: Self {
+                layouts: Layouts::new(llvm),
+                strings: Vec::new(),
+                constants: Vec::new(),
+                nodes: Vec::new(),
+                string_places: Vec::new(),
+                constant_places: FxHashMap::default(),
+                node_places: vec![0; tables.md_node_count()],
+            },
+            path: Vec::new(),
+            operands: Vec::new(),
+            put_off: Vec::new(),
+            lowered: Vec::new(),
+        };
+        let named = tables.named_metadata.iter().flat_map(|it| &it.operands);
+        let attached = tables
+            .symbols()
+            .flat_map(|it| &tables.symbol(it).attachments);
+        let roots = named
+            .copied()
+            .chain(attached.map(|attachment| attachment.node));
+        let used = surveys.into_iter().flat_map(|survey| survey.used);
+        for root in roots.map(Md::Node).chain(used) {
+            walk.note(root);
+            walk.run();
+        }
+        walk.metadata
+    }
+}
+
+impl Walk<'_> {
+    #[inline]
+    fn note(&mut self, operand: Md) {
+        let metadata = &mut self.metadata;
+        match operand {
+            Md::Node(node) if *entry(&mut metadata.node_places, node.index()) == 0 => {
+                self.operands.push(node);
+            }
+            Md::String(string) => {
+                let place = entry(&mut metadata.string_places, string.index());
+                if *place == 0 {
+                    metadata.strings.push(string);
+                    *place = metadata.strings.len() as u32;
+                }
+            }
+            Md::Const(constant)
+                if !metadata.constant_places.contains_key(&constant)
+                    && !is_dangling(self.module, constant) =>
+            {
+                metadata.constants.push(constant);
+                let place = metadata.constants.len() as u32;
+                metadata.constant_places.insert(constant, place);
+            }
+            _ => {}
+        }
+    }
+
+    fn run(&mut self) {
+        let tables = &*self.module.tables;
+        loop {
+            if let Some(&(node, _)) = self.path.last().filter(|it| it.1 == self.operands.len()) {
+                self.path.pop();
+                self.metadata.nodes.push(node);
+                self.metadata.node_places[node.index()] = self.metadata.nodes.len() as u32;
+            } else if let Some(node) = self.operands.pop() {
+                let place = &mut self.metadata.node_places[node.index()];
+                if *place != 0 {
+                    continue;
+                }
+                *place = MET;
+                let is_distinct = |node| tables.md_node(node).is_distinct();
+                match is_distinct(node) && self.path.last().is_some_and(|it| !is_distinct(it.0)) {
+                    true => self.put_off.push(node),
+                    false => self.enter(node),
+                }
+            } else if let Some(node) = self.put_off.pop() {
+                self.enter(node);
+            } else {
+                return;
+            }
+        }
+    }
+
+    fn enter(&mut self, node: MdNode) {
+        let tables = &*self.module.tables;
+        let data = tables.md_node(node);
+        self.path.push((node, self.operands.len()));
+        data.operands().rev().for_each(|operand| self.note(operand));
+        if let MdKind::Debug(kind) = data.kind() {
+            let layouts = &self.metadata.layouts;
+            layouts.lowered_numbers(tables, kind, data, &mut self.lowered);
+            while let Some(operand) = self.lowered.pop() {
+                self.note(operand);
+            }
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! The records of debug nodes, against each LLVM, with every field that the schema gives it.
+//!
+//! The fields hold nonsense, so that no two are alike. Nothing is verified.
+
+use passmill_ir::schema::debug::{DiConstant, FieldRow, FlagKind, Shape};
+use passmill_ir::{DiField, DiKind, text};
+use passmill_tests::{Llvm, Result, Run, need};
+
+/// A value that is not the field's default.
+fn value(row: &FieldRow, seed: usize, llvm: u32) -> String {
+    let name = row.name.name();
+    match row.shape {
+        _ if row.name == DiField::Operands => "{!{}, null, !\"operand\"}".into(),
+        Shape::Node => format!("!{{!\"{name}\", i32 {seed}}}"),
+        Shape::Text => format!("\"{name}\""),
+        Shape::Bool => (row.default == 0).to_string(),
+        Shape::Unsigned(largest) => (largest - 1 - seed as u64 % 5).min(1 << 31).to_string(),
+        Shape::Signed(-1, _) | Shape::Integer => (seed + 2).to_string(),
+        Shape::Signed(..) => format!("-{}", seed + 2),
+        Shape::Named(family) => {
+            let names = DiConstant::all().filter(|it| it.family() == family);
+            let mut names = names.filter(|it| it.versions().contains(llvm) && it.value() != 0);
+            names.next().unwrap().name().into()
+        }
+        Shape::Flags(_) => "8".into(),
+    }
+}
+
+fn node(kind: DiKind, fields: impl Iterator<Item = (DiField, String)>) -> String {
+    let fields = fields.map(|(name, value)| format!("{}: {value}", name.name()));
+    let fields: Vec<String> = fields.collect();
+    // LLVM's reader forgets that a subrange is distinct.
+    let is_subrange = matches!(kind, DiKind::Subrange | DiKind::GenericSubrange);
+    let distinct = if is_subrange { "" } else { "distinct " };
+    format!("{distinct}!{}({})", kind.name(), fields.join(", "))
+}
+
+/// For each kind, a node with what it must have, and one for each other field.
+fn nodes_from_rows(llvm: u32) -> Vec<String> {
+    use DiField::*;
+    let mut nodes = Vec::new();
+    let is_list = |kind: &DiKind| matches!(kind, DiKind::ArgList | DiKind::Expression);
+    let kinds = DiKind::ALL.iter().filter(|kind| !is_list(kind));
+    for &kind in kinds.filter(|kind| kind.row().versions.contains(llvm)) {
+        let rows = kind.row().fields.iter().enumerate();
+        let rows = rows.filter(|(_, row)| match (kind, row.name) {
+            // `llvm-dis` loses these, and we do not.
+            (DiKind::MacroFile, Type) => false,
+            (DiKind::CompositeType, Discriminator) => llvm > 7,
+            _ => row.versions.contains(llvm),
+        });
+        let with = |is_wanted: &dyn Fn(DiField) -> bool| {
+            let is_needed = |row: &FieldRow| !row.optional.contains(llvm) || row.name == Language;
+            let rows = rows.clone().filter(|(_, row)| match row.name {
+                SourceLanguageName | SourceLanguageVersion => false,
+                Checksum | Checksumkind => is_wanted(Checksum),
+                name => is_needed(row) || is_wanted(name),
+            });
+            node(kind, rows.map(|(at, row)| (row.name, value(row, at, llvm))))
+        };
+        nodes.extend([with(&|_| false), with(&|_| true)]);
+        nodes.extend(rows.clone().map(|(_, row)| with(&|name| name == row.name)));
+    }
+    for (kind, field) in [
+        (FlagKind::General, "flags"),
+        (FlagKind::Subprogram, "spFlags"),
+    ] {
+        let flags = kind.flags().filter(|flag| flag.2.contains(llvm));
+        let node = |(name, _, _)| format!("distinct !DISubprogram(type: !{{}}, {field}: {name})");
+        nodes.extend(flags.map(node));
+    }
+    nodes
+}
+
+/// Each with the first LLVM that has it.
+#[rustfmt::skip]
+const UNUSUAL: &[(u32, &str)] = &[
+    (7, "!DIEnumerator(name: \"a\", value: -9223372036854775808)"),
+    (7, "!DIEnumerator(name: \"a\", value: 18446744073709551615, isUnsigned: true)"),
+    (7, "!DIEnumerator(name: \"\", value: 0)"),
+    (11, "!DIEnumerator(name: \"a\", value: 18446744073709551615)"),
+    (11, "!DIEnumerator(name: \"a\", value: -170141183460469231731687303715884105728)"),
+    (11, "!DIEnumerator(name: \"a\", value: 340282366920938463463374607431768211455, isUnsigned: true)"),
+    (7, "!DISubrange(count: -1, lowerBound: 0)"),
+    (7, "!DISubrange(count: 0, lowerBound: -9223372036854775808)"),
+    (7, "!DISubrange(count: !DILocalVariable(scope: !{}))"),
+    (12, "!DIGenericSubrange(count: !DIExpression(DW_OP_constu, 1), stride: 0)"),
+    (7, "!DIExpression(DW_OP_constu, 18446744073709551615, DW_OP_stack_value, DW_OP_LLVM_fragment, 0, 8)"),
+    (7, "!DIExpression(DW_OP_plus_uconst)"),
+    (9, "!DIExpression(DW_OP_LLVM_convert, 8, DW_ATE_signed, DW_OP_deref_size, 6)"),
+    (13, "!DIExpression(DW_OP_LLVM_arg, 0, DW_OP_bregx, 6, 6, DW_OP_breg3, 6)"),
+    (7, "!DIBasicType(tag: 65535, size: 18446744073709551615, encoding: 200)"),
+    (7, "!DIDerivedType(tag: DW_TAG_pointer_type, baseType: null, dwarfAddressSpace: 0)"),
+    (21, "!DIDerivedType(tag: DW_TAG_member, baseType: null, size: !{i8 1}, offset: 64)"),
+    (21, "!DICompositeType(tag: DW_TAG_array_type, offset: !{i8 2}, enumKind: DW_APPLE_ENUM_KIND_Closed)"),
+    (21, "!DIFixedPointType(kind: Rational, encoding: DW_ATE_signed_fixed, numerator: -3, denominator: -36893488147419103232)"),
+    (21, "!DIFixedPointType(kind: Rational, encoding: DW_ATE_unsigned_fixed, numerator: 255, denominator: 18446744073709551615)"),
+    (21, "!DILabel(scope: !{}, name: \"a\", file: !{}, line: 1, coroSuspendIdx: 0)"),
+    (22, "distinct !DICompileUnit(sourceLanguageName: DW_LNAME_C, sourceLanguageVersion: 11, file: !{})"),
+    (7, "!DIFile(filename: \"\", directory: \"\")"),
+    (21, "!DIFile(filename: \"a\", directory: \"\", source: \"\")"),
+    (7, "!DISubroutineType(flags: DIFlagPublic | DIFlagIndirectVirtualBase | DIFlagVirtualInheritance, types: null)"),
+    (10, "!DISubroutineType(flags: DIFlagPublic | 2097152, types: null)"),
+    (7, "!DISubprogram(type: !{}, isDefinition: false, virtuality: DW_VIRTUALITY_virtual)"),
+    (7, "!DITemplateValueParameter(value: !\"text\")"),
+    (7, "!DITemplateValueParameter(value: i8 1)"),
+    (7, "!DILocation(line: 0, scope: !{})"),
+];
+
+fn module(llvm: u32) -> String {
+    let unusual = UNUSUAL.iter().filter(|&&(first, _)| first <= llvm);
+    let mut nodes = nodes_from_rows(llvm);
+    nodes.extend(unusual.map(|&(_, node)| node.to_owned()));
+    let line = |(at, node)| format!("!n{at} = !{{!{at}}}\n!{at} = {node}\n");
+    nodes.iter().enumerate().map(line).collect()
+}
+
+fn assemble(llvm: Llvm, source: &str) -> Result<Vec<u8>> {
+    let mut assembler = llvm.tool("llvm-as")?;
+    let assembler = assembler.args(["-disable-verify", "-o", "-"]);
+    Ok(assembler.succeed_with(source)?.stdout)
+}
+
+/// The lines of metadata that differ, side by side.
+fn differences(llvm: Llvm, ours: &str, theirs: &str) -> Vec<String> {
+    let [ours, theirs] = [ours, theirs].map(|text| {
+        let lines = text.lines().filter(|line| line.starts_with('!'));
+        // Named metadata comes last, since a wrong number shows less than what caused it.
+        let (named, mut nodes): (Vec<_>, Vec<_>) = lines.partition(|line| line.starts_with("!n"));
+        nodes.extend(named);
+        nodes
+    });
+    assert!(theirs.len() > 300 && ours.len() > 300);
+    let pairs = ours
+        .iter()
+        .chain(&["the end"])
+        .zip(theirs.iter().chain(&["the end"]));
+    let show = |(ours, theirs)| format!("ours {ours}\n{:4} {theirs}", llvm.version());
+    pairs.filter(|(a, b)| a != b).take(4).map(show).collect()
+}
+
+fn our_text(bitcode: &[u8], llvm: Option<u32>) -> Result<String> {
+    let mut options = passmill_bitcode::ReadOptions::default();
+    options.llvm = llvm;
+    let parsed = passmill_bitcode::read(bitcode, &options)?;
+    Ok(String::from_utf8(text::to_bytes(&parsed.module))?)
+}
+
+#[test]
+fn we_print_bitcode_as_its_llvm_does() -> Result<()> {
+    let mut wrong = Vec::new();
+    for version in Llvm::ALL {
+        let llvm = need!(Llvm::find(version));
+        let bitcode = assemble(llvm, &module(version))?;
+        let theirs = llvm.tool("llvm-dis")?.pipe(&bitcode)?;
+        wrong.extend(differences(llvm, &our_text(&bitcode, None)?, &theirs));
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    Ok(())
+}
+
+#[test]
+fn each_llvm_reads_our_bitcode_as_its_own() -> Result<()> {
+    let mut wrong = Vec::new();
+    for version in Llvm::ALL {
+        let (llvm, source) = (need!(Llvm::find(version)), module(version));
+        let options = text::ReadOptions {
+            llvm: Some(version),
+            ..Default::default()
+        };
+        let module = text::read(source.as_bytes(), &options)?.module;
+        let bitcode = passmill_bitcode::write(&module)?.to_vec();
+        let theirs = llvm.tool("llvm-dis")?.pipe(assemble(llvm, &source)?)?;
+        wrong.extend(differences(
+            llvm,
+            &llvm.tool("llvm-dis")?.pipe(bitcode)?,
+            &theirs,
+        ));
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    Ok(())
+}
+
+#[test]
+fn a_later_llvm_gets_older_nodes_as_it_would_upgrade_them() -> Result<()> {
+    let (new, mut wrong) = (need!(Llvm::find(22)), Vec::new());
+    for version in [7, 8, 10, 12, 19] {
+        let source = module(version);
+        // LLVM takes a module's system root for its API notes, and we drop it with a warning.
+        let is_kept = |line: &&str| !line.contains("DIModule");
+        let lines = source.lines().collect::<Vec<_>>();
+        let pairs = lines.chunks(2).filter(|pair| pair.iter().all(is_kept));
+        let source = pairs.flatten().copied().collect::<Vec<_>>().join("\n");
+        let bitcode = assemble(need!(Llvm::find(version)), &source)?;
+        let theirs = new.tool("llvm-dis")?.pipe(&bitcode)?;
+        wrong.extend(differences(new, &our_text(&bitcode, Some(22))?, &theirs));
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    Ok(())
+}
