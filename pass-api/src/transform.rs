@@ -137,7 +137,8 @@ fn pairs<E: Entity>(map: impl IntoIterator<Item = (E, E)>) -> Vec<Pair> {
 /// module passes.
 ///
 /// Declarations on either side are resolved by name, and the IR is converted to this module's
-/// kind of pointers.
+/// kind of pointers. It binds to a local symbol of the module only if this pass has added
+/// it, named it or looked it up by that name.
 pub fn import_text(_module: Module, text: impl AsRef<[u8]>) -> Vec<Symbol> {
     calls::import_text(text.as_ref())
 }

@@ -1,31 +1,11 @@
 //! One pass for each of the SDK's helpers, which uses it wherever it can. None changes what a
 //! program prints, except that `add-globals` adds a first and a last line.
 
+#[macro_use]
+mod passes;
+
 use passmill_api::prelude::*;
 use passmill_api::util::{Random, SsaUpdater};
-
-macro_rules! passes {
-    ($($kind:ident $trait:ident($subject:ty) $pass:ident = $name:literal $run:expr;)+) => {
-        $(
-            #[derive(serde::Deserialize)]
-            struct $pass {}
-
-            impl Pass for $pass {
-                const NAME: &str = $name;
-                const SUMMARY: &str = "Exercises a helper";
-                const REQUIRED: bool = true;
-            }
-
-            impl $trait for $pass {
-                fn run(&self, subject: $subject) -> Result {
-                    $run(subject);
-                    Ok(())
-                }
-            }
-        )+
-        export_plugin!($($kind $pass),+);
-    };
-}
 
 passes! {
     function FunctionPass(Function) SplitCritical = "split-critical" util::split_critical_edges;

@@ -16,6 +16,8 @@ mod topics;
 
 mod tables;
 
+mod upkeep;
+
 mod session;
 
 pub use base::outcome::{Outcome, Remark, SourcePlace};

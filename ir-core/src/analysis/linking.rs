@@ -14,19 +14,20 @@ pub fn is_interposable(tables: &Tables, data: &SymbolData) -> bool {
 }
 
 /// The value of an integer entry of `!llvm.module.flags`.
-pub(crate) fn module_flag(tables: &Tables, name: &[u8]) -> Option<u64> {
-    tables
-        .find_named_metadata("llvm.module.flags")?
-        .iter()
-        .find_map(|&flag| {
-            let [_, key, value] = tables.md_node(flag).fields() else {
-                return None;
-            };
-            match (key.value(), value.value()) {
-                (Md::String(key), Md::Const(value)) if tables.bytes(key) == name => {
-                    tables.const_as_u64(value)
-                }
-                _ => None,
-            }
-        })
+pub fn module_flag(tables: &Tables, name: &[u8]) -> Option<u64> {
+    match module_flag_value(tables, name)? {
+        Md::Const(value) => tables.const_as_u64(value),
+        _ => None,
+    }
+}
+
+/// The value of any entry of `!llvm.module.flags`.
+pub fn module_flag_value(tables: &Tables, name: &[u8]) -> Option<Md> {
+    let mut flags = tables.find_named_metadata("llvm.module.flags")?.iter();
+    flags.find_map(|&flag| {
+        let [_, key, value] = tables.md_node(flag).fields() else {
+            return None;
+        };
+        matches!(key.value(), Md::String(key) if tables.bytes(key) == name).then(|| value.value())
+    })
 }

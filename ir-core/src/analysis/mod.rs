@@ -12,6 +12,5 @@ mod loops;
 
 pub use cfg::Cfg;
 pub use dominators::{DominatorTree, PostDominatorTree};
-pub use linking::is_interposable;
-pub(crate) use linking::module_flag;
+pub use linking::{is_interposable, module_flag, module_flag_value};
 pub use loops::{Loop, Loops};

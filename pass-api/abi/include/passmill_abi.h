@@ -646,7 +646,8 @@ typedef struct PassmillTransformTable {
   void (*map_types)(struct PassmillContext *cx, struct PassmillPairList map);
   // Adds the contents of a module in text, converted to this module's pointers.
   //
-  // Declarations on either side are resolved by name. Returns the symbols that it defines.
+  // Declarations on either side are resolved by name, to a local symbol only if this pass has
+  // added it, named it or found it by that name. Returns the symbols that it defines.
   struct PassmillHandleList (*import_text)(struct PassmillContext *cx, struct PassmillBytes text);
 } PassmillTransformTable;
 
@@ -1224,6 +1225,8 @@ typedef struct PassmillPluginEntry {
 #define PASSMILL_FLAGS_MUST_TAIL ((PassmillFlags)4194304u)
 // `notail call`
 #define PASSMILL_FLAGS_NO_TAIL ((PassmillFlags)8388608u)
+// `atomicrmw elementwise`
+#define PASSMILL_FLAGS_ELEMENTWISE ((PassmillFlags)16777216u)
 
 // ---- PassmillGuarantees ----
 
@@ -1253,7 +1256,8 @@ typedef struct PassmillPluginEntry {
 // Those that make behaviour undefined when they are false, such as `!noundef`.
 #define PASSMILL_ASSUMPTIONS_UNDEFINED_BEHAVIOUR ((PassmillAssumptions)2u)
 // Those by which a call or a function promises to have few effects or none, such as
-// `memory(read)`, `nosync` and `willreturn`. `nounwind` and the attributes of parameters stay.
+// `memory(read)`, `nosync`, `willreturn` and a parameter's `nocapture`. When the pass ends, a
+// function's calls and callers lose them too, and `nounwind` if a new call in it may throw.
 #define PASSMILL_ASSUMPTIONS_EFFECTS ((PassmillAssumptions)4u)
 
 // ---- PassmillProperty ----

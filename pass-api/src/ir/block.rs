@@ -39,6 +39,9 @@ impl Block {
     }
 
     /// The first instruction before which code can go. A `catchswitch`'s block has none.
+    ///
+    /// When the pass ends, the host moves what must lead the block, such as the entry's stack slots,
+    /// in front of that code.
     pub fn first_insertion_point(self) -> Option<Instruction> {
         self.optional(Property::FIRST_INSERTION)
     }

@@ -2,13 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::distinct;
+use super::{calls_intrinsic, distinct};
 use crate::{Block, Builder, ConstantKind, Function, Instruction, Opcode, Use, Value};
 
 /// Sends every edge from `from` to `to` through one new block, and returns that block.
 ///
 /// Phis are updated. The answer is `None` if there is no such edge or it cannot be redirected: it
-/// unwinds to a pad, or goes to a `blockaddress`, as those of `indirectbr` do.
+/// unwinds to a pad, goes to a `blockaddress`, as those of `indirectbr` do, or is the one that a
+/// coroutine takes when it suspends.
 pub fn split_edge(from: Block, to: Block) -> Option<Block> {
     split_edges(from, &[to]).pop()
 }
@@ -82,7 +83,12 @@ fn can_redirect(terminator: Instruction, index: usize) -> bool {
         let kind = operand.as_constant().map(|c| c.constant_kind());
         kind == Some(ConstantKind::BLOCK_ADDRESS)
     };
+    let suspends = |state| calls_intrinsic(state, &["llvm.coro.suspend"]);
     match terminator.opcode() {
+        // The coroutine may already be running elsewhere, or be gone.
+        Opcode::SWITCH if index == 0 => {
+            !terminator.operand(0).as_instruction().is_some_and(suspends)
+        }
         Opcode::BR | Opcode::SWITCH | Opcode::INVOKE | Opcode::CATCH_RET => true,
         // Up to LLVM 14 the assembly jumps to addresses that it gets as arguments.
         Opcode::CALL_BR => index == 0 || !terminator.operands().iter().any(is_block_address),

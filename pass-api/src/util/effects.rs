@@ -5,10 +5,10 @@ use rustc_hash::FxHashSet;
 use crate::{Assumptions, Function, Kind, Opcode, Value};
 
 /// Drops [`Assumptions::EFFECTS`] from the functions, from the calls of them, and so on for their
-/// callers. For module passes.
+/// callers. A function pass names its own function, and the host does the rest when the pass ends.
 ///
 /// A pass that adds a store or a call to a function needs this, or the optimiser may remove calls
-/// of a function that it still takes for `readnone`. Calls through a pointer are not followed.
+/// of a function that it still takes for `readnone`.
 pub fn allow_side_effects(functions: impl IntoIterator<Item = Function>) {
     let mut pending: Vec<Value> = functions.into_iter().map(Into::into).collect();
     let mut seen = FxHashSet::default();

@@ -9,7 +9,7 @@ use passmill_tests::{Llvm, Run, passmill, repository, tool};
 
 use crate::programs::{compile, ensure_harmless, run, transform};
 
-fn example(name: &str) -> Result<PathBuf> {
+pub(crate) fn example(name: &str) -> Result<PathBuf> {
     project_plugin(Profile::Dev, "examples", name)
 }
 

@@ -6,6 +6,7 @@ mod helpers;
 mod programs;
 mod rebuild;
 mod scaffold;
+mod upkeep;
 
 use passmill_tests::{Result, Suite};
 
@@ -46,6 +47,17 @@ fn main() {
         .test(helpers::llvm_accepts_all_on_the_files)
         .test(helpers::constructors_and_destructors_run)
         .test(helpers::annotations_are_found)
+        .test(upkeep::files)
+        .test(upkeep::llvm_accepts_hooks_in_the_files)
+        .test(upkeep::a_handler_outlives_its_hook)
+        .test(upkeep::escaped_slots_stay_in_the_entry)
+        .test(upkeep::added_functions_have_landing_pads)
+        .test(upkeep::added_functions_have_the_type_id_of_clang)
+        .test(upkeep::hooks_in_a_pure_function_run)
+        .test(upkeep::coroutines_keep_their_tail_calls)
+        .test(upkeep::a_lost_tail_call_gets_a_warning)
+        .test(upkeep::a_runtime_does_not_call_a_static)
+        .test(upkeep::a_type_with_no_size_stays_off_the_stack)
         .test(scaffold::rust_project_and_tutorial_work)
         .test(scaffold::c_tutorial_works)
         .test(scaffold::c_project_works)

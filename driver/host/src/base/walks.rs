@@ -27,6 +27,12 @@ pub(crate) fn calls_assembly(tables: &Tables, body: &Body, call: Inst) -> bool {
     callee.is_some_and(|callee| matches!(tables.const_kind(callee), ConstKind::InlineAsm(_)))
 }
 
+/// The name after `llvm.`, if `inst` calls an intrinsic.
+pub(crate) fn intrinsic<'a>(tables: &'a Tables, body: &Body, inst: Inst) -> Option<&'a [u8]> {
+    let callee = body.called_symbol(tables, inst)?;
+    tables.symbol_name_bytes(callee).strip_prefix(b"llvm.")
+}
+
 /// The uses by instructions, which leaves out the wrappers behind debug markers.
 pub(crate) fn real_uses(body: &Body, value: Value) -> impl Iterator<Item = passmill_ir::Use> {
     body.uses(value)

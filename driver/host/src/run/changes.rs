@@ -1,8 +1,9 @@
 //! The ways to change the module, each of which notes what it has changed.
 
 use passmill_ir::text::SlotCache;
-use passmill_ir::{Body, Inst, InstData, Module, Symbol, SymbolData, Tables, Type};
+use passmill_ir::{AttrList, Body, Inst, InstData, Module, Symbol, SymbolData, Tables, Type};
 
+use crate::base::entity::Entity;
 use crate::base::misuse::{OrRefuse, Result};
 use crate::run::{Header, NO_BODY, Run, Scope, only_module_passes};
 
@@ -49,6 +50,7 @@ impl Run<'_> {
                 data.is_implicit = false;
             }
             self.changes.headers.insert(function);
+            self.changes.defined.insert(function);
         }
         self.body_mut(function)
     }
@@ -126,5 +128,25 @@ impl Run<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Changes the attributes of a function or a call. Anything else has none.
+    pub(crate) fn map_attrs(
+        &mut self,
+        holder: Entity,
+        map: impl FnOnce(&Tables, AttrList) -> AttrList,
+    ) -> Result<()> {
+        if let Entity::Inst(function, inst) = holder {
+            let (tables, mut data) = (self.tables(), *self.body(function)?.inst(inst));
+            let attrs = map(tables, tables.details(data.details).attrs);
+            data.details = tables.edit_details(data.details, |details| details.attrs = attrs);
+            return self.store_inst(function, inst, data);
+        }
+        self.edit_symbol(holder.to_symbol()?, |run, data| {
+            if let Some(function) = data.function_mut() {
+                function.attrs = map(run.tables(), function.attrs);
+            }
+            Ok(())
+        })
     }
 }

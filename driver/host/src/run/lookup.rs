@@ -92,7 +92,8 @@ impl Run<'_> {
                     let name = self.shared.intrinsics.own_name(tables, name)?;
                     self.find_symbol(tables.bytes(name))
                 };
-                self.find_symbol(name).or_else(respelt).map(Entity::Symbol)
+                let found = self.find_symbol(name).inspect(|&it| self.note_named(it));
+                found.or_else(respelt).map(Entity::Symbol)
             }
             _ => refuse!("a {kind:?} cannot be found by name"),
         }))

@@ -44,7 +44,8 @@ pub(crate) struct Shared<'a> {
     pub(crate) layout: Option<Arc<OutputLayout>>,
     pub(crate) filter: &'a (dyn Fn(&[u8]) -> bool + Sync),
     pub(crate) pass: &'a dyn Pass,
-    /// How many types and constants there were before the pass. Later ones may be another run's.
+    /// How many of each there were before the pass. Later ones may be another run's.
+    pub(crate) symbol_count: usize,
     pub(crate) type_count: usize,
     pub(crate) const_count: usize,
     /// The `blockaddress` constants from before the pass.
@@ -102,6 +103,8 @@ pub(crate) struct Run<'a> {
     pub(crate) parameter_names: FxHashMap<(Symbol, u32), Vec<u8>>,
     /// The functions that the pass was told to leave because they are `optnone`.
     pub(crate) optnone_skipped: RefCell<FxHashSet<Symbol>>,
+    /// The symbols that a module pass has asked for by name or has named, each with that name.
+    pub(crate) named_symbols: RefCell<FxHashSet<(Symbol, Str)>>,
 }
 
 /// The part of the module that a run has to itself.
@@ -150,6 +153,10 @@ pub(crate) struct Changes {
     pub(crate) everything: bool,
     /// The functions whose headers have changed.
     pub(crate) headers: FxHashSet<Symbol>,
+    /// The functions that have got a body, other than as a copy of a whole function.
+    pub(crate) defined: FxHashSet<Symbol>,
+    /// The functions whose `EFFECTS` have been dropped.
+    pub(crate) impure: Vec<Symbol>,
 }
 
 impl<'a> Run<'a> {
@@ -174,6 +181,7 @@ impl<'a> Run<'a> {
             argument_lists: RefCell::default(),
             parameter_names: FxHashMap::default(),
             optnone_skipped: RefCell::default(),
+            named_symbols: RefCell::default(),
         }
     }
 

@@ -6,6 +6,14 @@ use crate::base::misuse::Result;
 use crate::run::Run;
 
 impl Run<'_> {
+    /// Notes that the pass knows a symbol by the name that it has now.
+    pub(crate) fn note_named(&self, symbol: Symbol) {
+        let name = self.tables().symbol_name(symbol);
+        if let Some(name) = name.filter(|_| self.own_function().is_none()) {
+            self.named_symbols.borrow_mut().insert((symbol, name));
+        }
+    }
+
     pub(crate) fn rename_symbol(&mut self, symbol: Symbol, name: &[u8]) -> Result<()> {
         let old = self
             .symbol_name(symbol)
@@ -21,6 +29,7 @@ impl Run<'_> {
             if let Some(function) = tables.symbol_mut(symbol).function_mut() {
                 function.is_implicit = false;
             }
+            self.note_named(symbol);
             return Ok(());
         }
         self.header_mut(symbol)?.name = None;

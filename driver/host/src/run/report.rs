@@ -29,6 +29,12 @@ impl Run<'_> {
         Ok(())
     }
 
+    /// Warns the user in the host's own words.
+    pub(crate) fn warn(&mut self, subject: Entity, message: &str) {
+        let remark = self.remark_on(RemarkKind::WARNING, Some(subject), message);
+        self.report.remarks.push(remark);
+    }
+
     /// Makes the pass fail, unless it has already. A bad `subject` is no reason to lose the message.
     pub(crate) fn fail(&mut self, subject: Handle, message: &str) {
         self.context.failed = 1;

@@ -18,6 +18,8 @@ use crate::base::settings::Settings;
 use crate::caches::analyses::Cache;
 use crate::run::{Changes, Overlay, Run, Scope, Selection, Shared};
 use crate::tables;
+use crate::upkeep;
+use crate::upkeep::before::Before;
 use merge::Merger;
 
 /// Below this many instructions, waking other threads costs more than it saves.
@@ -78,17 +80,20 @@ impl Session {
             layout: self.settings.layout_of(&module.tables),
             filter,
             pass,
+            symbol_count: module.tables.symbol_count(),
             type_count: module.tables.type_count(),
             const_count: module.tables.const_count(),
             block_addresses: OnceLock::new(),
             intrinsics: &intrinsics,
         };
-        let bodies = (0..module.tables.symbol_count()).map(|index| module.bodies.at(index));
-        let edit_counts: Vec<_> = bodies.map(|body| body.map(Body::edit_count)).collect();
-        let ended = match pass.scope() {
+        let before = Before::take(module);
+        let mut ended = match pass.scope() {
             pass::Scope::Module => shared.run(Scope::Module(module), &mut self.analyses),
             pass::Scope::Function => shared.run_on_functions(module, &mut self.analyses),
         };
+        if ended.failure.is_none() {
+            shared.complete(module, &mut self.analyses, &before, &mut ended);
+        }
         let mut outcome = Outcome {
             remarks: ended.report.remarks,
             counters: ended.report.counters,
@@ -99,7 +104,7 @@ impl Session {
         if let Some(failure) = ended.failure {
             return (outcome, Err(failure));
         }
-        self.conclude(ended.changes, &edit_counts, &mut outcome);
+        self.conclude(ended.changes, &before, &mut outcome);
         let respelt = self.respell(&intrinsics, &outcome);
         (outcome, respelt)
     }
@@ -128,12 +133,7 @@ impl Session {
     }
 
     /// Clears away what was kept only for the sake of handles, and finds what has changed.
-    fn conclude(
-        &mut self,
-        mut changes: Changes,
-        edit_counts: &[Option<u64>],
-        outcome: &mut Outcome,
-    ) {
+    fn conclude(&mut self, mut changes: Changes, before: &Before, outcome: &mut Outcome) {
         let Module { tables, bodies, .. } = &mut self.module;
         let mut named = std::mem::take(&mut tables.named_metadata);
         named.retain(|named| !tables.bytes(named.name).is_empty());
@@ -146,7 +146,7 @@ impl Session {
                 emptied.push(function);
             } else if changes.everything
                 || changes.headers.contains(&function)
-                || edit_counts.get(function.index()) != Some(&Some(body.edit_count()))
+                || before.is_edited(body)
             {
                 changed_functions.push(function);
             }
@@ -220,8 +220,10 @@ impl Shared<'_> {
                 mut report,
                 overlay,
                 failure,
+                changes,
                 ..
             } = ended;
+            all.changes.impure.extend(changes.impure);
             all.report.remarks.append(&mut report.remarks);
             all.report.printed.append(&mut report.printed);
             for (name, amount) in report.counters {
@@ -247,6 +249,27 @@ impl Shared<'_> {
             }
         }
         all
+    }
+
+    /// Does the host's upkeep, as if it were the last part of the pass.
+    fn complete(
+        &self,
+        module: &mut Module,
+        analyses: &mut Cache,
+        before: &Before,
+        ended: &mut Ended,
+    ) {
+        let mut run = Run::new(self, Scope::Module(module), analyses);
+        run.changes = std::mem::take(&mut ended.changes);
+        ended.failure = upkeep::complete(&mut run, before)
+            .err()
+            .map(|cause| Failure {
+                function: None,
+                place: None,
+                cause: Cause::Error(cause.to_string()),
+            });
+        ended.changes = run.changes;
+        ended.report.remarks.append(&mut run.report.remarks);
     }
 
     fn run(&self, scope: Scope<'_>, analyses: &mut Cache) -> Ended {

@@ -1,7 +1,7 @@
 //! `passmill.meaning/1`
 
-use passmill_abi::{Assumptions, Guarantees, Handle, Relation, Slot};
-use passmill_ir::{Attr, AttrPlace, Block, Body, Inst, InstData, Tables, Use, Value, effects};
+use passmill_abi::{Assumptions, Guarantees, Handle, Relation};
+use passmill_ir::{AttrPlace, Block, Body, Inst, InstData, Use, Value, effects};
 
 use crate::base::entity::Entity;
 use crate::base::misuse::{OrRefuse, Result};
@@ -37,8 +37,9 @@ impl Run<'_> {
     /// The tables do not have what a function pass has done to a callee, so they may promise too much.
     fn doubts_about_callee(&self, body: &Body, inst: Inst) -> Guarantees {
         let tables = self.tables();
-        let edited = body
-            .called_symbol(tables, inst)
+        let callee = self.overlay().filter(|overlay| !overlay.headers.is_empty());
+        let edited = callee
+            .and_then(|_| effects::callee_behind_casts(tables, body, inst))
             .and_then(|callee| Some((callee, self.overlay()?.get(callee)?)));
         let Some((callee, header)) = edited else {
             return Guarantees::NONE;
@@ -86,12 +87,8 @@ impl Run<'_> {
         if !which.contains(Assumptions::EFFECTS) {
             return Ok(());
         }
-        let tables = self.tables();
-        let mut attrs = tables
-            .attr_set(self.attr_set(holder, Slot::WHOLE)?)
-            .to_vec();
-        attrs.retain(|&attr| !is_promise_about_effects(tables, attr));
-        self.store_attributes(holder, Slot::WHOLE, attrs)
+        self.changes.impure.extend(holder.as_symbol());
+        self.map_attrs(holder, effects::without_effects)
     }
 
     pub(crate) fn holds(&self, relation: Relation, a: Handle, b: Handle) -> Result<bool> {
@@ -201,25 +198,4 @@ impl Run<'_> {
         };
         a.0.opcode(a.1) == b.0.opcode(b.1) && essence(a) == essence(b)
     }
-}
-
-fn is_promise_about_effects(tables: &Tables, attr: Attr) -> bool {
-    const PROMISES: [&[u8]; 14] = [
-        b"argmemonly",
-        b"inaccessiblemem_or_argmemonly",
-        b"inaccessiblememonly",
-        b"memory",
-        b"mustprogress",
-        b"nocallback",
-        b"nofree",
-        b"norecurse",
-        b"nosync",
-        b"readnone",
-        b"readonly",
-        b"speculatable",
-        b"willreturn",
-        b"writeonly",
-    ];
-    let attr = tables.attr(attr);
-    !attr.is_string() && PROMISES.contains(&attr.name(tables))
 }

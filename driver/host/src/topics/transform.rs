@@ -175,19 +175,32 @@ impl Run<'_> {
         outcome.map(drop).map_err(ill_typed)
     }
 
+    /// The text binds to a local symbol only if the pass has added that, or knows it by that name.
     pub(crate) fn import_text(&mut self, source: &[u8]) -> Result<Vec<Handle>> {
-        self.module()?;
-        let imported = match passmill_bitcode::is_bitcode(source) {
+        let tables = &self.module()?.tables;
+        let mut known = self.named_symbols.borrow().clone();
+        known.retain(|&(symbol, name)| tables.symbol_name(symbol) == Some(name));
+        let known: FxHashSet<Symbol> = known.into_iter().map(|(symbol, _)| symbol).collect();
+        let first_added = self.shared.symbol_count;
+        let is_meant = |symbol: Symbol| symbol.index() >= first_added || known.contains(&symbol);
+
+        let source = match passmill_bitcode::is_bitcode(source) {
             true => decode_valid(source)?,
             false => read_valid(source)?,
         };
-        let defined = map::import(self.module_mut()?, imported, &|_| true).map(|it| it.defined);
+        let imported = map::import(self.module_mut()?, source, &is_meant);
         self.note_sweeping_change();
-        let defined = defined.map_err(|error| self.explain(&error))?;
-        Ok(defined
-            .into_iter()
-            .map(|symbol| self.encode(Entity::Symbol(symbol)))
-            .collect())
+        let imported = imported.map_err(|error| self.explain(&error))?;
+        for symbol in imported.mismatched.into_iter().map(Entity::Symbol) {
+            let name = self.describe(symbol);
+            self.warn(
+                symbol,
+                &format!("the imported text and the module give {name} different types"),
+            );
+        }
+        self.changes.defined.extend(&imported.defined);
+        let defined = imported.defined.into_iter().map(Entity::Symbol);
+        Ok(defined.map(|symbol| self.encode(symbol)).collect())
     }
 
     /// The cause, with the instruction or symbol at fault.

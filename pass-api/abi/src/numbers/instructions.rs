@@ -297,6 +297,7 @@ super::bits!(Assumptions {
     /// Those that make behaviour undefined when they are false, such as `!noundef`.
     UNDEFINED_BEHAVIOUR = 1 << 1,
     /// Those by which a call or a function promises to have few effects or none, such as
-    /// `memory(read)`, `nosync` and `willreturn`. `nounwind` and the attributes of parameters stay.
+    /// `memory(read)`, `nosync`, `willreturn` and a parameter's `nocapture`. When the pass ends, a
+    /// function's calls and callers lose them too, and `nounwind` if a new call in it may throw.
     EFFECTS = 1 << 2,
 });

@@ -42,7 +42,8 @@ pub struct TransformTable {
     pub map_types: unsafe extern "C" fn(cx: *mut Context, map: PairList),
     /// Adds the contents of a module in text, converted to this module's pointers.
     ///
-    /// Declarations on either side are resolved by name. Returns the symbols that it defines.
+    /// Declarations on either side are resolved by name, to a local symbol only if this pass has
+    /// added it, named it or found it by that name. Returns the symbols that it defines.
     pub import_text: unsafe extern "C" fn(cx: *mut Context, text: Bytes) -> HandleList,
 }
 

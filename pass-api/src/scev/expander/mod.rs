@@ -40,13 +40,17 @@ impl<'a> Expander<'a> {
     }
 
     /// A value that equals `expr` right before an instruction. Under typed pointers, an address
-    /// has whichever pointee its last GEP gives.
+    /// has whichever pointee its last GEP gives. After a `musttail` call, the code goes before that.
     ///
     /// The answer is `None`, with nothing added, if no code can go there, an unknown does not
     /// dominate it, a recurrence is not of a loop around it that has one latch, or it needs a
     /// `freeze` that the module's LLVM lacks.
     pub fn expand(&mut self, expr: Expr, before: impl Into<Instruction>) -> Option<Value> {
         let before = before.into();
+        let latest = before.block().last_insertion_point();
+        let before = latest
+            .filter(|latest| latest.precedes(before))
+            .unwrap_or(before);
         (takes_code(before) && self.is_expandable(expr, before)).then(|| self.value(expr, before))
     }
 
