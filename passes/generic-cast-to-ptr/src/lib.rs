@@ -18,7 +18,7 @@ use serde::Deserialize;
 
 use crate::question::Question;
 use crate::rewrite::Answer;
-use crate::sources::{Cause, Sources};
+use crate::sources::{Cause, Reason, Sources};
 use crate::target::{Space, Target};
 use crate::trace::Tracer;
 
@@ -134,14 +134,18 @@ impl GenericCastToPtr {
         if traced == Some(asked) {
             return Ok(Answer::Cast);
         }
-        let source = |space| sources.cause(function, space).map(Obstacle::Source);
+        let source = |space| sources.cause(function, space);
         match (traced, asked) {
             (Some(_), _) => {}
             (None, Space::Global) => {
-                let obstacle = source(Space::Local).or_else(|| source(Space::Private));
-                return obstacle.map_or(Ok(Answer::Cast), Err);
+                // Name `whole-program` only where nothing else stands in the way.
+                let causes = [Space::Local, Space::Private]
+                    .into_iter()
+                    .filter_map(source);
+                let cause = causes.min_by_key(|cause| matches!(cause.reason, Reason::Visible));
+                return cause.map_or(Ok(Answer::Cast), |cause| Err(Obstacle::Source(cause)));
             }
-            (None, _) => source(asked).map_or(Ok(()), Err)?,
+            (None, _) => source(asked).map_or(Ok(()), |cause| Err(Obstacle::Source(cause)))?,
         }
 
         if self.private_in_global && asked != Space::Local {

@@ -172,12 +172,8 @@ fn opencl_casts_fold(version: u32) -> Result<()> {
             .any(|line| line.contains(" call ") && line.contains("@__to_global(")))
     };
     assert!(has_call(KERNEL)?, "another file may call `first`");
-    // clang 22 exports a copy of each kernel as a plain function, which reaches `first`.
-    let is_reachable = version >= 22;
-    assert_eq!(
-        has_call(&KERNEL.replace("int first", "static int first"))?,
-        is_reachable
-    );
+    // clang 22 exports a copy of each kernel as a plain function, but that takes no generic pointer.
+    assert!(!has_call(&KERNEL.replace("int first", "static int first"))?);
     setup.configure(&format!("whole-program = true\n{pipeline}"))?;
     assert!(!has_call(KERNEL)?);
     Ok(())
