@@ -62,7 +62,7 @@ pub(super) fn input(
         let llvm = module.tables.dialect.readers();
         describe(Severity::Warning, &first.fault, module, source)
             .note(format_args!(
-                "the module is for {llvm}, which will refuse the output"
+                "the module is for {llvm}, which cannot compile the output"
             ))
             .emit();
     }

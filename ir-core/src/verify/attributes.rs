@@ -59,6 +59,8 @@ bitflags::bitflags! {
         const MINSIZE = 1 << 20;
         const ELEMENTTYPE = 1 << 21;
         const ALLOCSIZE = 1 << 22;
+        const BUILTIN = 1 << 23;
+        const JUMPTABLE = 1 << 24;
     }
 }
 
@@ -119,6 +121,8 @@ fn mark_of(kind: AttrKind) -> Marks {
         AttrKind::MinSize => Marks::MINSIZE,
         AttrKind::ElementType => Marks::ELEMENTTYPE,
         AttrKind::AllocSize => Marks::ALLOCSIZE,
+        AttrKind::Builtin => Marks::BUILTIN,
+        AttrKind::JumpTable => Marks::JUMPTABLE,
         _ => Marks::empty(),
     }
 }

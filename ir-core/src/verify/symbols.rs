@@ -10,7 +10,7 @@ use super::types::Class;
 use crate::schema::{Feature, NamedConvention};
 use crate::{
     AttrPlace, Const, ConstKind, DllStorage, FunctionData, Linkage, Symbol, SymbolData, SymbolKind,
-    Type, TypeKind, VariableData, Visibility,
+    Type, TypeKind, UnnamedAddr, VariableData, Visibility,
 };
 
 impl Context<'_> {
@@ -140,6 +140,20 @@ impl Context<'_> {
             );
         }
         self.check_attrs(function.attrs, signature.result, &signature.params)?;
+
+        let attrs = tables.attr_list(function.attrs);
+        let sets = attrs.params.iter().chain([&attrs.function]);
+        let marks: Marks = sets.map(|&set| self.marks(set)).collect();
+        let misplaced = marks & (Marks::IMMARG | Marks::ELEMENTTYPE | Marks::BUILTIN);
+        ensure!(
+            misplaced.is_empty(),
+            "only a call or an intrinsic can have {}",
+            misplaced.spelled()
+        );
+        ensure!(
+            !marks.contains(Marks::JUMPTABLE) || data.unnamed_addr == Some(UnnamedAddr::Global),
+            "the attribute 'jumptable' needs 'unnamed_addr'"
+        );
 
         let first_marks = self.marks(tables.attrs_at(function.attrs, AttrPlace::Param(0)));
         ensure!(

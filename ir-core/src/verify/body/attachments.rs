@@ -3,7 +3,7 @@
 use super::Checker;
 use crate::verify::report::Checked;
 use crate::verify::types::Class;
-use crate::{Attachment, Inst, Md, MdNodeData, Opcode};
+use crate::{Attachment, Inst, Md, MdNodeData, Opcode, Type};
 
 impl Checker<'_> {
     #[inline(always)]
@@ -50,6 +50,23 @@ impl Checker<'_> {
             opcode.keyword(),
             self.context.show(data.ty)
         );
+        if matches!(
+            kind,
+            b"align" | b"dereferenceable" | b"dereferenceable_or_null"
+        ) {
+            let bytes = match (node.fields().len(), node.operands().next()) {
+                (1, Some(Md::Const(bytes))) if self.tables.const_type(bytes) == Type::I64 => bytes,
+                _ => return Err(invalid!("!{} must hold one i64", kind.escape_ascii())),
+            };
+            ensure!(
+                kind != b"align"
+                    || self
+                        .tables
+                        .const_as_u64(bytes)
+                        .is_none_or(u64::is_power_of_two),
+                "!align must be a power of two"
+            );
+        }
         Ok(())
     }
 
@@ -74,7 +91,26 @@ impl Checker<'_> {
                 )
             }
             _ => Err(invalid!("a bound of !range must be an integer")),
-        })
+        })?;
+
+        let mut bounds = node.operands().map(|bound| match bound {
+            Md::Const(bound) => self.tables.const_as_i64(bound),
+            _ => None,
+        });
+        // The greater bound of the pair before: its end, or its start if it wraps.
+        let mut reached = None;
+        while let (Some(Some(low)), Some(Some(high))) = (bounds.next(), bounds.next()) {
+            ensure!(
+                low != high,
+                "the two bounds of a pair in !range must differ"
+            );
+            ensure!(
+                reached < Some(low),
+                "the pairs of !range must be in order, and neither overlap nor touch"
+            );
+            reached = Some(low.max(high));
+        }
+        Ok(())
     }
 
     fn check_branch_weights(&self, inst: Inst, node: &MdNodeData) -> Checked {

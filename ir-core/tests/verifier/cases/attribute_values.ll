@@ -28,3 +28,10 @@ declare void @unbounded() vscale_range(2, 0)
 declare void @f() vscale_range(4, 2) ; error: above its maximum
 
 declare ptr @f() allockind() ; error: needs arguments
+
+declare void @f(i32 immarg) ; error: only a call or an intrinsic
+declare void @g(ptr elementtype(i8)) ; error: 'elementtype'
+declare void @h() builtin ; error: 'builtin'
+
+declare void @unnamed() unnamed_addr jumptable
+declare void @f() jumptable ; error: needs 'unnamed_addr'

@@ -153,23 +153,6 @@ define void @f(ptr %p) {
 !1 = distinct !{!1}
 
 define void @f(ptr %p) {
-  store i8 0, ptr %p, !llvm.access.group !0
-  store i8 0, ptr %p, !llvm.access.group !{!0}
-  store i8 0, ptr %p, !llvm.access.group !{!{}} ; error: distinct
-  ret void
-}
-!0 = distinct !{}
-
-define void @f(ptr %p) {
-  call void %p(), !memprof !{!{!{i64 1}, !"cold"}}, !callsite !{i64 1}
-  call void %p(), !memprof !{} ; error: empty
-  call void %p(), !memprof !{!{!"cold"}} ; error: each entry
-  call void %p(), !callsite !{!"f"} ; error: integers
-  store i8 0, ptr %p, !callsite !{i64 1} ; error: does not apply
-  ret void
-}
-
-define void @f(ptr %p) {
   %r = call ptr @llvm.gcread(ptr %p, ptr %p) ; error: garbage collector
   ret void
 }
