@@ -43,6 +43,7 @@ pub fn table(name: &str) -> Option<Offer> {
         .or_else(|| Offer::if_named(&TRANSFORM, name))
         .or_else(|| Offer::if_named(&REPORT, name))
         .or_else(|| Offer::if_named(&STABILITY, name))
+        .or_else(|| Offer::if_named(&EFFECTS, name))
 }
 
 /// Hands `run` to the plugin.
@@ -298,6 +299,14 @@ table! {
     STABILITY: StabilityTable as "stability" with run;
     fn is_stable(subject: Handle, property: Property) -> u32, about subject, property
         => run.is_stable(subject, property).map(u32::from);
+}
+
+table! {
+    EFFECTS: EffectsTable as "effects" with run;
+    fn guarantees(subject: Handle, slot: Slot) -> MemoryGuarantees, about subject
+        => run.memory_guarantees(subject, slot);
+    fn remove_attribute(holder: Handle, slot: Slot, form: AttributeForm, name: Bytes), about holder
+        => run.remove_attribute(holder, slot, form, name.as_slice());
 }
 
 const NO_DESCRIPTION: &str = "the description is null";

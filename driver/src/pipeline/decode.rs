@@ -144,9 +144,10 @@ fn show_faults(name: &str, module: &mut Module, report: Report) -> Result<Excuse
         return check::input(module, report, &Source::without_text(name), true);
     }
     let source = Source::disassembled(name, text::to_bytes(module));
-    let mut options = text::ReadOptions::default();
-    options.llvm = module.tables.dialect.stated_llvm;
-    options.pointers = Some(module.tables.dialect.pointers);
+    let options = text::ReadOptions {
+        llvm: module.tables.dialect.stated_llvm,
+        pointers: Some(module.tables.dialect.pointers),
+    };
     match text::read(source.text(), &options) {
         Ok(mut again) => {
             let found = verify_module(&again.module);

@@ -156,8 +156,10 @@ impl Reading<'_> {
     /// Reads and verifies text, which `printer` has printed if that is known.
     pub(super) fn parse(&mut self, source: Source, printer: Option<u32>) -> Result<Read> {
         let is_parallel = self.threads.share_module(source.text.len());
-        let mut options = ReadOptions::default();
-        options.llvm = self.llvm.or(printer);
+        let options = ReadOptions {
+            llvm: self.llvm.or(printer),
+            ..ReadOptions::default()
+        };
         let parsed = (self.timings).time("read IR", || text::read(&source.text, &options));
         self.check_unchanged(&source.text)?;
         let parsed = parsed.map_err(|found| source.syntax_error(self.input, &found))?;

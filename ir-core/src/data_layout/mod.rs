@@ -1,5 +1,6 @@
 //! Sizes, alignments and offsets, as a `target datalayout` string gives them.
 
+mod atomics;
 mod members;
 mod output;
 mod spec;
@@ -7,6 +8,7 @@ mod spec;
 use parking_lot::RwLock;
 use rustc_hash::FxHashMap;
 
+pub use atomics::is_under_aligned;
 pub use members::is_sized;
 pub(crate) use members::{Memo, fold_members};
 pub use output::OutputLayout;

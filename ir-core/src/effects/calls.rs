@@ -78,6 +78,26 @@ fn intrinsic_called<'a>(tables: &'a Tables, body: &Body, call: Inst) -> Option<&
     Some(tables.symbol_name_bytes(callee)).filter(|name| name.starts_with(b"llvm."))
 }
 
+/// Whether a call may touch memory that its attributes and its callee's leave out.
+pub(super) fn may_exceed_attrs(tables: &Tables, body: &Body, call: Inst) -> bool {
+    let mut tags = tables
+        .details(body.inst(call).details)
+        .bundles
+        .iter()
+        .map(|it| tables.bytes(it.tag));
+    let callee = body.callee(call).and_then(|callee| callee.as_const());
+    let is_volatile = |callee| {
+        let (name, args) = (
+            tables.symbol_name_bytes(callee),
+            body.call_args(tables, call),
+        );
+        name.starts_with(b"llvm.") && intrinsics::facts(tables, name, args, Facts::empty()).1
+    };
+    tags.any(|tag| !matches!(tag, b"convergencectrl" | b"funclet"))
+        || callee.is_some_and(|it| matches!(tables.const_kind(it), ConstKind::InlineAsm(_)))
+        || callee_behind_casts(tables, body, call).is_some_and(is_volatile)
+}
+
 pub(super) fn guarantees(tables: &Tables, body: &Body, call: Inst) -> Guarantees {
     if body.is_debug_marker(tables, call) {
         return Guarantees::MARKER;

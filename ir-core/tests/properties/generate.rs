@@ -23,8 +23,10 @@ pub(crate) fn module(seed: u64, dialect: Dialect) -> Module {
         let name = maker.tables.intern(maker.name());
         let params: Vec<Type> = (0..3).map(|_| maker.ty(2)).collect();
         let mut data = if index < 4 {
-            let mut variable = VariableData::default();
-            variable.initializer = Some(maker.constant(params[0]));
+            let variable = VariableData {
+                initializer: Some(maker.constant(params[0])),
+                ..VariableData::default()
+            };
             SymbolData::new(SymbolKind::Variable(variable), params[0])
         } else {
             SymbolData::new(

@@ -15,8 +15,10 @@ const SAMPLE: &[u8] = include_bytes!("sample.ll");
 
 #[track_caller]
 fn read_valid(source: &[u8], llvm: u32) -> Module {
-    let mut options = ReadOptions::default();
-    options.llvm = Some(llvm);
+    let options = ReadOptions {
+        llvm: Some(llvm),
+        ..ReadOptions::default()
+    };
     let text = String::from_utf8_lossy(source);
     let module = read(source, &options)
         .unwrap_or_else(|error| panic!("{error:?}\n{text}"))

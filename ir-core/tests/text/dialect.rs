@@ -89,8 +89,10 @@ fn a_module_without_pointer_types_has_those_of_its_llvm() {
         pointers(&made_by("clang version 14.0.6", "")),
         PointerStyle::Typed
     );
-    let mut options = ReadOptions::default();
-    options.llvm = Some(13);
+    let options = ReadOptions {
+        llvm: Some(13),
+        ..ReadOptions::default()
+    };
     let dialect = text::read(b"@g = global i8 0", &options)
         .unwrap()
         .module

@@ -64,7 +64,10 @@ fn types_and_constants() {
     check("@g = global ptr¦* null", "write `ptr`");
     check("@g = global ptr addrspace(¦16777216) null", "24 bits");
     check("@g = global { i8* } { ¦i8 1 }", "but `i8*` is expected");
-    check("@g = global float ¦0.1", "no constant of type `float`");
+    check(
+        "@g = global float ¦0x3FB999999999999A",
+        "no constant of type `float`",
+    );
     check("@g = global float ¦1", "no constant of type `float`");
     check("@g = global i32 ¦1.0", "no constant of type `i32`");
     check("@g = global i32 ¦null", "no constant of type `i32`");

@@ -69,8 +69,8 @@ fn attributes_in_place_get_a_group_and_an_undefined_group_is_empty() {
          attributes #3 = { noreturn }",
         "declare void @f() #4 align 8
          declare void @g(ptr align 4)
-         attributes #3 = { nounwind noreturn }
-         attributes #4 = { cold nounwind noreturn }",
+         attributes #3 = { noreturn }
+         attributes #4 = { cold noreturn }",
     );
 }
 

@@ -520,13 +520,16 @@ typedef struct PassmillAttributesTable {
   struct PassmillHandleList (*list)(struct PassmillContext *cx,
                                     PassmillHandle holder,
                                     PassmillSlot slot);
-  // The attribute of this form and name in a slot, or null.
+  // The attribute of this form and name in a slot, or one that says or implies the same in
+  // another LLVM's spelling, or null. If `set` then only leaves that one out, all that implies it
+  // goes too.
   PassmillHandle (*find)(struct PassmillContext *cx,
                          PassmillHandle holder,
                          PassmillSlot slot,
                          PassmillAttributeForm form,
                          struct PassmillBytes name);
-  // Sets the attributes in a slot. Of several with one form and name, the last stays.
+  // Sets the attributes in a slot. Of several with one form and name, the last stays. A new
+  // one is respelt for the module's LLVM, or left out if it is a promise which that cannot state.
   void (*set)(struct PassmillContext *cx,
               PassmillHandle holder,
               PassmillSlot slot,
@@ -681,6 +684,29 @@ typedef struct PassmillStabilityTable {
                         PassmillProperty property);
 } PassmillStabilityTable;
 
+// What a function or a call does not do to memory. A missing bit is always the cautious answer.
+typedef uint64_t PassmillMemoryGuarantees;
+
+// `passmill.effects/1`. The first release lacks it, so ask for it as optional, and assume no
+// guarantee where it is missing.
+typedef struct PassmillEffectsTable {
+  // What a function or a call does not do. With `Slot::WHOLE` that is about all memory. With the
+  // slot of a parameter, the bits for arguments are about that one alone, and no others are set.
+  //
+  // A call's answer includes what its callee promises.
+  PassmillMemoryGuarantees (*guarantees)(struct PassmillContext *cx,
+                                         PassmillHandle subject,
+                                         PassmillSlot slot);
+  // Removes the attribute of this form and name in any LLVM's spelling, and what implies it. Of
+  // an attribute that promises more, as `memory(argmem: read)` does than `readonly`, the rest
+  // stays.
+  void (*remove_attribute)(struct PassmillContext *cx,
+                           PassmillHandle holder,
+                           PassmillSlot slot,
+                           PassmillAttributeForm form,
+                           struct PassmillBytes name);
+} PassmillEffectsTable;
+
 // A plugin's answer when it is asked for a table.
 typedef struct PassmillOfferedTable {
   // The table, which lives as long as the process, or null if the plugin has none.
@@ -709,6 +735,7 @@ typedef struct PassmillPluginEntry {
 #define PASSMILL_TRANSFORM_TABLE "passmill.transform/1"
 #define PASSMILL_REPORT_TABLE "passmill.report/1"
 #define PASSMILL_STABILITY_TABLE "passmill.stability/1"
+#define PASSMILL_EFFECTS_TABLE "passmill.effects/1"
 
 // The answer when a number is absent or unknown and zero would be a real answer.
 #define PASSMILL_NO_NUMBER UINT64_C(0xFFFFFFFFFFFFFFFF)
@@ -891,6 +918,8 @@ typedef struct PassmillPluginEntry {
 #define PASSMILL_TYPE_KIND_X86_MMX ((PassmillTypeKind)19u)
 // `x86_amx`
 #define PASSMILL_TYPE_KIND_X86_AMX ((PassmillTypeKind)20u)
+// `bN`: bits of memory, which are no number. It has `SIZE_IN_BITS`, and no `BIT_WIDTH`.
+#define PASSMILL_TYPE_KIND_BYTE ((PassmillTypeKind)21u)
 
 // ---- PassmillTypeFlags ----
 
@@ -952,7 +981,7 @@ typedef struct PassmillPluginEntry {
 #define PASSMILL_CONSTANT_KIND_NONE ((PassmillConstantKind)6u)
 // An array, struct or vector: `OPERANDS`.
 #define PASSMILL_CONSTANT_KIND_AGGREGATE ((PassmillConstantKind)7u)
-// An array of `i8` written `c"..."`: `BYTES`.
+// An array written `c"..."`. One of `i8` has `BYTES`; one of `b8` has only its members.
 #define PASSMILL_CONSTANT_KIND_BYTES ((PassmillConstantKind)8u)
 // A vector with one operand in every lane. It is made in a form that the dialect has.
 #define PASSMILL_CONSTANT_KIND_SPLAT ((PassmillConstantKind)9u)
@@ -970,6 +999,8 @@ typedef struct PassmillPluginEntry {
 #define PASSMILL_CONSTANT_KIND_ASSEMBLY ((PassmillConstantKind)15u)
 // A symbol's address. It is not made as a constant.
 #define PASSMILL_CONSTANT_KIND_SYMBOL ((PassmillConstantKind)16u)
+// A constant of a byte type, whose one operand is the integer with the same bits.
+#define PASSMILL_CONSTANT_KIND_BYTE ((PassmillConstantKind)17u)
 
 // ---- PassmillAssemblyFlags ----
 

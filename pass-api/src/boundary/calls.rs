@@ -376,6 +376,20 @@ pub(crate) fn is_stable(subject: Handle, property: Property) -> bool {
     call!(stability?.is_stable(subject, property)).is_some_and(|answer| answer != 0)
 }
 
+pub(crate) fn memory_guarantees(subject: Handle, slot: Slot) -> passmill_abi::MemoryGuarantees {
+    call!(effects?.guarantees(subject, slot)).unwrap_or_default()
+}
+
+/// `None` if the host cannot do it.
+pub(crate) fn remove_attribute(
+    holder: Handle,
+    slot: Slot,
+    form: AttributeForm,
+    name: &[u8],
+) -> Option<()> {
+    call!(effects?.remove_attribute(holder, slot, form, Bytes::new(name)))
+}
+
 pub(crate) fn clone_code(originals: &[Handle], map: &[Pair], place: Place) -> Vec<Pair> {
     let pairs = call!(transform.clone_code(HandleList::new(originals), PairList::new(map), place));
     copy!(pairs, Vec::from)

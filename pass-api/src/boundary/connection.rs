@@ -6,8 +6,9 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicPtr, Ordering};
 
 use passmill_abi::{
-    AttributesTable, BuildTable, Bytes, Context, EditTable, Host, Level, MeaningTable,
-    MetadataTable, Need, ReadTable, ReportTable, SetupTable, StabilityTable, Table, TransformTable,
+    AttributesTable, BuildTable, Bytes, Context, EditTable, EffectsTable, Host, Level,
+    MeaningTable, MetadataTable, Need, ReadTable, ReportTable, SetupTable, StabilityTable, Table,
+    TransformTable,
 };
 
 /// The host's tables. Those that the first release lacks are optional, so that a plugin needs no
@@ -23,6 +24,7 @@ pub(super) struct Tables {
     pub(super) transform: TransformTable,
     pub(super) report: ReportTable,
     pub(super) stability: Option<StabilityTable>,
+    pub(super) effects: Option<EffectsTable>,
 }
 
 /// A pass in progress.
@@ -57,6 +59,7 @@ pub(super) unsafe fn connect(host: *const Host) -> Option<()> {
         transform: require()?,
         report: require()?,
         stability: query(Need::OPTIONAL),
+        effects: query(Need::OPTIONAL),
     };
     // Built-in plugins share this crate, and get the same tables.
     TABLES.get_or_init(|| tables);

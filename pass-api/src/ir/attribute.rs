@@ -10,8 +10,8 @@ use crate::boundary::calls;
 entity! {
     /// An attribute. Equal attributes have equal handles.
     ///
-    /// Later LLVMs read the spellings of earlier ones, so `readnone` and `nocapture` are the
-    /// portable way to write `memory(none)` and `captures(none)`.
+    /// Any LLVM's spelling will do: `nocapture` and `captures(none)` are asked for, added and
+    /// removed as one, and so are `readnone` and `memory(none)`.
     Attribute
 }
 
@@ -77,6 +77,11 @@ impl Attribute {
     }
 }
 
+pub(super) fn parameter_slot(index: usize) -> Slot {
+    // An absurd index must be refused by the host, not wrap round to another slot.
+    Slot(index.min(i32::MAX as usize) as u32)
+}
+
 /// The attributes of one function, call, result, parameter or variable. Edits go to the IR.
 #[derive(Clone, Copy, Debug)]
 pub struct Attributes {
@@ -93,21 +98,20 @@ impl Attributes {
     }
 
     pub(super) fn of_parameter(holder: impl Entity, index: usize) -> Self {
-        // An absurd index must be refused by the host, not wrap round to another slot.
-        Self::of(holder, Slot(index.min(i32::MAX as usize) as u32))
+        Self::of(holder, parameter_slot(index))
     }
 
-    /// All of them.
+    /// All of them, as the module spells them.
     pub fn all(self) -> Vec<Attribute> {
         calls::attributes(self.holder.handle(), self.slot)
     }
 
-    /// The one with this keyword.
+    /// The one with this keyword, or one that implies it: `memory(argmem: read)` for `readonly`.
     pub fn get(self, keyword: &str) -> Option<Attribute> {
         self.find(AttributeForm::KEYWORD, keyword.as_bytes())
     }
 
-    /// Whether one has this keyword.
+    /// Whether one has this keyword, or implies it.
     pub fn has(self, keyword: &str) -> bool {
         self.get(keyword).is_some()
     }
@@ -131,7 +135,8 @@ impl Attributes {
         calls::set_attributes(self.holder.handle(), self.slot, &handles(attributes));
     }
 
-    /// Adds one, in the place of any with its keyword or key.
+    /// Adds one, in the place of any with its keyword or key. It is respelt for the module's LLVM,
+    /// and a promise or hint which that cannot state is weakened or left out.
     pub fn add(self, attribute: Attribute) {
         let all = self.all();
         if !all.contains(&attribute) {
@@ -139,16 +144,21 @@ impl Attributes {
         }
     }
 
-    /// Removes the one with this keyword, if there is one.
+    /// Removes the one with this keyword, if there is one, and each promise that implies it.
     pub fn remove(self, keyword: &str) {
-        let unwanted = self.get(keyword);
-        self.retain(|attribute| Some(attribute) != unwanted);
+        self.remove_named(AttributeForm::KEYWORD, keyword.as_bytes());
     }
 
     /// Removes the one with this quoted key, if there is one.
     pub fn remove_string(self, key: impl AsRef<[u8]>) {
-        let unwanted = self.get_string(key);
-        self.retain(|attribute| Some(attribute) != unwanted);
+        self.remove_named(AttributeForm::STRING, key.as_ref());
+    }
+
+    fn remove_named(self, form: AttributeForm, name: &[u8]) {
+        if calls::remove_attribute(self.holder.handle(), self.slot, form, name).is_none() {
+            let unwanted = self.find(form, name);
+            self.retain(|attribute| Some(attribute) != unwanted);
+        }
     }
 
     /// Keeps only those that `keep` accepts.

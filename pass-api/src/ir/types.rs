@@ -41,6 +41,15 @@ impl Type {
         Type::simple(TypeKind::DOUBLE)
     }
 
+    /// `bN`: `width` bits of memory, which are no number. It needs LLVM 23.
+    pub fn byte(width: u32) -> Type {
+        Type::make(NewType {
+            kind: TypeKind::BYTE,
+            number: width.into(),
+            ..NewType::default()
+        })
+    }
+
     /// An integer of `width` bits.
     pub fn int(width: u32) -> Type {
         Type::make(NewType {

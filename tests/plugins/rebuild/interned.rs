@@ -29,6 +29,7 @@ impl Interned {
         let has = |flag| old.flags().contains(flag);
         let new = match (old.kind(), inner) {
             (TypeKind::INTEGER, _) => Type::int(old.bit_width().unwrap_or(0)),
+            (TypeKind::BYTE, _) => Type::byte(old.size_in_bits().unwrap_or(0) as u32),
             (TypeKind::POINTER, None) => Type::pointer(space),
             (TypeKind::POINTER, Some(pointee)) => pointee.pointer_to(space),
             (TypeKind::ARRAY, Some(element)) => element.array_of(length),
@@ -63,6 +64,9 @@ impl Interned {
         let new = match old.constant_kind() {
             ConstantKind::SYMBOL => old,
             ConstantKind::INTEGER | ConstantKind::FLOAT => Constant::from_words(ty, &old.words()),
+            ConstantKind::BYTES if ty.element().is_some_and(|it| it.kind() == TypeKind::BYTE) => {
+                old
+            }
             ConstantKind::BYTES => Constant::from_bytes(old.bytes().unwrap_or_default()),
             ConstantKind::EXPRESSION => {
                 let expression = old.as_operator().expect("an expression has an opcode");

@@ -4,6 +4,7 @@ mod faults;
 mod fixtures;
 mod intrinsics;
 mod loader;
+mod promises;
 mod random;
 mod snapshot;
 mod tables;

@@ -73,6 +73,7 @@ fn describe() -> Result<String> {
         TransformTable::LAYOUT,
         ReportTable::LAYOUT,
         StabilityTable::LAYOUT,
+        EffectsTable::LAYOUT,
     ];
     roots
         .into_iter()

@@ -10,14 +10,14 @@ pub(super) const ROWS: &[Row] = &[
     of_anything(Property::ATTRIBUTE_FORM, |run, it| {
         number_or_zero(
             it.as_attr()
-                .map(|attr| match run.tables().attr(attr).is_string() {
+                .map(|attr| match run.look_into(attr).is_string() {
                     true => AttributeForm::STRING.0,
                     false => AttributeForm::KEYWORD.0,
                 }),
         )
     }),
     of_anything(Property::ATTRIBUTE_VALUE, |run, it| {
-        match it.as_attr().map(|attr| run.tables().attr(attr)) {
+        match it.as_attr().map(|attr| run.look_into(attr)) {
             Some(&AttrData::String { value, .. }) => string(run, Some(value)),
             _ => text(
                 it.as_attr()

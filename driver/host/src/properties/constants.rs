@@ -144,9 +144,6 @@ fn words(tables: &Tables, constant: Const) -> Option<Vec<u64>> {
 }
 
 fn bytes(tables: &Tables, constant: Const) -> Result<Option<Cow<'_, [u8]>>> {
-    if let ConstKind::Bytes(bytes) = tables.const_kind(constant) {
-        return Ok(Some(Cow::Borrowed(bytes)));
-    }
     let &TypeKind::Array {
         len,
         element: Type::I8,
@@ -157,6 +154,7 @@ fn bytes(tables: &Tables, constant: Const) -> Result<Option<Cow<'_, [u8]>>> {
     Ok(match tables.const_kind(constant) {
         ConstKind::Zero if len > MAX_PARTS => refuse!("the array has more than {MAX_PARTS} bytes"),
         ConstKind::Zero => Some(vec![0; len as usize].into()),
+        ConstKind::Bytes(bytes) => Some(Cow::Borrowed(bytes)),
         ConstKind::Aggregate(members) => members
             .iter()
             .map(|&member| Some(tables.const_as_u64(member)? as u8))

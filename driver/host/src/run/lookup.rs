@@ -1,13 +1,19 @@
 //! What an entity is and where, and finding one by its name.
 
 use passmill_abi::{Handle, Kind};
-use passmill_ir::{Block, Body, Inst, SymbolKind, Type, TypeKind};
+use passmill_ir::{Attr, AttrData, Block, Body, Inst, SymbolKind, Type, TypeKind};
 
 use crate::base::entity::Entity;
 use crate::base::misuse::Result;
 use crate::run::Run;
 
 impl Run<'_> {
+    /// An attribute that the pass asks about. One that does so is not in the middle of a removal.
+    pub(crate) fn look_into(&self, attr: Attr) -> &AttrData {
+        self.last_search.take();
+        self.tables().attr(attr)
+    }
+
     #[inline]
     pub(crate) fn kind_of(&self, entity: Entity) -> Kind {
         match entity {
@@ -50,7 +56,7 @@ impl Run<'_> {
             },
             Entity::Node(node) => return tables.md_node(node).kind().bytes(tables),
             Entity::Named(position) => tables.named_metadata[position as usize].name,
-            Entity::Attr(attr) => return Some(tables.attr(attr).name(tables)),
+            Entity::Attr(attr) => return Some(self.look_into(attr).name(tables)),
             Entity::Comdat(comdat) => tables.comdat(comdat).name,
             _ => return None,
         };

@@ -12,7 +12,7 @@ mod text;
 mod users;
 pub(crate) mod values;
 
-use std::cell::{OnceCell, RefCell, RefMut};
+use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
@@ -105,6 +105,17 @@ pub(crate) struct Run<'a> {
     pub(crate) optnone_skipped: RefCell<FxHashSet<Symbol>>,
     /// The symbols that a module pass has asked for by name or has named, each with that name.
     pub(crate) named_symbols: RefCell<FxHashSet<(Symbol, Str)>>,
+    /// The last search for an attribute, until the pass looks into an attribute or sets any.
+    pub(crate) last_search: Cell<Option<Search>>,
+}
+
+/// A search for an attribute.
+pub(crate) struct Search {
+    pub(crate) holder: Entity,
+    pub(crate) slot: passmill_abi::Slot,
+    /// An attribute with the name that was asked for.
+    pub(crate) name: passmill_ir::AttrData,
+    pub(crate) found: Option<passmill_ir::Attr>,
 }
 
 /// The part of the module that a run has to itself.
@@ -182,6 +193,7 @@ impl<'a> Run<'a> {
             parameter_names: FxHashMap::default(),
             optnone_skipped: RefCell::default(),
             named_symbols: RefCell::default(),
+            last_search: Cell::new(None),
         }
     }
 

@@ -1,13 +1,15 @@
 //! `passmill.attributes/1`
 
 use passmill_abi::{AttributeForm, Handle, Slot};
+use passmill_ir::effects::{AttrName, Attrs};
 use passmill_ir::schema::AttrShape;
-use passmill_ir::{Attr, AttrData, AttrKind, AttrPlace, AttrSet, AttrValue, SymbolKind, Term};
+use passmill_ir::text::MAX_SET_LEN;
+use passmill_ir::{Attr, AttrData, AttrKind, AttrPlace, AttrSet, AttrValue, Str, SymbolKind, Term};
 
 use crate::base::checks::is_identifier;
 use crate::base::entity::Entity;
 use crate::base::misuse::Result;
-use crate::run::Run;
+use crate::run::{Run, Search};
 
 impl Run<'_> {
     pub(crate) fn make_attribute(
@@ -58,18 +60,36 @@ impl Run<'_> {
         form: AttributeForm,
         name: &[u8],
     ) -> Result<Handle> {
-        require!(
-            matches!(form, AttributeForm::KEYWORD | AttributeForm::STRING),
-            "{form:?} is unknown"
-        );
-        let mut attrs = self
-            .tables()
-            .attr_set(self.attr_set(self.decode(holder)?, slot)?)
-            .iter()
-            .copied();
-        let found =
-            attrs.rfind(|&attr| self.attr_key(attr) == (form == AttributeForm::STRING, name));
+        let (holder, name) = (self.decode(holder)?, attr_name(form, name)?);
+        let found = self.attrs(holder, slot)?.find(name);
+        let tables = self.tables();
+        let name = match name {
+            AttrName::Keyword(word) => AttrKind::from_keyword(word).map(AttrData::from),
+            AttrName::Key(key) => found.map(|_| AttrData::String {
+                key: tables.intern(key),
+                value: Str::EMPTY,
+            }),
+        };
+        self.last_search.set(name.map(|name| Search {
+            holder,
+            slot,
+            name,
+            found,
+        }));
         Ok(self.encode_optional(found.map(Entity::Attr)))
+    }
+
+    pub(crate) fn remove_attribute(
+        &mut self,
+        holder: Handle,
+        slot: Slot,
+        form: AttributeForm,
+        name: &[u8],
+    ) -> Result<()> {
+        let holder = self.decode(holder)?;
+        let mut attrs = self.attrs(holder, slot)?;
+        attrs.remove(attr_name(form, name)?);
+        self.store_attributes(holder, slot, attrs.into_list())
     }
 
     pub(crate) fn set_attributes(
@@ -78,8 +98,48 @@ impl Run<'_> {
         slot: Slot,
         attributes: &[Handle],
     ) -> Result<()> {
-        let attrs = attributes.iter().map(|&attr| self.decode(attr)?.to_attr());
-        self.store_attributes(self.decode(holder)?, slot, attrs.collect::<Result<_>>()?)
+        let (tables, holder) = (self.tables(), self.decode(holder)?);
+        let given = attributes.iter().map(|&attr| self.decode(attr)?.to_attr());
+        let given: Vec<Attr> = given.collect::<Result<_>>()?;
+        require!(
+            given.len() <= MAX_SET_LEN,
+            "there are more than {MAX_SET_LEN} attributes in one place"
+        );
+        let old = tables.attr_set(self.attr_set(holder, slot)?);
+        let (kept, added): (Vec<_>, Vec<_>) = given.iter().partition(|attr| old.contains(attr));
+        let mut attrs = Attrs::new(tables, &kept, place_of(slot));
+        added.into_iter().for_each(|attr| attrs.add(attr));
+
+        // This table removes by finding, filtering and setting. Another spelling, or a second
+        // attribute that implies the same, must not be left by that.
+        let search = self
+            .last_search
+            .take()
+            .filter(|it| (it.holder, it.slot) == (holder, slot));
+        if let Some(Search { name, found, .. }) = search
+            && old.iter().filter(|&&attr| Some(attr) != found).eq(&given)
+        {
+            attrs.remove(AttrName::of(tables, tables.intern_attr(name)));
+        }
+        // What needed no respelling stays where it was put.
+        let mut attrs = attrs.into_list();
+        if attrs.iter().all(|attr| given.contains(attr)) {
+            attrs.sort_by_cached_key(|attr| {
+                given
+                    .iter()
+                    .position(|&it| AttrName::of(tables, it) == AttrName::of(tables, *attr))
+            });
+        }
+        self.store_attributes(holder, slot, attrs)
+    }
+
+    fn attrs(&self, holder: Entity, slot: Slot) -> Result<Attrs<'_>> {
+        let tables = self.tables();
+        Ok(Attrs::new(
+            tables,
+            tables.attr_set(self.attr_set(holder, slot)?),
+            place_of(slot),
+        ))
     }
 
     pub(crate) fn store_attributes(
@@ -157,6 +217,14 @@ impl Run<'_> {
         };
         Ok(tables.attrs_at(list, place_of(slot)))
     }
+}
+
+fn attr_name(form: AttributeForm, name: &[u8]) -> Result<AttrName<'_>> {
+    Ok(match form {
+        AttributeForm::KEYWORD => AttrName::Keyword(name),
+        AttributeForm::STRING => AttrName::Key(name),
+        _ => refuse!("{form:?} is unknown"),
+    })
 }
 
 fn place_of(slot: Slot) -> AttrPlace {

@@ -3,6 +3,7 @@
 mod attributes;
 pub(crate) mod build;
 pub(crate) mod edit;
+mod effects;
 mod meaning;
 pub(crate) mod metadata;
 mod read;

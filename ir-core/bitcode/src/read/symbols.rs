@@ -175,10 +175,12 @@ impl<'r, 'a> Symbols<'r, 'a> {
         data.visibility = known("visibility", fields.or_zero(), Visibility::from_bitcode)?;
         data.tls_mode = optional("thread-local mode", fields, TlsMode::from_bitcode)?;
         data.unnamed_addr = optional("kind of unnamed address", fields, UnnamedAddr::from_bitcode)?;
-        let mut variable = VariableData::default();
-        variable.is_constant = bits & IS_CONSTANT != 0;
-        variable.initializer = (initializer != 0).then_some(PENDING);
-        variable.externally_initialized = fields.or_zero() != 0;
+        let mut variable = VariableData {
+            is_constant: bits & IS_CONSTANT != 0,
+            initializer: (initializer != 0).then_some(PENDING),
+            externally_initialized: fields.or_zero() != 0,
+            ..VariableData::default()
+        };
         data.dll_storage = optional("DLL storage class", fields, DllStorage::from_bitcode)?;
         data.comdat = optional_entry(&self.comdats, "comdat", fields.or_zero())?;
         let attrs = self.context.attribute_list(fields.or_zero())?;
@@ -219,9 +221,11 @@ impl<'r, 'a> Symbols<'r, 'a> {
             convention <= call::CONVENTION_MASK,
             "there is no calling convention {convention}"
         );
-        let mut function = FunctionData::default();
-        function.calling_conv = CallingConv::Number(convention as u32);
-        function.attrs = self.context.attribute_list(attrs)?;
+        let mut function = FunctionData {
+            calling_conv: CallingConv::Number(convention as u32),
+            attrs: self.context.attribute_list(attrs)?,
+            ..FunctionData::default()
+        };
         if self.context.untyped_lists.contains(&function.attrs) {
             self.budget.spend(signature.params.len())?;
             function.attrs = with_pointees(self.tables, function.attrs, &signature.params)?;

@@ -68,6 +68,12 @@ pub const DENORMAL_MODES: [&str; 4] = ["ieee", "preservesign", "positivezero", "
 /// The code models of a variable, by their numbers less one.
 pub const CODE_MODELS: [&str; 5] = ["tiny", "small", "kernel", "medium", "large"];
 
+/// The keys that came before `denormal_fpenv`: for all types, and for `float`.
+pub const DENORMAL_KEYS: [&[u8]; 2] = [b"denormal-fp-math", b"denormal-fp-math-f32"];
+
+/// The modes in their values.
+pub const DENORMAL_VALUES: [&str; 4] = ["ieee", "preserve-sign", "positive-zero", "dynamic"];
+
 /// The accesses of `memory`, by their bits.
 pub const ACCESSES: [&str; 4] = ["none", "read", "write", "readwrite"];
 
@@ -91,12 +97,12 @@ pub const LOCATIONS: &[(&str, &[Location], Versions)] = &[
 
 /// The words for `bits`, in the order of printing.
 pub fn words_of(words: Words, mut bits: u64) -> impl Iterator<Item = &'static str> {
-    words.iter().filter_map(move |&(word, mask)| {
-        (bits & mask == mask).then(|| {
-            bits &= !mask;
-            word
-        })
-    })
+    let take = move |&&(_, mask): &&(&str, u64)| {
+        let is_there = bits & mask == mask;
+        bits &= if is_there { !mask } else { u64::MAX };
+        is_there
+    };
+    words.iter().filter(take).map(|&(word, _)| word)
 }
 
 /// The bits that `word` stands for.

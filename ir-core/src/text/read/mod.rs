@@ -26,7 +26,7 @@ mod symbols;
 mod types;
 
 pub use error::Diagnostic;
-pub use parser::MAX_NESTING;
+pub use parser::{MAX_NESTING, MAX_SET_LEN};
 
 use crate::schema::TypeForm;
 use crate::{Attr, CallingConv, Dialect, Md, Module, PointerStyle, Tables, Type};

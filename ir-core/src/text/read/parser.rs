@@ -21,7 +21,7 @@ use crate::{
 pub const MAX_NESTING: u32 = 256;
 
 /// How many attributes a set, and how many attachments an instruction, may have.
-pub(super) const MAX_SET_LEN: usize = 4096;
+pub const MAX_SET_LEN: usize = 4096;
 
 /// Reads one top-level entity.
 pub(super) struct Parser<'a, 's> {

@@ -74,7 +74,7 @@ impl Writer<'_> {
             &AttrValue::Memory(effects) => self.memory(effects),
             AttrValue::Range(ty, bounds) => {
                 let [low, high] = &**bounds;
-                self.ty(*ty).put(&format!(" {low}, {high}"))
+                self.ty(*ty).put(format!(" {low}, {high}"))
             }
             AttrValue::Ranges(ranges) => self.list(ranges, |writer, &[low, high]| {
                 writer.put("(").number(low).put(", ").number(high).put(")")

@@ -1,6 +1,7 @@
 //! Instructions. One whose operands are malformed is printed too, for the verifier to show.
 
 use super::writer::Writer;
+use crate::data_layout::is_under_aligned;
 use crate::schema::Feature;
 use crate::{AttrSet, Body, Const, Details, Flags, Inst, InstData, Opcode, Type, TypeKind, Value};
 
@@ -171,7 +172,10 @@ impl Writer<'_> {
                 self.put(" ").put(ordering.keyword());
             }
             let is_update = matches!(data.opcode, Opcode::CmpXchg | Opcode::AtomicRmw);
-            if is_update && !self.tables.dialect.all_read(Feature::AtomicAlignment) {
+            if is_update
+                && !self.tables.dialect.all_read(Feature::AtomicAlignment)
+                && !is_under_aligned(self.tables, data)
+            {
                 return self;
             }
         }

@@ -3,7 +3,7 @@
 use super::shared::Lazy;
 use super::symbols::is_huge;
 use super::{Place, Readers};
-use crate::data_layout::DataLayout;
+use crate::data_layout::is_under_aligned;
 use crate::schema::Feature;
 use crate::verify::context::Context;
 use crate::verify::report::Problem;
@@ -121,26 +121,8 @@ impl Context<'_> {
             failure => failure == Some(Acquire) && data.ordering == Some(Monotonic),
         };
         readers.note_if(is_stronger, Feature::StrongerFailure, place);
-        // Where none can be written, the alignment is the size. A greater one is only a promise.
-        if let Some(align) = data
-            .align
-            .filter(|_| !readers.all_read(Feature::AtomicAlignment))
-        {
-            let layout = DataLayout::parse(
-                self.tables
-                    .header
-                    .data_layout
-                    .as_deref()
-                    .unwrap_or_default(),
-            );
-            let size = layout
-                .ok()
-                .and_then(|layout| layout.store_size(self.tables, ty)?.fixed());
-            readers.note_if(
-                size.is_some_and(|size| align.bytes() < size),
-                Feature::AtomicAlignment,
-                place,
-            );
-        }
+        let is_needed =
+            !readers.all_read(Feature::AtomicAlignment) && is_under_aligned(self.tables, data);
+        readers.note_if(is_needed, Feature::AtomicAlignment, place);
     }
 }

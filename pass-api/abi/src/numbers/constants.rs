@@ -21,7 +21,7 @@ super::choices!(ConstantKind {
     NONE = 6,
     /// An array, struct or vector: `OPERANDS`.
     AGGREGATE = 7,
-    /// An array of `i8` or `b8` written `c"..."`: `BYTES`.
+    /// An array written `c"..."`. One of `i8` has `BYTES`; one of `b8` has only its members.
     BYTES = 8,
     /// A vector with one operand in every lane. It is made in a form that the dialect has.
     SPLAT = 9,

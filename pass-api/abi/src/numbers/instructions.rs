@@ -287,6 +287,27 @@ super::bits!(Guarantees {
     NO_POISON_ASSUMPTIONS = 1 << 8,
 });
 
+/// What a function or a call does not do to memory. A missing bit is always the cautious answer.
+#[repr(transparent)]
+#[derive(StableAbi, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct MemoryGuarantees(pub u64);
+super::bits!(MemoryGuarantees {
+    /// It reads nothing through its pointer arguments.
+    NO_ARGUMENT_READ = 1 << 0,
+    /// It writes nothing through its pointer arguments.
+    NO_ARGUMENT_WRITE = 1 << 1,
+    /// It reads nothing that the module cannot name.
+    NO_INACCESSIBLE_READ = 1 << 2,
+    /// It writes nothing that the module cannot name.
+    NO_INACCESSIBLE_WRITE = 1 << 3,
+    /// It reads no other memory.
+    NO_OTHER_READ = 1 << 4,
+    /// It writes no other memory.
+    NO_OTHER_WRITE = 1 << 5,
+    /// Nothing of the one argument that was asked about outlives the call.
+    NO_CAPTURE = 1 << 6,
+});
+
 /// Flags, attributes and metadata by which the IR assumes something, and which can be dropped.
 #[repr(transparent)]
 #[derive(StableAbi, Clone, Copy, Default, PartialEq, Eq, Hash)]

@@ -19,7 +19,9 @@ pub struct AttributesTable {
     ) -> Handle,
     /// The attributes in a slot.
     pub list: unsafe extern "C" fn(cx: *mut Context, holder: Handle, slot: Slot) -> HandleList,
-    /// The attribute of this form and name in a slot, or null.
+    /// The attribute of this form and name in a slot, or one that says or implies the same in
+    /// another LLVM's spelling, or null. If `set` then only leaves that one out, all that implies it
+    /// goes too.
     pub find: unsafe extern "C" fn(
         cx: *mut Context,
         holder: Handle,
@@ -27,7 +29,8 @@ pub struct AttributesTable {
         form: AttributeForm,
         name: Bytes,
     ) -> Handle,
-    /// Sets the attributes in a slot. Of several with one form and name, the last stays.
+    /// Sets the attributes in a slot. Of several with one form and name, the last stays. A new
+    /// one is respelt for the module's LLVM, or left out if it is a promise which that cannot state.
     pub set:
         unsafe extern "C" fn(cx: *mut Context, holder: Handle, slot: Slot, attributes: HandleList),
 }

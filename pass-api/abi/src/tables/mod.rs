@@ -3,6 +3,7 @@
 mod attributes;
 mod build;
 mod edit;
+mod effects;
 mod meaning;
 mod metadata;
 mod passes;
@@ -17,6 +18,7 @@ use abi_stable::StableAbi;
 pub use attributes::*;
 pub use build::*;
 pub use edit::*;
+pub use effects::*;
 pub use meaning::*;
 pub use metadata::*;
 pub use passes::*;
@@ -55,4 +57,5 @@ names! {
     TransformTable = "passmill.transform/1",
     ReportTable = "passmill.report/1",
     StabilityTable = "passmill.stability/1",
+    EffectsTable = "passmill.effects/1",
 }

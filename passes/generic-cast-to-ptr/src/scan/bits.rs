@@ -135,7 +135,7 @@ fn slot_of(address: Value) -> Option<Instruction> {
         .find(|it| it.opcode() == Opcode::ALLOCA)
 }
 
-/// All that is stored in a slot, unless its address is used for more than loads and stores.
+/// All that is stored in a slot, unless its address gets to code that may write it.
 fn values_stored_in(slot: Instruction) -> Option<Vec<Value>> {
     let (mut addresses, mut stored) = (vec![slot], Vec::new());
     while let Some(address) = addresses.pop() {
@@ -145,9 +145,22 @@ fn values_stored_in(slot: Instruction) -> Option<Vec<Value>> {
                 Opcode::STORE if user.operand(0) != address.into() => stored.push(user.operand(0)),
                 opcode if is_address_step(opcode) => addresses.push(user),
                 _ if (user.as_call()?.callee().name()).starts_with("llvm.lifetime.") => {}
+                _ if only_looks_at(user.as_call()?, address.into()) => {}
                 _ => return None,
             }
         }
     }
     Some(stored)
+}
+
+/// Whether a call has `address` only as arguments that it neither writes through nor keeps.
+fn only_looks_at(call: Call, address: Value) -> bool {
+    let count = call.arguments().len();
+    let operands = call.operands().into_iter().enumerate();
+    operands
+        .filter(|&(_, operand)| operand == address)
+        .all(|(index, _)| {
+            let access = (index < count).then(|| call.argument_access(index));
+            access.is_some_and(|access| !access.may_write() && !access.may_capture())
+        })
 }

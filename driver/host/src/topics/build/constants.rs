@@ -124,12 +124,7 @@ impl Run<'_> {
             (ConstantKind::UNDEF, []) => tables.const_undef(value_type()?),
             (ConstantKind::POISON, []) => tables.const_poison(value_type()?),
             (ConstantKind::NONE, []) => Const::NONE,
-            (ConstantKind::BYTES, []) => {
-                let element = stated.and_then(|ty| tables.member_type(ty, 0));
-                let element = element.filter(|&ty| *tables.type_kind(ty) == TypeKind::Byte(8));
-                let ty = tables.array_type(element.unwrap_or(Type::I8), parts.bytes.len() as u64);
-                tables.intern_const(ty, ConstKind::Bytes(parts.bytes.into()))
-            }
+            (ConstantKind::BYTES, []) => tables.const_bytes(parts.bytes),
             (ConstantKind::BYTE, &[bits]) => {
                 let bits = self.to_const(bits)?;
                 let width = tables
