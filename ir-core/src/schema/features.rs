@@ -63,6 +63,7 @@ rows! {
         UnusedMistypedIntrinsic = "a wrong signature of an intrinsic that is not called", until(22);
         MalformedScopes = "a malformed alias scope", until(13);
         MalformedAccessGroups = "a malformed access group", until(14);
+        ForeignLoopLocation = "a loop location in another function", until(8);
 
         // Meanings
         PoisonMetadata = "'!range' and its kin, which make poison", since(17);

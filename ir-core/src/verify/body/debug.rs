@@ -1,6 +1,7 @@
 //! Debug locations, debug records and debug intrinsics.
 
 use super::Checker;
+use crate::schema::Feature;
 use crate::verify::debug_info::local_scope;
 use crate::verify::operations::Operation;
 use crate::verify::report::Checked;
@@ -45,6 +46,9 @@ impl Checker<'_> {
     #[inline(never)]
     fn check_loop_locations(&self, terminator: Inst) -> Checked {
         let tables = self.tables;
+        if tables.dialect.some_read(Feature::ForeignLoopLocation) {
+            return Ok(());
+        }
         let loops = self
             .body
             .attachments(terminator)
