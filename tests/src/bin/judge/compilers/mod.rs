@@ -33,6 +33,10 @@ pub(crate) struct Args {
     #[arg(long, value_delimiter = ',', default_values_t = Llvm::WITH_CLANG)]
     llvm: Vec<u32>,
 
+    /// The passes that programs go through; each built-in one by default
+    #[arg(long, value_delimiter = ',')]
+    passes: Option<Vec<String>>,
+
     /// How many seeds the group `csmith` tries
     #[arg(long, value_name = "N", default_value_t = 4)]
     seeds: u64,
@@ -74,7 +78,7 @@ impl Args {
         for &group in groups {
             cases.extend(self.cases(group)?);
         }
-        let passes = passes::bundled()?;
+        let passes = self.passes.map_or_else(passes::bundled, Ok)?;
         let fails = |case: &&Case| {
             let judged = case.judge(&passes);
             match &judged {

@@ -39,6 +39,10 @@ pub(crate) struct Args {
     #[arg(long)]
     convert: bool,
 
+    /// Give passmill this LLVM's version, which it otherwise infers
+    #[arg(long)]
+    stated: bool,
+
     /// Take only this many files, evenly spread
     #[arg(long, value_name = "N")]
     sample: Option<usize>,

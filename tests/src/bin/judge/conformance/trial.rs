@@ -117,6 +117,9 @@ impl Trial<'_> {
     fn run(&self, input: &[u8], passes: &str) -> Result<Outcome> {
         let mut command = isolated(cpu_limited(&self.driver, SECONDS));
         command.args(["run", "-", "--passes", passes]);
+        if self.args.stated {
+            command.arg(format!("--llvm={}", self.llvm.version()));
+        }
         for plugin in &self.args.plugins {
             command.arg("--plugin").arg(std::path::absolute(plugin)?);
         }
