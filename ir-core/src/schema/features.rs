@@ -33,6 +33,7 @@ rows! {
         CodeModel = "'code_model'", since(18);
         PreferredAlignment = "'prefalign'", since(23);
         AssemblyBlocks = "'module asm' with properties", since(23);
+        FramePointerAttribute = "\"frame-pointer\" in place of \"no-frame-pointer-elim\"", since(10);
         ShortConstructors = "a list of constructors with two fields", until(8);
         UndeclaredIntrinsics = "an intrinsic that is not declared", since(18);
         UsedReservedLists = "a use of '@llvm.used' or its kin", until(16);

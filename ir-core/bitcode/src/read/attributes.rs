@@ -11,6 +11,7 @@ use super::error::{Error, Result};
 use super::layout::Layout;
 use super::limits::{Budget, MAX_SET_LEN};
 use super::types::width;
+use super::upgrades;
 use crate::codes::{attribute, block};
 
 /// The lists, by their numbers.
@@ -139,6 +140,7 @@ fn group(context: &Context<'_>, tables: &Tables, mut fields: Fields<'_>) -> Resu
             }
         }));
     }
+    upgrades::attributes(tables, &mut attrs, context.llvm);
     Ok(tables.intern_attr_set(&attrs))
 }
 

@@ -22,6 +22,7 @@ mod operations;
 mod summary;
 mod symbols;
 mod types;
+mod upgrades;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 

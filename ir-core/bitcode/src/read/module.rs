@@ -13,7 +13,7 @@ use super::layout::{Layout, Records};
 use super::limits::Budget;
 use super::metadata::ModuleMetadata;
 use super::symbols::{self, Symbols};
-use super::{Parsed, ReadOptions, Reader, attributes, dialect, is_debug_intrinsic, summary, types};
+use super::{Parsed, ReadOptions, Reader, attributes, dialect, is_debug_intrinsic, summary, types, upgrades};
 use crate::codes::{self, block};
 
 pub(super) fn open<'a>(source: &Source<'a>, options: &ReadOptions) -> Result<Reader<'a>> {
@@ -61,6 +61,7 @@ pub(super) fn open<'a>(source: &Source<'a>, options: &ReadOptions) -> Result<Rea
     let mut min_llvm = constants.min_llvm;
     found.set_operands(&context, tables)?;
     context.values = found.values;
+    upgrades::data_layout(&mut tables.header, context.llvm);
     context.alloca_address_space = tables.header.alloca_address_space();
     if is_guessed {
         min_llvm = min_llvm.max(dialect::min_llvm(
