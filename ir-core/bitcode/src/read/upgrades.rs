@@ -8,7 +8,9 @@ use passmill_ir::{Attr, AttrData, AttrValue, Header, Tables};
 
 pub(super) fn data_layout(header: &mut Header, llvm: u32) {
     let texts = [&header.data_layout, &header.triple];
-    if let [Ok(layout), Ok(triple)] = texts.map(|text| str::from_utf8(text.as_deref().unwrap_or_default())) {
+    if let [Ok(layout), Ok(triple)] =
+        texts.map(|text| str::from_utf8(text.as_deref().unwrap_or_default()))
+    {
         let upgraded = upgrade_layout(layout, triple, llvm, Actor::BitcodeReader);
         header.data_layout = Some(upgraded.into_bytes()).filter(|text| !text.is_empty());
     }
@@ -33,7 +35,9 @@ pub(super) fn attributes(tables: &Tables, attrs: &mut Vec<Attr>, llvm: u32) {
         }
     }
     let kind = AttrKind::NullPointerIsValid;
-    if kind.versions().contains(llvm) && take(tables, attrs, "null-pointer-is-valid") == Some(b"true") {
+    if kind.versions().contains(llvm)
+        && take(tables, attrs, "null-pointer-is-valid") == Some(b"true")
+    {
         let successor = tables.intern_attr(AttrData::Known(kind, AttrValue::None));
         attrs.retain(|&attr| attr != successor);
         attrs.push(successor);

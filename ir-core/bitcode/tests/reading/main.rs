@@ -1,0 +1,175 @@
+//! Tests of the reader, most of them seeded properties. `cargo judge bitcode` has the corpus.
+
+mod limits;
+mod survives;
+mod tree;
+
+use std::fmt::Write;
+
+use fastrand::Rng;
+use passmill_bitcode::{ReadOptions, modules, read};
+use passmill_ir::text::to_bytes;
+use passmill_tests::ir_text::{ensure_same_lines, without_comments};
+use passmill_tests::{Llvm, Result, Run, need};
+
+macro_rules! sample {
+    ($llvm:literal, $name:literal) => {
+        (
+            $llvm,
+            include_str!(concat!("../../../tests/", $name, ".ll")),
+        )
+    };
+}
+
+/// Between them they have every kind of instruction, constant and symbol.
+const SAMPLES: [(u32, &str); 8] = [
+    sample!(14, "text/files/llvm14_typed"),
+    sample!(22, "text/files/llvm22_constants"),
+    sample!(22, "text/files/llvm22_debug"),
+    sample!(22, "text/files/llvm22_exceptions"),
+    sample!(22, "text/files/llvm22_globals"),
+    sample!(22, "text/files/llvm22_instructions"),
+    sample!(22, "text/files/llvm22_orders"),
+    sample!(22, "properties/sample"),
+];
+
+fn assemble(llvm: u32, text: impl AsRef<[u8]>) -> Result<Vec<u8>> {
+    Llvm::find(llvm)?.tool("llvm-as")?.pipe(text)
+}
+
+fn samples() -> Result<Vec<Vec<u8>>> {
+    SAMPLES
+        .iter()
+        .map(|&(llvm, text)| assemble(llvm, text))
+        .collect()
+}
+
+fn text_of(bitcode: &[u8]) -> Result<Vec<u8>> {
+    Ok(to_bytes(&read(bitcode, &ReadOptions::default())?.module))
+}
+
+/// Fails unless LLVM takes our text of its bitcode of `text` for the same module.
+fn ensure_same_module(llvm: u32, text: &str) -> Result<()> {
+    let print = |bitcode: &[u8]| -> Result<_> {
+        Ok(without_comments(
+            Llvm::find(llvm)?.tool("llvm-dis")?.pipe(bitcode)?,
+        ))
+    };
+    let bitcode = assemble(llvm, text)?;
+    ensure_same_lines(
+        &print(&bitcode)?,
+        &print(&assemble(llvm, text_of(&bitcode)?)?)?,
+    )
+}
+
+#[test]
+fn the_text_of_bitcode_is_the_same_module() -> Result<()> {
+    for (llvm, text) in SAMPLES {
+        need!(Llvm::find(llvm));
+        ensure_same_module(llvm, text)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn abbreviations_do_not_change_what_is_read() -> Result<()> {
+    for bitcode in need!(samples()) {
+        let plain = tree::encode(&tree::decode(&bitcode).expect("a sound stream"));
+        assert_eq!(text_of(&plain)?, text_of(&bitcode)?);
+    }
+    Ok(())
+}
+
+#[test]
+fn changed_records_are_survived() -> Result<()> {
+    let (mut valid, mut refused) = (0, 0);
+    for bitcode in need!(samples()) {
+        let whole = tree::decode(&bitcode).expect("a sound stream");
+        for seed in 0..250 {
+            let (mut items, mut random) = (whole.clone(), Rng::with_seed(seed));
+            (0..random.u32(1..4)).for_each(|_| tree::tamper(&mut items, &mut random));
+            *if survives::check(&tree::encode(&items)) {
+                &mut valid
+            } else {
+                &mut refused
+            } += 1;
+        }
+    }
+    assert!(
+        valid > 100 && refused > 100,
+        "{valid} valid, {refused} refused"
+    );
+    Ok(())
+}
+
+#[test]
+fn flipped_bits_are_survived() -> Result<()> {
+    for (bitcode, seed) in need!(samples()).iter().zip(0..) {
+        let mut random = Rng::with_seed(seed);
+        for _ in 0..250 {
+            let mut changed = bitcode.clone();
+            changed[random.usize(..bitcode.len())] ^= 1 << random.u32(..8);
+            survives::check(&changed);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn no_start_of_a_file_is_taken_for_the_whole() -> Result<()> {
+    let bitcode = need!(assemble(22, SAMPLES[7].1));
+    assert!(survives::check(&bitcode));
+    assert_eq!(
+        (0..bitcode.len()).find(|&len| survives::check(&bitcode[..len])),
+        None
+    );
+    Ok(())
+}
+
+/// Enough functions for several threads, each with constants and metadata of its own.
+fn many_functions() -> Result<Vec<u8>> {
+    let mut text = String::new();
+    for n in 0..3000 {
+        let load = format!("%v = load i32, ptr %p, !n !{{i32 {n}}}");
+        writeln!(
+            text,
+            "define i32 @f{n}(ptr %p) {{ {load}\n%s = add i32 %v, {n}\nret i32 %s }}"
+        )?;
+    }
+    assemble(22, text)
+}
+
+#[test]
+fn threads_change_neither_the_module_nor_the_error() -> Result<()> {
+    let bitcode = need!(many_functions());
+    let mut damaged = bitcode.clone();
+    for tenth in [3, 4, 6] {
+        damaged[bitcode.len() * tenth / 10..][..8].fill(0xFF);
+    }
+    let results = [1, 2, 7].map(|threads| -> Result<_> {
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()?;
+        let error = pool.install(|| read(&damaged, &ReadOptions::default()).err());
+        Ok((pool.install(|| text_of(&bitcode))?, error))
+    });
+    let results = results.into_iter().collect::<Result<Vec<_>>>()?;
+    assert!(results[0].1.is_some() && results.iter().all(|result| *result == results[0]));
+    Ok(())
+}
+
+#[test]
+fn bodies_stay_unread_until_they_are_asked_for() -> Result<()> {
+    let bitcode = need!(many_functions());
+    let mut reader = modules(&bitcode)?[0].open(&ReadOptions::default())?;
+    let mut functions: Vec<_> = reader.module().tables.symbols().collect();
+    Rng::with_seed(1).shuffle(&mut functions);
+    for (wave, done) in functions[..300].chunks(100).zip(1..) {
+        assert!(wave.iter().all(|&function| reader.is_unread(function)));
+        reader.read_bodies(wave.iter().chain(wave).copied())?;
+        let module = reader.module();
+        assert_eq!(module.bodies.in_order(&module.tables).len(), 100 * done);
+    }
+    assert_eq!(to_bytes(&reader.finish()?.module), text_of(&bitcode)?);
+    Ok(())
+}
