@@ -102,17 +102,20 @@ impl Reading<'_> {
             }
             (Err(error), _) => return Err(unreadable(name, &error).into_failure()),
         };
-        let bitcode_llvm = parsed.module.tables.dialect.stated_llvm;
-        if let Some((producer, llvm)) = source.producer().zip(bitcode_llvm) {
-            tracing::info!("{name} is from {producer:.60}, and is read as LLVM {llvm}");
-        }
         for warning in &parsed.warnings {
             Diagnostic::warning(warning).at(Place::file(name)).emit();
         }
         let report = (self.timings).time("verify input", || verify_module(&parsed.module));
+        // The oldest LLVM that reads all of a fork's module writes nothing that the fork lacks.
+        let dialect = &mut parsed.module.tables.dialect;
+        report.readers.narrow(dialect);
+        let llvm = *dialect.stated_llvm.get_or_insert(dialect.min_llvm);
+        if let Some(producer) = source.producer() {
+            tracing::info!("{name} is from {producer:.60}, and is read as LLVM {llvm}");
+        }
         Ok(Read {
             excuses: show_faults(name, &mut parsed.module, report)?,
-            bitcode_llvm,
+            bitcode_llvm: Some(llvm),
             module: parsed.module,
             text: None,
             is_parallel,

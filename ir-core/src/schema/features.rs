@@ -23,7 +23,6 @@ rows! {
         PtrAuthDeactivation = "'ptrauth' with a deactivation symbol", since(22);
         InRangeIndex = "'inrange' on an index", until(18);
         InRangeOffsets = "'inrange' with offsets", since(19);
-        TypedAssembly = "inline assembly whose bitcode states its type", since(14);
         UnwindingAssembly = "inline assembly that may unwind", since(13);
 
         // Symbols
@@ -33,7 +32,6 @@ rows! {
         CodeModel = "'code_model'", since(18);
         PreferredAlignment = "'prefalign'", since(23);
         AssemblyBlocks = "'module asm' with properties", since(23);
-        FramePointerAttribute = "\"frame-pointer\" in place of \"no-frame-pointer-elim\"", since(10);
         ShortConstructors = "a list of constructors with two fields", until(8);
         UndeclaredIntrinsics = "an intrinsic that is not declared", since(18);
         UsedReservedLists = "a use of '@llvm.used' or its kin", until(16);
@@ -69,6 +67,12 @@ rows! {
         // Meanings
         PoisonMetadata = "'!range' and its kin, which make poison", since(17);
         CallBrResultEverywhere = "a result of 'callbr' that is used on an indirect edge", since(17);
+
+        // Upgrades that only the reader of bitcode makes
+        FramePointerAttribute = "'frame-pointer' for 'no-frame-pointer-elim'", since(10);
+        ArcUseIntrinsic = "an intrinsic for '@clang.arc.use'", since(10);
+        SectionFromAttribute = "a section for 'implicit-section-name'", since(19);
+        BareUniformSize = "'uniform-work-group-size' with no value", since(23);
 
         // Spellings, which are printed as the module's LLVM reads them
         NumberedLabels = "a label that is a number", since(9);

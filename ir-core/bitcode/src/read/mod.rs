@@ -53,7 +53,8 @@ pub struct ReadOptions {
 /// A module that has been read.
 #[non_exhaustive]
 pub struct Parsed {
-    /// The module, which has not been verified.
+    /// The module, which has not been verified. If its producer states no LLVM, neither does its
+    /// dialect, and the oldest of those that read the module is the one to write for.
     pub module: Module,
     /// What was dropped.
     pub warnings: Vec<String>,
@@ -94,9 +95,6 @@ pub struct Reader<'a> {
     metadata: ModuleMetadata,
     /// By symbol, where its body is until that has been read.
     unread: Vec<Option<Span>>,
-    /// The producer states no LLVM, so the records raise the one that was guessed.
-    is_guessed: bool,
-    options: ReadOptions,
 }
 
 /// What one thread has read.
@@ -105,7 +103,6 @@ struct Harvest {
     /// Each body after its position among those that were asked for. An error is the last.
     definitions: Vec<(usize, Result<Definition>)>,
     has_debug_records: bool,
-    min_llvm: u32,
 }
 
 impl Reader<'_> {
@@ -129,7 +126,6 @@ impl Reader<'_> {
         let wanted: Vec<(Symbol, Span)> = functions.into_iter().filter_map(&mut take).collect();
         let harvests = self.harvest(&wanted);
         let has_records = harvests.iter().any(|harvest| harvest.has_debug_records);
-        let min_llvm = harvests.iter().map(|harvest| harvest.min_llvm).max();
         let mut results: Vec<_> = harvests
             .into_iter()
             .flat_map(|harvest| harvest.definitions)
@@ -151,7 +147,7 @@ impl Reader<'_> {
                 .extend(attachments);
             module.set_body(function, body);
         }
-        self.update_dialect(min_llvm.unwrap_or(0), has_records);
+        module.tables.dialect.debug_format = dialect::debug_format(&module.tables, has_records);
         Ok(())
     }
 
@@ -199,7 +195,6 @@ impl Reader<'_> {
                 }
             }
             harvest.has_debug_records = reader.has_debug_records;
-            harvest.min_llvm = reader.constants.min_llvm;
             harvest
         };
         match jobs.len() {
@@ -214,15 +209,6 @@ impl Reader<'_> {
                     .collect()
             }
         }
-    }
-
-    fn update_dialect(&mut self, min_llvm: u32, has_records: bool) {
-        let tables = &mut self.parsed.module.tables;
-        if self.is_guessed && min_llvm > tables.dialect.min_llvm {
-            tables.dialect =
-                dialect::dialect(min_llvm, self.options.llvm, Some(tables.dialect.pointers));
-        }
-        tables.dialect.debug_format = dialect::debug_format(tables, has_records);
     }
 }
 

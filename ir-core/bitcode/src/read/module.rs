@@ -42,7 +42,7 @@ pub(super) fn open<'a>(source: &Source<'a>, options: &ReadOptions) -> Result<Rea
         None => Records::default(),
     };
     let pointers = types::pointer_style(&type_records)?;
-    tables.dialect = dialect::dialect(context.llvm, options.llvm, pointers);
+    tables.dialect = dialect::dialect(context.llvm, is_guessed, options.llvm, pointers);
     context.types = types::read(&context.stream, &type_records, tables)?;
     let mut budget = Budget::for_file(source.size() + string_table.map_or(0, <[u8]>::len));
     context.attribute_lists = attributes::read(&context, &layout, tables, &mut budget)?;
@@ -58,18 +58,12 @@ pub(super) fn open<'a>(source: &Source<'a>, options: &ReadOptions) -> Result<Rea
     for span in layout.blocks(block::CONSTANTS) {
         constants.read(span, &mut found.values, &mut buffer)?;
     }
-    let mut min_llvm = constants.min_llvm;
     found.set_operands(&context, tables)?;
     context.values = found.values;
     upgrades::data_layout(&mut tables.header, context.llvm);
     context.alloca_address_space = tables.header.alloca_address_space();
-    if is_guessed {
-        min_llvm = min_llvm.max(dialect::min_llvm(
-            &type_records,
-            &context.attribute_lists,
-            tables,
-        ));
-    }
+    upgrades::arc_use(tables, context.llvm);
+    tables.dialect.debug_format = dialect::debug_format(tables, false);
 
     let spans: Vec<Span> = layout.blocks(block::METADATA).collect();
     let metadata = ModuleMetadata::read(&context, &spans, tables)?;
@@ -97,7 +91,7 @@ pub(super) fn open<'a>(source: &Source<'a>, options: &ReadOptions) -> Result<Rea
         warnings
             .push("the module summary is dropped, because it cannot be written again".to_owned());
     }
-    let mut reader = Reader {
+    Ok(Reader {
         unread: pair_bodies(&found.defined, &layout.bodies)?,
         parsed: Parsed {
             module,
@@ -106,11 +100,7 @@ pub(super) fn open<'a>(source: &Source<'a>, options: &ReadOptions) -> Result<Rea
         },
         context,
         metadata,
-        is_guessed,
-        options: options.clone(),
-    };
-    reader.update_dialect(min_llvm, false);
-    Ok(reader)
+    })
 }
 
 /// The table of the symbols' names, which modules have from LLVM 5 on.

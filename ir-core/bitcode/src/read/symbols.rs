@@ -2,8 +2,9 @@
 
 use passmill_ir::schema::packed::CODE_MODELS;
 use passmill_ir::{
-    CallingConv, Comdat, ComdatKind, Const, DllStorage, FunctionData, Linkage, SanitizerFlags, Str,
-    Symbol, SymbolData, SymbolKind, Tables, TlsMode, Type, UnnamedAddr, VariableData, Visibility,
+    Assembly, AssemblyTarget, CallingConv, Comdat, ComdatKind, Const, DllStorage, FunctionData,
+    Linkage, SanitizerFlags, Str, Symbol, SymbolData, SymbolKind, Tables, TlsMode, Type,
+    UnnamedAddr, VariableData, Visibility,
 };
 
 use super::attributes::with_pointees;
@@ -12,6 +13,7 @@ use super::context::{Context, Slot, Values, address_space, alignment};
 use super::error::{Error, Result};
 use super::layout::Records;
 use super::limits::{Budget, MAX_ENTITIES};
+use super::upgrades::FunctionUpgrades;
 use crate::codes::{block, call, module, names};
 
 /// Reads a module's records. The symbols' indices are their numbers as values.
@@ -24,6 +26,9 @@ pub(super) struct Symbols<'r, 'a> {
     sections: Vec<Str>,
     collectors: Vec<Str>,
     comdats: Vec<Comdat>,
+    /// That of the next `module asm`.
+    assembly_target: AssemblyTarget,
+    upgrades: FunctionUpgrades,
     found: Found,
 }
 
@@ -56,6 +61,8 @@ impl<'r, 'a> Symbols<'r, 'a> {
             sections: Vec::new(),
             collectors: Vec::new(),
             comdats: Vec::new(),
+            assembly_target: AssemblyTarget::default(),
+            upgrades: FunctionUpgrades::default(),
             found: Found::default(),
         };
         for (code, fields, bit) in records.iter() {
@@ -75,8 +82,29 @@ impl<'r, 'a> Symbols<'r, 'a> {
             module::ASM => {
                 let text = text();
                 let lines = text.strip_suffix(b"\n").unwrap_or(&text);
-                for line in lines.split(|&byte| byte == b'\n') {
-                    header.add_assembly(&Default::default(), line);
+                let lines = lines
+                    .split(|&byte| byte == b'\n')
+                    .map(<[u8]>::to_vec)
+                    .collect();
+                let target = std::mem::take(&mut self.assembly_target);
+                match header.asm.last_mut() {
+                    Some(last) if last.target == target => last.lines.extend::<Vec<_>>(lines),
+                    _ => header.asm.push(Assembly { target, lines }),
+                }
+            }
+            module::ASM_PROPERTY => {
+                let (text, target) = (text(), &mut self.assembly_target);
+                match (
+                    text.strip_prefix(b"target_features\0"),
+                    text.strip_prefix(b"target_cpu\0"),
+                ) {
+                    (Some(features), _) => target.features = features.to_vec(),
+                    (_, Some(cpu)) => target.cpu = cpu.to_vec(),
+                    _ => {
+                        return Err(Error::unsupported(
+                            "a property of 'module asm' is not known",
+                        ));
+                    }
                 }
             }
             module::SECTION_NAME => self.sections.push(self.tables.intern(text())),
@@ -248,6 +276,10 @@ impl<'r, 'a> Symbols<'r, 'a> {
             None => self.tables.header.program_address_space(),
         };
         data.partition = self.string([fields.or_zero(), fields.or_zero()])?;
+        let section = self
+            .upgrades
+            .apply(self.tables, &mut function.attrs, self.context.llvm);
+        data.section = section.or(data.section);
         function.preferred_align = alignment(fields.or_zero())?;
         data.kind = SymbolKind::Function(function);
         Ok((data, operands, is_declaration == 0))

@@ -114,7 +114,7 @@ impl Table<'_> {
             TypeForm::X86Mmx => TypeKind::X86Mmx,
             TypeForm::X86Amx => TypeKind::X86Amx,
             TypeForm::Int => TypeKind::Int(width(fields.next()?)?),
-            TypeForm::Byte => return Err(Error::unknown("record", code)),
+            TypeForm::Byte => TypeKind::Byte(width(fields.next()?)?),
             TypeForm::TypedPointer => TypeKind::Pointer {
                 pointee: Some(self.part(fields.next()?, Role::Pointee)?),
                 address_space: address_space(fields.or_zero())?,
@@ -174,9 +174,7 @@ impl Table<'_> {
         use TypeKind::*;
         let fits = match (role, self.tables.type_kind(ty)) {
             (Role::Argument, _) => true,
-            (Role::Element, kind) => {
-                matches!(kind, Int(_) | Float(_) | Pointer { .. } | Target { .. })
-            }
+            (Role::Element, kind) => kind.can_be_lane(),
             (_, Void) => matches!(role, Role::Result),
             (_, Label | Metadata) => matches!(role, Role::Parameter),
             (_, Token) => matches!(role, Role::Parameter | Role::Result),

@@ -22,7 +22,7 @@ macro_rules! sample {
 }
 
 /// Between them they have every kind of instruction, constant and symbol.
-const SAMPLES: [(u32, &str); 8] = [
+const SAMPLES: [(u32, &str); 9] = [
     sample!(14, "text/files/llvm14_typed"),
     sample!(22, "text/files/llvm22_constants"),
     sample!(22, "text/files/llvm22_debug"),
@@ -31,10 +31,14 @@ const SAMPLES: [(u32, &str); 8] = [
     sample!(22, "text/files/llvm22_instructions"),
     sample!(22, "text/files/llvm22_orders"),
     sample!(22, "properties/sample"),
+    (23, include_str!("llvm23.ll")),
 ];
 
 fn assemble(llvm: u32, text: impl AsRef<[u8]>) -> Result<Vec<u8>> {
-    Llvm::find(llvm)?.tool("llvm-as")?.pipe(text)
+    Ok(Llvm::find(llvm)?
+        .tool("llvm-as")?
+        .succeed_with(text)?
+        .stdout)
 }
 
 fn samples() -> Result<Vec<Vec<u8>>> {
@@ -67,6 +71,33 @@ fn the_text_of_bitcode_is_the_same_module() -> Result<()> {
     for (llvm, text) in SAMPLES {
         need!(Llvm::find(llvm));
         ensure_same_module(llvm, text)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn what_llvm_upgrades_only_in_bitcode_is_upgraded() -> Result<()> {
+    const OLD_FORMS: &str = r#"
+        target datalayout = "e-m:x-p:32:32-i64:64-f80:32-n8:16:32-a:0:32-S32"
+        target triple = "i686-pc-windows-msvc"
+        declare void @clang.arc.use(...)
+        declare void @a() "no-frame-pointer-elim"="true" "no-frame-pointer-elim-non-leaf"
+        declare void @b() "no-frame-pointer-elim"="false" "null-pointer-is-valid"="true"
+        declare void @c() "no-frame-pointer-elim-non-leaf" "null-pointer-is-valid"="false"
+        declare void @d() "denormal-fp-math"="preserve-sign,ieee" "nooutline"
+        declare void @e() "denormal-fp-math"="dynamic" "denormal-fp-math-f32"="ieee"
+        declare void @f() "uniform-work-group-size"="true" "implicit-section-name"="s"
+        define void @g() "uniform-work-group-size"="false" {
+          call void (...) @clang.arc.use()
+          ret void
+        }"#;
+    for version in Llvm::ALL {
+        let llvm = need!(Llvm::find(version));
+        let bitcode = assemble(version, OLD_FORMS)?;
+        let expected = llvm.tool("llvm-dis")?.pipe(&bitcode)?;
+        let actual = llvm.tool("opt")?.arg("-S").pipe(text_of(&bitcode)?)?;
+        let result = ensure_same_lines(&without_comments(expected), &without_comments(actual));
+        result.map_err(|error| error.context(format!("LLVM {version}")))?;
     }
     Ok(())
 }

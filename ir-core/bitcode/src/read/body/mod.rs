@@ -34,7 +34,7 @@ pub(super) struct Definition {
 pub(super) struct BodyReader<'r> {
     context: &'r Context<'r>,
     tables: &'r Tables,
-    pub(super) constants: Constants<'r>,
+    constants: Constants<'r>,
     metadata: BodyMetadata<'r>,
     builder: BodyBuilder,
     /// The module's values, and then the body's.

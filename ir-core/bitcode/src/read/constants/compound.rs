@@ -81,17 +81,6 @@ impl Compound {
         Ok(Self { ty, form, operands })
     }
 
-    /// The oldest LLVM that has such a constant.
-    pub(super) fn min_llvm(&self) -> u32 {
-        let feature = match self.form {
-            Form::DsoLocalEquivalent => Feature::DsoLocalEquivalent,
-            Form::NoCfi => Feature::NoCfi,
-            Form::PtrAuth => Feature::PtrAuth,
-            _ => return 0,
-        };
-        feature.versions().first().unwrap_or(0)
-    }
-
     pub(super) fn make(
         &self,
         context: &Context<'_>,
@@ -161,7 +150,7 @@ pub(super) fn aggregate(
         && members.iter().all(|&member| member == members[0])
         && matches!(
             tables.const_kind(members[0]),
-            ConstKind::Int(_) | ConstKind::WideInt(_) | ConstKind::Float(_)
+            ConstKind::Int(_) | ConstKind::WideInt(_) | ConstKind::Byte(_) | ConstKind::Float(_)
         );
     let kind = match is_splat {
         true => ConstKind::Splat(members[0]),

@@ -21,8 +21,6 @@ pub(super) struct Constants<'r> {
     scalars: FxHashMap<(Type, u32, u64), Const>,
     /// Those that have an operand whose record comes later, by number.
     waiting: Vec<Waiting>,
-    /// The oldest LLVM that writes the records that were seen.
-    pub(super) min_llvm: u32,
 }
 
 struct Waiting {
@@ -40,7 +38,6 @@ impl<'r> Constants<'r> {
             tables,
             scalars: FxHashMap::default(),
             waiting: Vec::new(),
-            min_llvm: 0,
         }
     }
 
@@ -105,7 +102,6 @@ impl<'r> Constants<'r> {
         bit: usize,
     ) -> Result<Option<Const>> {
         let compound = Compound::read(self.context, self.tables, ty, code, fields)?;
-        self.min_llvm = self.min_llvm.max(compound.min_llvm());
         let number = values.slots.len();
         if compound
             .operands

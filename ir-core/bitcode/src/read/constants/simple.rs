@@ -1,6 +1,5 @@
 //! Constants that do not refer to other values.
 
-use passmill_ir::schema::Feature;
 use passmill_ir::{AsmFlags, Const, ConstKind, FloatKind, InlineAsm, Type, TypeKind};
 
 use super::compound::aggregate;
@@ -20,8 +19,8 @@ impl Constants<'_> {
     ) -> Result<Option<Const>> {
         Ok(Some(match (code, fields.0) {
             (NULL | UNDEF | POISON, []) => self.scalar(ty, code, 0)?,
-            (INTEGER | FLOAT, &[field]) => self.scalar(ty, code, field)?,
-            (NULL | UNDEF | POISON | INTEGER | WIDE_INTEGER | FLOAT, words) => {
+            (INTEGER | FLOAT | BYTE, &[field]) => self.scalar(ty, code, field)?,
+            (NULL | UNDEF | POISON | INTEGER | WIDE_INTEGER | FLOAT | WIDE_BYTE, words) => {
                 self.number(ty, code, words)?
             }
             (STRING | C_STRING, bytes) => self.string(ty, bytes, code == C_STRING)?,
@@ -54,6 +53,11 @@ impl Constants<'_> {
                 let words: Vec<u64> = words.iter().map(|&word| signed(word) as u64).collect();
                 tables.const_int_from_words(scalar, &words)
             }
+            (BYTE | WIDE_BYTE, &TypeKind::Byte(width), _) => {
+                let code = if code == BYTE { INTEGER } else { WIDE_INTEGER };
+                let bits = self.number(tables.int_type(width), code, words)?;
+                tables.intern_const(scalar, ConstKind::Byte(bits))
+            }
             (FLOAT, &TypeKind::Float(kind), _) => {
                 let bits = match (kind, words) {
                     (FloatKind::X86Fp80, &[high, low]) => {
@@ -83,7 +87,11 @@ impl Constants<'_> {
         bytes.extend(is_terminated.then_some(0));
         match *self.tables.type_kind(ty) {
             TypeKind::Array { len, element }
-                if len == bytes.len() as u64 && element == Type::I8 =>
+                if len == bytes.len() as u64
+                    && matches!(
+                        self.tables.type_kind(element),
+                        TypeKind::Int(8) | TypeKind::Byte(8)
+                    ) =>
             {
                 Ok(self.tables.intern_const(ty, ConstKind::Bytes(bytes.into())))
             }
@@ -92,7 +100,7 @@ impl Constants<'_> {
     }
 
     /// An array or a vector of plain numbers.
-    fn data(&mut self, ty: Type, fields: &[u64]) -> Result<Const> {
+    fn data(&self, ty: Type, fields: &[u64]) -> Result<Const> {
         let tables = self.tables;
         let (TypeKind::Array { element, .. } | TypeKind::Vector { element, .. }) =
             *tables.type_kind(ty)
@@ -104,6 +112,11 @@ impl Constants<'_> {
                 let member = |&field: &u64| tables.const_int(element, field as i64);
                 fields.iter().map(member).collect()
             }
+            &TypeKind::Byte(width @ ..=64) => {
+                let bits = |&field: &u64| tables.const_int(tables.int_type(width), field as i64);
+                let member = |bits| tables.intern_const(element, ConstKind::Byte(bits));
+                fields.iter().map(bits).map(member).collect()
+            }
             _ => {
                 let member = |&field: &u64| self.number(element, FLOAT, &[field]);
                 fields.iter().map(member).collect::<Result<_>>()?
@@ -112,14 +125,10 @@ impl Constants<'_> {
         aggregate(self.context, tables, ty, members)
     }
 
-    fn assembly(&mut self, ty: Type, code: u32, mut fields: Fields<'_>) -> Result<Const> {
+    fn assembly(&self, ty: Type, code: u32, mut fields: Fields<'_>) -> Result<Const> {
         let tables = self.tables;
         let function_type = match code {
-            ASM => {
-                let versions = Feature::TypedAssembly.versions();
-                self.min_llvm = self.min_llvm.max(versions.first().unwrap_or(0));
-                Some(self.context.ty(fields.next()?)?)
-            }
+            ASM => Some(self.context.ty(fields.next()?)?),
             _ => tables.pointee(ty),
         };
         let function_type = function_type

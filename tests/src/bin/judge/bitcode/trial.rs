@@ -144,6 +144,11 @@ impl Trial<'_> {
 
     fn compare(&self, case: &Case, output: &[u8]) -> Result<Verdict> {
         let is_text = self.direction == Direction::Read;
+        if is_text && case.view == View::UseListOrders {
+            // Like `llvm-dis`, passmill prints none that came from bitcode.
+            let plain = Case::of_bitcode(self.oracle, case.name.clone(), case.bitcode.clone())?;
+            return self.compare(&plain, output);
+        }
         let right =
             Verdict::Right((!is_text).then(|| output.len() as f64 / case.bitcode.len() as f64));
         if is_text && without_comments(output) == case.printed {
