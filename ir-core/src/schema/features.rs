@@ -72,6 +72,8 @@ rows! {
         FramePointerAttribute = "'frame-pointer' for 'no-frame-pointer-elim'", since(10);
         ArcUseIntrinsic = "an intrinsic for '@clang.arc.use'", since(10);
         SectionFromAttribute = "a section for 'implicit-section-name'", since(19);
+        StrictCallsOnlyInStrictCode = "'nobuiltin' for a stray 'strictfp' on a call", since(11);
+        UnsafeAtomicsAsMetadata = "attachments for 'amdgpu-unsafe-fp-atomics'", since(20);
         BareUniformSize = "'uniform-work-group-size' with no value", since(23);
 
         // Spellings, which are printed as the module's LLVM reads them

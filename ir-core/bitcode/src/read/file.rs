@@ -13,7 +13,6 @@ pub struct Source<'a> {
     pub(super) span: Span,
     pub(super) producer: Option<String>,
     pub(super) string_table: Option<&'a [u8]>,
-    pub(super) wrapper: Option<u32>,
 }
 
 impl<'a> Source<'a> {
@@ -53,7 +52,7 @@ pub fn modules(file: &[u8]) -> Result<Vec<Source<'_>>> {
         "bitcode can have at most {} MiB",
         MAX_LEN >> 20
     );
-    let (bytes, base, wrapper) = unwrap(file).map_err(|error| error.at(None, 0))?;
+    let (bytes, base) = unwrap(file).map_err(|error| error.at(None, 0))?;
     let stream = Stream::new(bytes, base);
     let (mut modules, mut producer) = (Vec::<Source<'_>>::new(), None);
     let (mut offset, mut named) = (0, 0);
@@ -74,7 +73,6 @@ pub fn modules(file: &[u8]) -> Result<Vec<Source<'_>>> {
                 span,
                 producer: producer.take(),
                 string_table: None,
-                wrapper,
             }),
             block::STRING_TABLE => {
                 let table = read_string_table(&stream, span)?;
@@ -92,17 +90,17 @@ pub fn modules(file: &[u8]) -> Result<Vec<Source<'_>>> {
     }
 }
 
-/// The bitstream, where it is in the file, and the kind of processor that its wrapper names.
-fn unwrap(file: &[u8]) -> Result<(&[u8], usize, Option<u32>)> {
-    let mut found = (file, 0, None);
+/// The bitstream, and where it is in the file.
+fn unwrap(file: &[u8]) -> Result<(&[u8], usize)> {
+    let mut found = (file, 0);
     if file.starts_with(&WRAPPER_MAGIC) {
-        let &[_, _, offset, size, processor, ..] = file.as_chunks().0 else {
+        let &[_, _, offset, size, _, ..] = file.as_chunks().0 else {
             return Err(Error::new("the wrapper is cut off"));
         };
         let [offset, size] = [offset, size].map(|word| u32::from_le_bytes(word) as usize);
         let bytes = file.get(offset..).and_then(|rest| rest.get(..size));
         let bytes = bytes.ok_or_else(|| Error::new("the wrapper states more than the file has"))?;
-        found = (bytes, offset, Some(u32::from_le_bytes(processor)));
+        found = (bytes, offset);
     }
     ensure!(found.0.starts_with(&MAGIC), "this is not LLVM bitcode");
     Ok(found)

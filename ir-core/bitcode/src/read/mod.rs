@@ -58,8 +58,6 @@ pub struct Parsed {
     pub module: Module,
     /// What was dropped.
     pub warnings: Vec<String>,
-    /// The kind of processor that the wrapper names, if the file has a wrapper.
-    pub wrapper: Option<u32>,
 }
 
 /// Reads a file of one module. A large one is read on the current rayon pool, with the same result.
@@ -95,6 +93,7 @@ pub struct Reader<'a> {
     metadata: ModuleMetadata,
     /// By symbol, where its body is until that has been read.
     unread: Vec<Option<Span>>,
+    upgrades: upgrades::BodyUpgrades,
 }
 
 /// What one thread has read.
@@ -138,13 +137,18 @@ impl Reader<'_> {
             return Err(error.clone());
         }
         let module = &mut self.parsed.module;
-        for Definition { body, attachments } in results.into_iter().flat_map(|(_, result)| result) {
+        for Definition {
+            mut body,
+            attachments,
+        } in results.into_iter().flat_map(|(_, result)| result)
+        {
             let function = body.function();
             module
                 .tables
                 .symbol_mut(function)
                 .attachments
                 .extend(attachments);
+            self.upgrades.apply(&mut module.tables, &mut body);
             module.set_body(function, body);
         }
         module.tables.dialect.debug_format = dialect::debug_format(&module.tables, has_records);

@@ -13,7 +13,9 @@ use super::layout::{Layout, Records};
 use super::limits::Budget;
 use super::metadata::ModuleMetadata;
 use super::symbols::{self, Symbols};
-use super::{Parsed, ReadOptions, Reader, attributes, dialect, is_debug_intrinsic, summary, types, upgrades};
+use super::{
+    Parsed, ReadOptions, Reader, attributes, dialect, is_debug_intrinsic, summary, types, upgrades,
+};
 use crate::codes::{self, block};
 
 pub(super) fn open<'a>(source: &Source<'a>, options: &ReadOptions) -> Result<Reader<'a>> {
@@ -93,11 +95,12 @@ pub(super) fn open<'a>(source: &Source<'a>, options: &ReadOptions) -> Result<Rea
     }
     Ok(Reader {
         unread: pair_bodies(&found.defined, &layout.bodies)?,
-        parsed: Parsed {
-            module,
-            warnings,
-            wrapper: source.wrapper,
-        },
+        upgrades: upgrades::BodyUpgrades::new(
+            &module.tables,
+            &context.attribute_lists,
+            context.llvm,
+        ),
+        parsed: Parsed { module, warnings },
         context,
         metadata,
     })

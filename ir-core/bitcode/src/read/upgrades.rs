@@ -5,7 +5,9 @@
 
 use passmill_ir::schema::packed::DENORMAL_MODES;
 use passmill_ir::schema::{Actor, AttrKind, Feature, upgrade_layout};
-use passmill_ir::{Attr, AttrData, AttrList, AttrPlace, AttrValue, Header, Str, Tables, Type};
+use passmill_ir::{
+    Attr, AttrData, AttrList, AttrPlace, AttrValue, Body, Header, RmwOp, Str, Tables, Type,
+};
 use rustc_hash::FxHashMap;
 
 pub(super) fn data_layout(header: &mut Header, llvm: u32) {
@@ -49,13 +51,9 @@ impl FunctionUpgrades {
     pub(super) fn apply(&mut self, tables: &Tables, list: &mut AttrList, llvm: u32) -> Option<Str> {
         let section;
         (*list, section) = *self.0.entry(*list).or_insert_with(|| {
-            let mut attrs = tables.attr_set(tables.attr_list(*list).function).to_vec();
-            let section = function_attributes(tables, &mut attrs, llvm);
-            let set = tables.intern_attr_set(&attrs);
-            (
-                tables.with_attrs_at(*list, AttrPlace::Function, set),
-                section,
-            )
+            let mut section = None;
+            let edit = |attrs: &mut _| section = function_attributes(tables, attrs, llvm);
+            (edit_attrs(tables, *list, edit), section)
         });
         section
     }
@@ -94,6 +92,100 @@ fn denormal_mode(text: &[u8]) -> Option<u64> {
     let (results, operands) = text.split_once(',').unwrap_or((&text, &text));
     let number = |word| DENORMAL_MODES.iter().position(|&known| known == word);
     Some((number(results)? | number(operands)? << 2) as u64)
+}
+
+/// The upgrades of instructions that a module can need, judged by the attributes that it has.
+#[derive(Clone, Copy)]
+pub(super) struct BodyUpgrades {
+    strict_calls: bool,
+    unsafe_atomics: bool,
+}
+
+impl BodyUpgrades {
+    const UNSAFE_ATOMICS: &str = "amdgpu-unsafe-fp-atomics";
+
+    pub(super) fn new(tables: &Tables, lists: &[AttrList], llvm: u32) -> Self {
+        let is_strict = |&list: &AttrList| is_strict(tables, list);
+        Self {
+            strict_calls: Feature::StrictCallsOnlyInStrictCode
+                .versions()
+                .contains(llvm)
+                && lists.iter().any(is_strict),
+            unsafe_atomics: Feature::UnsafeAtomicsAsMetadata.versions().contains(llvm)
+                && tables.find_str(Self::UNSAFE_ATOMICS).is_some(),
+        }
+    }
+
+    pub(super) fn apply(self, tables: &mut Tables, body: &mut Body) {
+        let function = body.function();
+        let Some(list) = tables.symbol(function).function().map(|data| data.attrs) else {
+            return;
+        };
+        if self.strict_calls && !is_strict(tables, list) {
+            relax_calls(tables, body);
+        }
+        if self.unsafe_atomics {
+            let rest = edit_attrs(tables, list, |attrs| {
+                if take(tables, attrs, Self::UNSAFE_ATOMICS) == Some(b"true") {
+                    mark_atomics(tables, body);
+                }
+            });
+            if let Some(data) = tables.symbol_mut(function).function_mut() {
+                data.attrs = rest;
+            }
+        }
+    }
+}
+
+fn is_strict(tables: &Tables, list: AttrList) -> bool {
+    tables.has_attr(tables.attr_list(list).function, AttrKind::StrictFp)
+}
+
+/// In a function that is not `strictfp`, that attribute on a call only ever meant `nobuiltin`.
+fn relax_calls(tables: &Tables, body: &mut Body) {
+    for inst in body.insts().collect::<Vec<_>>() {
+        let details = body.inst(inst).details;
+        let list = tables.details(details).attrs;
+        let is_constrained = |callee| {
+            (tables.symbol_name_bytes(callee)).starts_with(b"llvm.experimental.constrained.")
+        };
+        if is_strict(tables, list) && !body.called_symbol(tables, inst).is_some_and(is_constrained)
+        {
+            let relaxed = edit_attrs(tables, list, |attrs| {
+                attrs.retain(|&attr| tables.attr(attr).kind() != Some(AttrKind::StrictFp));
+                put(tables, attrs, AttrKind::NoBuiltin, AttrValue::None);
+            });
+            body.inst_mut(inst).details = tables.edit_details(details, |data| data.attrs = relaxed);
+        }
+    }
+}
+
+fn mark_atomics(tables: &Tables, body: &mut Body) {
+    const KINDS: [&str; 3] = [
+        "amdgpu.no.fine.grained.host.memory",
+        "amdgpu.no.remote.memory.access",
+        "amdgpu.ignore.denormal.mode",
+    ];
+    for inst in body.insts().collect::<Vec<_>>() {
+        let data = body.inst(inst);
+        let is_float = tables.float_kind(tables.scalar_type(data.ty)).is_some();
+        if is_float
+            && data
+                .rmw_op
+                .is_some_and(|operation| operation != RmwOp::Xchg)
+        {
+            for kind in KINDS {
+                body.set_attachment(inst, tables.intern(kind), Some(tables.intern_md_tuple(&[])));
+            }
+        }
+    }
+}
+
+/// `list` after `edit` of the attributes of its whole function or call.
+fn edit_attrs(tables: &Tables, list: AttrList, edit: impl FnOnce(&mut Vec<Attr>)) -> AttrList {
+    let mut attrs = tables.attr_set(tables.attr_list(list).function).to_vec();
+    edit(&mut attrs);
+    tables.with_attrs_at(list, AttrPlace::Function, tables.intern_attr_set(&attrs))
 }
 
 /// Gives the marker of Objective-C's reference counting the name of its intrinsic.

@@ -87,7 +87,8 @@ fn what_llvm_upgrades_only_in_bitcode_is_upgraded() -> Result<()> {
         declare void @d() "denormal-fp-math"="preserve-sign,ieee" "nooutline"
         declare void @e() "denormal-fp-math"="dynamic" "denormal-fp-math-f32"="ieee"
         declare void @f() "uniform-work-group-size"="true" "implicit-section-name"="s"
-        define void @g() "uniform-work-group-size"="false" {
+        define void @g() "uniform-work-group-size"="false" "amdgpu-unsafe-fp-atomics"="true" {
+          call void @a() strictfp
           call void (...) @clang.arc.use()
           ret void
         }"#;
