@@ -1,4 +1,4 @@
-//! Reads arbitrary bytes as bitcode, then verifies and prints what they give.
+//! Reads arbitrary bytes as bitcode, then verifies, prints and writes what they give.
 
 #![no_main]
 

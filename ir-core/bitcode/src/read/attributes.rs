@@ -29,7 +29,14 @@ pub(super) fn read(
             }
             let mut fields = Fields(record.fields);
             let [number, place] = fields.array()?;
-            groups.insert(number, (place, group(context, tables, fields)?));
+            let set = group(context, tables, fields)?;
+            let is_typed = |&attr: &Attr| untyped(tables, attr).is_none();
+            ensure!(
+                !matches!(place, 0 | attribute::FUNCTION_PLACE)
+                    || tables.attr_set(set).iter().all(is_typed),
+                "an attribute lacks its type"
+            );
+            groups.insert(number, (place, set));
             Ok(())
         })?;
     }

@@ -86,6 +86,8 @@ impl Table<'_> {
         name: &[u64],
     ) -> Result<()> {
         self.extent = Extent::LEAF;
+        let has_zero = name.iter().any(|&field| field as u8 == 0);
+        ensure!(!has_zero, "a name cannot have a zero byte");
         match self.entries[number] {
             Some((ty, _)) if code == types::NAMED_STRUCT => {
                 let body = self.struct_body(&mut fields)?;

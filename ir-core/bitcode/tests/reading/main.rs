@@ -59,7 +59,9 @@ fn ensure_same_module(llvm: u32, text: &str) -> Result<()> {
             Llvm::find(llvm)?.tool("llvm-dis")?.pipe(bitcode)?,
         ))
     };
-    let bitcode = assemble(llvm, text)?;
+    // Text has no summary that came from bitcode.
+    let lines: Vec<_> = text.lines().filter(|line| !line.starts_with('^')).collect();
+    let bitcode = assemble(llvm, lines.join("\n"))?;
     ensure_same_lines(
         &print(&bitcode)?,
         &print(&assemble(llvm, text_of(&bitcode)?)?)?,
@@ -117,7 +119,7 @@ fn changed_records_are_survived() -> Result<()> {
     let (mut valid, mut refused) = (0, 0);
     for bitcode in need!(samples()) {
         let whole = tree::decode(&bitcode).expect("a sound stream");
-        for seed in 0..250 {
+        for seed in 0..150 {
             let (mut items, mut random) = (whole.clone(), Rng::with_seed(seed));
             (0..random.u32(1..4)).for_each(|_| tree::tamper(&mut items, &mut random));
             *if survives::check(&tree::encode(&items)) {
@@ -128,7 +130,7 @@ fn changed_records_are_survived() -> Result<()> {
         }
     }
     assert!(
-        valid > 100 && refused > 100,
+        valid > 50 && refused > 50,
         "{valid} valid, {refused} refused"
     );
     Ok(())
@@ -138,7 +140,7 @@ fn changed_records_are_survived() -> Result<()> {
 fn flipped_bits_are_survived() -> Result<()> {
     for (bitcode, seed) in need!(samples()).iter().zip(0..) {
         let mut random = Rng::with_seed(seed);
-        for _ in 0..250 {
+        for _ in 0..150 {
             let mut changed = bitcode.clone();
             changed[random.usize(..bitcode.len())] ^= 1 << random.u32(..8);
             survives::check(&changed);

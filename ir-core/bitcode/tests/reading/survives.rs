@@ -1,6 +1,6 @@
 //! What must hold for any input. The fuzz target checks the same.
 
-use passmill_bitcode::{ReadOptions, modules};
+use passmill_bitcode::{ReadOptions, modules, read, write};
 use passmill_ir::text;
 use passmill_ir::verify::verify_module;
 
@@ -35,6 +35,10 @@ pub(crate) fn check(file: &[u8]) -> bool {
                 error.message,
                 String::from_utf8_lossy(&printed[error.offset.saturating_sub(80)..]),
             ),
+        }
+        if let Some(Ok(written)) = report.is_valid().then(|| write(&module)) {
+            let again = read(&written.to_vec(), &ReadOptions::default());
+            assert_eq!(again.err(), None, "our own bitcode is refused");
         }
         report.is_valid()
     })
