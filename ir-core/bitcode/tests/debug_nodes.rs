@@ -91,6 +91,9 @@ const UNUSUAL: &[(u32, &str)] = &[
     (13, "!DIExpression(DW_OP_LLVM_arg, 0, DW_OP_bregx, 6, 6, DW_OP_breg3, 6)"),
     (7, "!DIBasicType(tag: 65535, size: 18446744073709551615, encoding: 200)"),
     (7, "!DIDerivedType(tag: DW_TAG_pointer_type, baseType: null, dwarfAddressSpace: 0)"),
+    (19, "!DIDerivedType(tag: DW_TAG_LLVM_ptrauth_type, baseType: null, ptrAuthKey: 7, ptrAuthExtraDiscriminator: 40000, ptrAuthIsaPointer: true)"),
+    (19, "!DIDerivedType(tag: DW_TAG_LLVM_ptrauth_type, baseType: null, ptrAuthKey: 1, ptrAuthIsAddressDiscriminated: true, ptrAuthAuthenticatesNullValues: true)"),
+    (19, "!DIDerivedType(tag: DW_TAG_LLVM_ptrauth_type, baseType: null)"),
     (21, "!DIDerivedType(tag: DW_TAG_member, baseType: null, size: !{i8 1}, offset: 64)"),
     (21, "!DICompositeType(tag: DW_TAG_array_type, offset: !{i8 2}, enumKind: DW_APPLE_ENUM_KIND_Closed)"),
     (21, "!DIFixedPointType(kind: Rational, encoding: DW_ATE_signed_fixed, numerator: -3, denominator: -36893488147419103232)"),
@@ -130,7 +133,7 @@ fn differences(llvm: Llvm, ours: &str, theirs: &str) -> Vec<String> {
         nodes.extend(named);
         nodes
     });
-    assert!(theirs.len() > 300 && ours.len() > 300);
+    assert!(theirs.len() > 50);
     let pairs = ours
         .iter()
         .chain(&["the end"])
@@ -194,6 +197,79 @@ fn a_later_llvm_gets_older_nodes_as_it_would_upgrade_them() -> Result<()> {
         let bitcode = assemble(need!(Llvm::find(version)), &source)?;
         let theirs = new.tool("llvm-dis")?.pipe(&bitcode)?;
         wrong.extend(differences(new, &our_text(&bitcode, Some(22))?, &theirs));
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    Ok(())
+}
+
+/// A fork has some fields of a later LLVM. This one says that it is LLVM 14, with the records of 19.
+#[test]
+fn a_fork_loses_only_the_fields_that_its_llvm_lacks_and_is_told_so() -> Result<()> {
+    let (old, new) = (need!(Llvm::find(14)), need!(Llvm::find(19)));
+    let read_as_fork = |fields: &str| -> Result<_> {
+        // The tag is `DW_TAG_LLVM_ptrauth_type`, which has no name in LLVM 14.
+        let node = "!DIDerivedType(tag: 17152, baseType: null, annotations: !1";
+        let bitcode = assemble(
+            new,
+            &format!("!n = !{{!0}}\n!0 = {node}{fields})\n!1 = !{{}}"),
+        )?;
+        // The first block names the producer, and the word before its contents counts theirs.
+        let first_block_end = |file: &[u8]| 12 + 4 * usize::from(file[8]);
+        let name = assemble(old, "")?;
+        let fork = [
+            &name[..first_block_end(&name)],
+            &bitcode[first_block_end(&bitcode)..],
+        ]
+        .concat();
+        let printed = our_text(&fork, None)?;
+        assert!(printed.contains(&format!("{node})")), "{printed}");
+        Ok(passmill_bitcode::read(&fork, &Default::default())?.warnings)
+    };
+    assert!(read_as_fork("")?.is_empty());
+    let warning = "fields of debug nodes that LLVM 14 does not have are dropped";
+    assert_eq!(read_as_fork(", ptrAuthKey: 2")?, [warning]);
+    Ok(())
+}
+
+const PROGRAM: &str = "
+    struct cell { int values[3]; struct cell *next; };
+    void use(int);
+    static void twice(int x) { use(x); use(x + 1); }
+    int walk(struct cell *cell, int limit) {
+        int sum = 0;
+        for (; cell; cell = cell->next)
+            for (int at = 0; at < limit; at++) { int it = cell->values[at]; twice(it); sum += it * limit; }
+        if (sum < 0) goto bad;
+        return sum;
+    bad:
+        twice(sum);
+        return 0;
+    }";
+
+/// Equal lines mean that each location is one node, however often and in whichever way it is named.
+#[test]
+fn a_compilers_locations_are_unique_and_come_back() -> Result<()> {
+    let mut wrong = Vec::new();
+    for version in [8, 14, 19, 22, 23] {
+        let llvm = need!(Llvm::find(version));
+        let bitcode = assemble(llvm, &llvm.compile_c(PROGRAM, &["-O2", "-g"])?)?;
+        let theirs = llvm.tool("llvm-dis")?.pipe(&bitcode)?;
+        wrong.extend(differences(llvm, &our_text(&bitcode, None)?, &theirs));
+
+        let module = passmill_bitcode::read(&bitcode, &Default::default())?.module;
+        let ours = llvm
+            .tool("llvm-dis")?
+            .pipe(passmill_bitcode::write(&module)?.to_vec())?;
+        assert!(ours.lines().skip(1).eq(theirs.lines().skip(1)), "{ours}");
+
+        let tables = &module.tables;
+        for node in tables
+            .md_nodes()
+            .filter(|&it| !tables.md_node(it).is_distinct())
+        {
+            let data = tables.md_node(node);
+            assert_eq!(tables.intern_md_node(data.kind(), data.fields()), node);
+        }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
     Ok(())

@@ -27,12 +27,14 @@ pub(super) fn subprogram_of(tables: &Tables, symbol: Symbol) -> Option<MdNode> {
 /// Finds the subprogram at the end of a chain of locations and scopes. Every node on the way
 /// remembers the answer, so that all threads together follow each link about once.
 pub(super) struct Scopes {
-    /// By node: `UNKNOWN`, `BROKEN`, or one more than the subprogram's index.
+    /// By node: `UNKNOWN`, `BROKEN`, or one more than the subprogram's index, with
+    /// `IS_LOCATION` for a location.
     roots: Vec<AtomicU32>,
 }
 
 const UNKNOWN: u32 = 0;
 const BROKEN: u32 = u32::MAX;
+const IS_LOCATION: u32 = 1 << 31;
 
 impl Scopes {
     pub(super) fn new(tables: &Tables) -> Self {
@@ -43,18 +45,38 @@ impl Scopes {
         }
     }
 
-    /// For a local scope, the subprogram that it lies in. For a location, that of the function
-    /// into which it was last inlined.
+    /// The subprogram of the function into which a location was last inlined.
     #[inline]
-    pub(super) fn root(&self, tables: &Tables, node: MdNode) -> Option<MdNode> {
-        let root = match self.roots[node.index()].load(Ordering::Relaxed) {
-            UNKNOWN => self.follow(tables, node),
-            known => known,
-        };
-        (root != BROKEN).then(|| MdNode::new(root as usize - 1))
+    pub(super) fn root(&self, tables: &Tables, location: MdNode) -> Option<MdNode> {
+        // Nothing asks again for most locations, so their answers are not kept.
+        let shortcut = tables.md_node(location).as_location().and_then(|it| {
+            let own = self.root_as(tables, it.scope, 0)?;
+            it.inlined_at
+                .map_or(Some(own), |at| self.root_as(tables, at, IS_LOCATION))
+        });
+        shortcut.or_else(|| self.root_as(tables, location, IS_LOCATION))
     }
 
-    fn follow(&self, tables: &Tables, mut node: MdNode) -> u32 {
+    /// The subprogram in which the `scope` of a node lies.
+    #[inline]
+    pub(super) fn subprogram_around(&self, tables: &Tables, node: MdNode) -> Option<MdNode> {
+        let scope = tables.md_node(node).field(DiField::Scope)?.as_node()?;
+        self.root_as(tables, scope, 0)
+    }
+
+    /// The root of a location if `kind` is `IS_LOCATION`, and of a local scope if it is 0.
+    #[inline]
+    fn root_as(&self, tables: &Tables, node: MdNode, kind: u32) -> Option<MdNode> {
+        let entry = &self.roots[node.index()];
+        if entry.load(Ordering::Relaxed) == UNKNOWN {
+            self.follow(tables, node);
+        }
+        let root = entry.load(Ordering::Relaxed);
+        (root != BROKEN && root & IS_LOCATION == kind)
+            .then(|| MdNode::new((root & !IS_LOCATION) as usize - 1))
+    }
+
+    fn follow(&self, tables: &Tables, mut node: MdNode) {
         let mut path = SmallVec::<[MdNode; 8]>::new();
         let root = loop {
             let known = self.roots[node.index()].load(Ordering::Relaxed);
@@ -74,9 +96,14 @@ impl Scopes {
                 None => break BROKEN,
             }
         };
-        path.iter()
-            .for_each(|node| self.roots[node.index()].store(root, Ordering::Relaxed));
-        root
+        for node in path {
+            let root = match tables.md_node(node).is(DiKind::Location) {
+                _ if root == BROKEN => BROKEN,
+                true => root | IS_LOCATION,
+                false => root & !IS_LOCATION,
+            };
+            self.roots[node.index()].store(root, Ordering::Relaxed);
+        }
     }
 }
 
@@ -101,7 +128,7 @@ fn outer_node(tables: &Tables, node: MdNode) -> Option<MdNode> {
 
 /// The `scope` of a node, if that is a subprogram or a block.
 #[inline]
-pub(super) fn local_scope(tables: &Tables, node: MdNode) -> Option<MdNode> {
+fn local_scope(tables: &Tables, node: MdNode) -> Option<MdNode> {
     let scope = tables.md_node(node).field(DiField::Scope)?.as_node()?;
     matches!(
         tables.md_node(scope).debug_kind()?,

@@ -159,6 +159,12 @@ impl MdField {
         self.name_and_tag & ((1 << TAG_BITS) - 1)
     }
 
+    /// The number or the index that the value holds.
+    #[inline]
+    pub(super) fn payload(self) -> u32 {
+        self.payload
+    }
+
     /// The name.
     #[inline]
     pub fn name(self) -> MdName {

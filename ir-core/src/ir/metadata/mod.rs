@@ -4,6 +4,7 @@
 //! input keep their numbers, and are not uniqued against each other.
 
 mod field;
+mod location;
 mod node;
 mod rules;
 mod scalars;
@@ -14,6 +15,7 @@ mod uses;
 use super::Str;
 
 pub use field::{Md, MdField, MdName};
+pub use location::DebugLoc;
 pub use node::{MdKind, MdNodeData};
 pub use rules::NodeError;
 pub use store::MdBatch;

@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::{Md, MdField, MdName};
+use super::location::Parts;
+use super::{DebugLoc, Md, MdField, MdName};
 use crate::schema::debug::{DiField, DiKind, FieldRow};
 use crate::{Str, Tables};
 
@@ -53,8 +54,8 @@ impl MdKind {
     }
 }
 
-/// Most nodes are locations, and these need no allocation.
-const INLINE_FIELDS: usize = 4;
+/// A location that is not part of an atom needs no allocation.
+pub(super) type Fields = SmallVec<[MdField; 4]>;
 
 /// The contents of a node.
 #[derive(Clone, Debug, Default)]
@@ -62,7 +63,8 @@ pub struct MdNodeData {
     known: Option<DiKind>,
     unknown: Option<Str>,
     is_distinct: bool,
-    pub(super) fields: SmallVec<[MdField; INLINE_FIELDS]>,
+    pub(super) location: Parts,
+    fields: Fields,
     /// Meaningful only for the nodes that the input numbered.
     pub(crate) number: u32,
     pub(crate) offset: u32,
@@ -73,6 +75,7 @@ pub(super) static EMPTY_TUPLE: MdNodeData = MdNodeData {
     known: None,
     unknown: None,
     is_distinct: false,
+    location: Parts::empty(),
     fields: SmallVec::new_const(),
     number: 0,
     offset: 0,
@@ -90,10 +93,41 @@ impl MdNodeData {
             known,
             unknown,
             is_distinct,
+            location: match known {
+                Some(DiKind::Location) => Parts::of(fields),
+                _ => Parts::empty(),
+            },
             fields: SmallVec::from_slice(fields),
             number: 0,
             offset: 0,
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn of_location(location: DebugLoc, is_distinct: bool) -> Self {
+        let (location, fields) = location.fields();
+        Self {
+            known: Some(DiKind::Location),
+            unknown: None,
+            is_distinct,
+            location,
+            fields,
+            number: 0,
+            offset: 0,
+        }
+    }
+
+    pub(super) fn edit_fields(&mut self, edit: impl FnOnce(&mut Fields)) {
+        edit(&mut self.fields);
+        if self.is(DiKind::Location) {
+            self.location = Parts::of(&self.fields);
+        }
+    }
+
+    /// Its fields, if it is a `DILocation` as compilers write them.
+    #[inline(always)]
+    pub fn as_location(&self) -> Option<DebugLoc> {
+        self.location.read(&self.fields)
     }
 
     /// What it is.

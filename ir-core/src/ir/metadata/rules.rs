@@ -55,29 +55,6 @@ fn all_if(condition: bool) -> Versions {
     }
 }
 
-/// Whether a location is as nearly all are. They are most of the nodes.
-#[inline]
-fn is_plain_location(data: &MdNodeData) -> bool {
-    let is = |field: MdField, name| field.is(name) && matches!(field.value(), Md::Node(_));
-    let (line, rest) = match *data.fields() {
-        [line, column, ref rest @ ..] if column.is(DiField::Column) => {
-            if !matches!(column.value(), Md::Int(..=0xffff)) {
-                return false;
-            }
-            (line, rest)
-        }
-        [line, ref rest @ ..] => (line, rest),
-        [] => return false,
-    };
-    line.is(DiField::Line)
-        && matches!(line.value(), Md::Int(_))
-        && match *rest {
-            [scope] => is(scope, DiField::Scope),
-            [scope, outer] => is(scope, DiField::Scope) && is(outer, DiField::InlinedAt),
-            _ => false,
-        }
-}
-
 impl Tables {
     /// The LLVMs whose parser takes a node: its kind, its fields and their values. It does not
     /// look at the nodes that this one refers to. What the schema does not know gives
@@ -85,11 +62,11 @@ impl Tables {
     #[inline]
     pub fn md_node_versions(&self, data: &MdNodeData) -> Result<Versions, NodeError> {
         match data.kind() {
+            _ if !data.location.is_empty() => Ok(data.location.versions()),
             MdKind::Tuple => Ok(Versions::ALL),
             MdKind::Unknown(_) => Ok(Versions::LATER),
             MdKind::Debug(DiKind::ArgList) => Ok(DiKind::ArgList.row().versions),
             MdKind::Debug(DiKind::Expression) => self.expression_versions(data),
-            MdKind::Debug(DiKind::Location) if is_plain_location(data) => Ok(Versions::ALL),
             MdKind::Debug(kind) => self.field_versions(kind, data),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::{MdField, MdKind, MdNode, MdNodeData};
+use super::{DebugLoc, MdField, MdKind, MdNode, MdNodeData};
 use crate::Tables;
 
 pub(super) const PAGE_LEN: usize = 32;
@@ -85,6 +85,13 @@ impl<'a> MdBatch<'a> {
     #[inline]
     pub fn fill(&mut self, node: MdNode, kind: MdKind, is_distinct: bool, fields: &[MdField]) {
         let data = MdNodeData::new(kind, is_distinct, fields);
+        self.tables.metadata.fill(node, data);
+    }
+
+    /// Like [`fill`](Self::fill), for a `DILocation`.
+    #[inline]
+    pub fn fill_location(&mut self, node: MdNode, is_distinct: bool, location: DebugLoc) {
+        let data = MdNodeData::of_location(location, is_distinct);
         self.tables.metadata.fill(node, data);
     }
 }

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::node::EMPTY_TUPLE;
+use super::node::{EMPTY_TUPLE, Fields};
 use super::store::{PAGE_LEN, Slots, Store};
 use super::{Md, MdField, MdKind, MdNode, MdNodeData};
 use crate::Tables;
@@ -127,7 +127,7 @@ impl MdTable {
         })
     }
 
-    fn edit(&mut self, node: MdNode, edit: impl FnOnce(&mut MdNodeData)) {
+    fn edit(&mut self, node: MdNode, edit: impl FnOnce(&mut Fields)) {
         let is_numbered = node.index() < self.numbered_count;
         let mut index = match is_numbered {
             true => self.numbered_index.take(),
@@ -139,13 +139,14 @@ impl MdTable {
                 entry.remove();
             }
         }
-        edit(match self.numbered.get_mut(node.index()) {
+        let data = match self.numbered.get_mut(node.index()) {
             Some(data) => data,
             None => self
                 .added
                 .get_mut(node.index() - self.numbered_count)
                 .expect("a node of this module"),
-        });
+        };
+        data.edit_fields(edit);
         if let Some(mut index) = index {
             self.enter(&mut index, node);
             match is_numbered {
@@ -245,13 +246,13 @@ impl Tables {
     /// Replaces all the fields of a node, for every user of the node.
     pub fn set_md_fields(&mut self, node: MdNode, fields: &[MdField]) {
         self.metadata
-            .edit(node, |data| data.fields = SmallVec::from_slice(fields));
+            .edit(node, |old| *old = SmallVec::from_slice(fields));
     }
 
     /// Replaces the value of the field at `position`, for every user of the node.
     pub fn set_md_operand(&mut self, node: MdNode, position: usize, value: Md) {
-        self.metadata.edit(node, |data| {
-            data.fields[position] = MdField::new(data.fields[position].name(), value);
+        self.metadata.edit(node, |fields| {
+            fields[position] = MdField::new(fields[position].name(), value);
         });
     }
 

@@ -60,6 +60,9 @@ impl Slot {
         }
     }
 
+    /// `DW_TAG_LLVM_ptrauth_type`, which has the `ptrAuth` fields even if they are all 0.
+    pub const POINTER_AUTH_TAG: u64 = 0x4300;
+
     /// Each field with its first bit and its count of bits.
     pub const POINTER_AUTH: [(DiField, u32, u32); 5] = [
         (DiField::PtrAuthKey, 0, 4),

@@ -51,8 +51,8 @@ kinds! {
             node(Scope).required().not_null(),
             node(InlinedAt),
             flag(IsImplicitCode).within(since(8)),
-            unsigned64(AtomGroup).within(since(21)),
-            unsigned(AtomRank, 0xff).within(since(21)),
+            unsigned64(AtomGroup).within(DiKind::ATOMS),
+            unsigned(AtomRank, 0xff).within(DiKind::ATOMS),
         ])
         .record(&[
             at(Line), at(Column), (Slot::Direct(Scope), ALL), at(InlinedAt),
@@ -502,6 +502,9 @@ kinds! {
 impl DiKind {
     /// The LLVMs whose verifier takes a subrange with neither a count nor an upper bound.
     pub(crate) const OPEN_SUBRANGES: Versions = since(19);
+
+    /// The LLVMs whose locations have `atomGroup` and `atomRank`.
+    pub const ATOMS: Versions = since(21);
 
     /// The kind whose record has this code.
     #[inline]

@@ -2,7 +2,6 @@
 
 use super::Checker;
 use crate::schema::Feature;
-use crate::verify::debug_info::local_scope;
 use crate::verify::operations::Operation;
 use crate::verify::report::Checked;
 use crate::{DebugFormat, DiKind, Inst, Md, MdNode, Opcode, Symbol, Type, Value};
@@ -27,11 +26,11 @@ impl Checker<'_> {
 
     #[inline(never)]
     fn check_belongs_here(&self, location: MdNode) -> Checked {
+        let root = self.context.scopes.root(self.tables, location);
         ensure_debug!(
-            self.is_kind(location, DiKind::Location),
+            root.is_some() || self.is_kind(location, DiKind::Location),
             "an instruction's !dbg must be a DILocation"
         );
-        let root = self.context.scopes.root(self.tables, location);
         ensure_debug!(
             root.is_some(),
             "the scopes of the debug location do not lead to a DISubprogram"
@@ -145,7 +144,7 @@ impl Checker<'_> {
             .inst(marker)
             .debug_loc
             .ok_or_else(|| strippable!("a debug intrinsic needs a debug location"))?;
-        let subprogram = |node| self.context.scopes.root(tables, local_scope(tables, node)?);
+        let subprogram = |node| self.context.scopes.subprogram_around(tables, node);
         ensure_debug!(
             subprogram(described) == subprogram(location),
             "the variable or label and the debug location are in different subprograms"

@@ -159,7 +159,10 @@ impl Blocks<'_> {
                     .set(row, name, Raw::Number(number & !LANGUAGE_NAME));
                 return Ok(());
             }
-            Slot::PointerAuth if number != 0 => {
+            Slot::PointerAuth
+                if number != 0
+                    || self.draft.number(row, DiField::Tag) == Some(Slot::POINTER_AUTH_TAG) =>
+            {
                 for (name, first, count) in Slot::POINTER_AUTH {
                     let value = number >> first & ((1 << count) - 1);
                     self.draft.set(row, name, Raw::Number(value));

@@ -5,7 +5,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use passmill_ir::{DiField, DiKind, Md, MdField, MdNode};
+use passmill_ir::{DebugLoc, DiField, DiKind, Md, MdField, MdNode};
 use rustc_hash::FxHashMap;
 
 use super::block::{Blocks, Stop};
@@ -55,18 +55,9 @@ impl Blocks<'_> {
     fn key(&self, mut fields: Fields<'_>, scope_base: u64) -> Result<Key> {
         let [line, column, scope, inlined_at] = fields.array()?;
         let mut rest = [fields.or_zero(), fields.or_zero(), fields.or_zero()];
-        if rest != [0; 3] {
-            let names = [
-                DiField::IsImplicitCode,
-                DiField::AtomGroup,
-                DiField::AtomRank,
-            ];
-            for (value, name) in rest.iter_mut().zip(names) {
-                let row = DiKind::Location.row().field(name);
-                if !row.is_some_and(|(_, row)| row.versions.contains(self.module.shared.llvm)) {
-                    self.lose(std::mem::take(value));
-                }
-            }
+        let known = self.module.shared.location_extras;
+        for value in rest.iter_mut().skip(known) {
+            self.lose(std::mem::take(value));
         }
         fields.0.iter().for_each(|&field| self.lose(field));
         Ok(Key {
@@ -82,33 +73,58 @@ impl Blocks<'_> {
     }
 
     #[inline(always)]
-    fn location_fields(&mut self, key: Key) -> std::result::Result<(), Stop> {
+    fn fill_location(
+        &mut self,
+        node: MdNode,
+        is_distinct: bool,
+        key: Key,
+    ) -> std::result::Result<(), Stop> {
         let scope = self.numbers.operand(key.scope.into())?;
-        let inlined_at = self.numbers.operand(key.inlined_at.into())?;
-        self.fields.clear();
-        let mut add = |is_shown: bool, name: DiField, value: Md| {
-            if is_shown {
-                self.fields.push(MdField::new(name, value));
+        let outer = self.numbers.operand(key.inlined_at.into())?;
+        match (scope, outer, u32::try_from(key.atom_group)) {
+            (Md::Node(scope), Md::Node(_) | Md::Null, Ok(atom_group)) if !key.is_implicit => {
+                let location = DebugLoc {
+                    line: key.line,
+                    column: key.column,
+                    scope,
+                    inlined_at: outer.as_node(),
+                    atom_group,
+                    atom_rank: key.atom_rank,
+                };
+                self.batch.fill_location(node, is_distinct, location);
             }
-        };
-        add(true, DiField::Line, Md::Int(key.line));
-        add(key.column != 0, DiField::Column, Md::Int(key.column.into()));
-        add(true, DiField::Scope, scope);
-        add(key.inlined_at != 0, DiField::InlinedAt, inlined_at);
-        add(key.is_implicit, DiField::IsImplicitCode, Md::Bool(true));
-        if key.atom_group != 0 {
-            add(
-                true,
-                DiField::AtomGroup,
-                self.tables.md_integer(key.atom_group),
-            );
+            _ => self.fill_unusual_location(node, is_distinct, key, [scope, outer]),
         }
-        add(
-            key.atom_rank != 0,
-            DiField::AtomRank,
-            Md::Int(key.atom_rank.into()),
-        );
+        if !is_distinct {
+            self.locations.0.insert(key, node);
+        }
         Ok(())
+    }
+
+    #[cold]
+    fn fill_unusual_location(
+        &mut self,
+        node: MdNode,
+        is_distinct: bool,
+        key: Key,
+        [scope, outer]: [Md; 2],
+    ) {
+        let all = [
+            (DiField::Line, Md::Int(key.line)),
+            (DiField::Column, Md::Int(key.column.into())),
+            (DiField::Scope, scope),
+            (DiField::InlinedAt, outer),
+            (DiField::IsImplicitCode, Md::Bool(key.is_implicit)),
+            (DiField::AtomGroup, self.tables.md_integer(key.atom_group)),
+            (DiField::AtomRank, Md::Int(key.atom_rank.into())),
+        ];
+        let shown = all.into_iter().filter(|&(name, value)| {
+            name == DiField::Line || !matches!(value, Md::Int(0) | Md::Null | Md::Bool(false))
+        });
+        let fields: Vec<_> = shown
+            .map(|(name, value)| MdField::new(name, value))
+            .collect();
+        (self.batch).fill(node, DiKind::Location.into(), is_distinct, &fields);
     }
 
     /// Fills a node from the record of a `DILocation`.
@@ -119,13 +135,7 @@ impl Blocks<'_> {
     ) -> std::result::Result<(), Stop> {
         let mut fields = Fields(fields);
         let is_distinct = fields.next()? & DISTINCT != 0;
-        let key = self.key(fields, 1)?;
-        self.location_fields(key)?;
-        (self.batch).fill(node, DiKind::Location.into(), is_distinct, &self.fields);
-        if !is_distinct {
-            self.locations.0.insert(key, node);
-        }
-        Ok(())
+        self.fill_location(node, is_distinct, self.key(fields, 1)?)
     }
 
     /// The node for the record of an instruction's location.
@@ -138,10 +148,9 @@ impl Blocks<'_> {
         if found.is_some() || key.scope == 0 {
             return Ok(found.copied());
         }
-        self.location_fields(key).map_err(Stop::into_error)?;
         let node = self.reserve()?;
-        (self.batch).fill(node, DiKind::Location.into(), false, &self.fields);
-        self.locations.0.insert(key, node);
+        self.fill_location(node, false, key)
+            .map_err(Stop::into_error)?;
         Ok(Some(node))
     }
 }

@@ -10,7 +10,7 @@ mod locations;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use passmill_ir::{Attachment, Const, Md, MdNode, NamedMetadata, Tables, Type};
+use passmill_ir::{Attachment, Const, DiKind, Md, MdNode, NamedMetadata, Tables, Type};
 
 use super::bitstream::{Fields, Span, characters, entry, narrow};
 use super::context::{Context, Slot};
@@ -44,6 +44,8 @@ struct Shared {
     layouts: Layouts,
     /// The LLVM as which nodes are printed: the producer, or a later one that the user chose.
     llvm: u32,
+    /// How many fields its locations have after `inlinedAt`.
+    location_extras: usize,
     /// Some record had a field that this LLVM lacks.
     has_lost_fields: AtomicBool,
 }
@@ -62,6 +64,7 @@ impl ModuleMetadata {
             shared: Shared {
                 layouts: Layouts::new(llvm),
                 llvm,
+                location_extras: DiKind::Location.row().record_in(llvm).count() - 4,
                 has_lost_fields: AtomicBool::new(false),
             },
             by_number: Vec::new(),

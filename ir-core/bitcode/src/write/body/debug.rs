@@ -4,7 +4,7 @@ use passmill_ir::{Attachment, Inst, Md, MdNode, Opcode, Value, ValueKind};
 use rustc_hash::FxHashMap;
 
 use super::BodyWriter;
-use super::instructions::{LOCATION, SAME_LOCATION, SIMPLE_VALUE, malformed};
+use super::instructions::{ATOM_LOCATION, LOCATION, SAME_LOCATION, SIMPLE_VALUE, malformed};
 use crate::codes::{block, metadata};
 use crate::write::bits::Operand::Vbr;
 use crate::write::bits::{Abbreviation, OpenBlock};
@@ -124,7 +124,10 @@ impl BodyWriter<'_> {
             self.emit(&SAME_LOCATION);
         } else {
             (self.metadata).location(self.numbering.tables, node, &mut self.fields)?;
-            self.emit(&LOCATION);
+            match self.fields.len() {
+                5 => self.emit(&LOCATION),
+                _ => self.emit(&ATOM_LOCATION),
+            }
         }
         Ok(())
     }

@@ -57,6 +57,7 @@ abbreviations! {
     UNREACHABLE = UNREACHABLE [];
     SAME_LOCATION = SAME_LOCATION [];
     LOCATION = LOCATION [Vbr(8), Vbr(6), NODE, Vbr(6), Literal(0)];
+    ATOM_LOCATION = LOCATION [Vbr(8), Vbr(6), NODE, Vbr(6), Literal(0), Vbr(6), Fixed(3)];
     SIMPLE_VALUE = DEBUG_SIMPLE_VALUE [NODE, NODE, NODE, VALUE];
 }
 

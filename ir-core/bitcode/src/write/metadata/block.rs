@@ -147,7 +147,7 @@ fn operand(place: &Place, width: u32, chunk: u32) -> Option<Operand> {
             (_, Some((_, Shape::Bool))) => Operand::Fixed(1),
             (_, Some((Scope, _))) => Operand::Fixed(width),
             (_, Some((Name | File | Type | BaseType | InlinedAt, _))) => Operand::Vbr(chunk),
-            (_, Some((Line | ScopeLine, _))) => Operand::Vbr(7),
+            (_, Some((Line | ScopeLine, _))) => Operand::Vbr(10),
             _ => Operand::Vbr(6),
         },
     )

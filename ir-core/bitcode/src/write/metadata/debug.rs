@@ -140,8 +140,8 @@ impl Values<'_> {
     fn pointer_auth(&self) -> u64 {
         let part = |(name, first, _)| self.number(self.get(name)).unwrap_or(0) << first;
         match part(Slot::POINTER_AUTH[0]) {
-            // Without a key, LLVM's parser ignores the others.
-            0 => 0,
+            // LLVM would take the other fields for the alignment of a type with another tag.
+            0 if self.number(self.get(DiField::Tag)) != Some(Slot::POINTER_AUTH_TAG) => 0,
             _ => Slot::POINTER_AUTH.into_iter().map(part).sum(),
         }
     }
@@ -156,6 +156,12 @@ impl Metadata {
         data: &MdNodeData,
         out: &mut Vec<u64>,
     ) -> Result {
+        if let Some([line, column, scope, rest @ ..]) = self.ordinary_location(data) {
+            out.extend([data.is_distinct().into(), line, column, scope - 1]);
+            out.extend(rest);
+            out.truncate(self.layouts.of(kind).places.len() + 1);
+            return Ok(());
+        }
         if kind == DiKind::ArgList {
             return Err(WriteError::invalid("a DIArgList is outside a function"));
         }

@@ -10,7 +10,7 @@ mod order;
 use passmill_ir::{Const, DiField, DiKind, Md, MdNode, MdNodeData, Str, Tables};
 use rustc_hash::FxHashMap;
 
-use super::error::{Llvm, Result, WriteError};
+use super::error::{Result, WriteError};
 use debug::Layouts;
 
 pub(super) use order::Survey;
@@ -64,47 +64,52 @@ impl Metadata {
     #[inline]
     pub(super) fn location(&self, tables: &Tables, node: MdNode, out: &mut Vec<u64>) -> Result {
         let data = tables.md_node(node);
-        if !data.is(DiKind::Location) {
+        match self.ordinary_location(data) {
+            Some(fields @ [.., 0, 0]) => out.extend_from_slice(&fields[..5]),
+            Some(fields) => out.extend(fields),
+            None => self.unusual_location(tables, data, out)?,
+        }
+        Ok(())
+    }
+
+    /// All seven fields of a location as compilers write them, if this LLVM has those in use.
+    #[inline(always)]
+    fn ordinary_location(&self, data: &MdNodeData) -> Option<[u64; 7]> {
+        let location = data.as_location()?;
+        let reference = |node| self.reference(Md::Node(node));
+        let fields = [
+            location.line,
+            location.column.into(),
+            reference(location.scope),
+            location.inlined_at.map_or(0, reference),
+            0,
+            location.atom_group,
+            location.atom_rank.into(),
+        ];
+        let is_readable = DiKind::ATOMS.contains(self.layouts.llvm.0) || fields[5] | fields[6] == 0;
+        is_readable.then(|| fields.map(u64::from))
+    }
+
+    #[cold]
+    fn unusual_location(&self, tables: &Tables, data: &MdNodeData, out: &mut Vec<u64>) -> Result {
+        let is_node = |name| matches!(data.field(name), Some(Md::Node(_)));
+        let has_outer = data
+            .field(DiField::InlinedAt)
+            .is_some_and(|it| it != Md::Null);
+        if !data.is(DiKind::Location)
+            || !is_node(DiField::Scope)
+            || has_outer != is_node(DiField::InlinedAt)
+        {
             return Err(WriteError::invalid(
-                "an instruction's !dbg is no DILocation",
+                "an instruction's !dbg is no sound DILocation",
             ));
         }
-        let (mut fields, mut is_plain) = ([0; 5], true);
-        for &field in data.fields() {
-            match field.value() {
-                Md::Int(line) if field.is(DiField::Line) => fields[0] = line.into(),
-                Md::Int(column) if field.is(DiField::Column) => fields[1] = column.into(),
-                outer @ Md::Node(_) if field.is(DiField::Scope) => {
-                    fields[2] = self.reference(outer).into();
-                }
-                outer @ Md::Node(_) if field.is(DiField::InlinedAt) => {
-                    fields[3] = self.reference(outer).into();
-                }
-                _ => is_plain = false,
-            }
-        }
-        out.extend(fields);
-        match is_plain && fields[2] != 0 {
-            true => Ok(()),
-            false => unusual_location(tables, self.layouts.llvm, data, out),
-        }
+        // The node's record has one more number in front, and counts the scope from 0.
+        let mut record = Vec::new();
+        self.debug_record(tables, DiKind::Location, data, &mut record)?;
+        record[3] += 1;
+        record.resize(record.len().max(6), 0);
+        out.extend(&record[1..]);
+        Ok(())
     }
-}
-
-/// Completes the five fields at the end of `out`.
-fn unusual_location(tables: &Tables, llvm: Llvm, data: &MdNodeData, out: &mut Vec<u64>) -> Result {
-    debug::require(tables, llvm, data)?;
-    let number = |name| {
-        let value = data.field(name).and_then(|value| tables.md_number(value));
-        value.unwrap_or(0) as u64
-    };
-    let first = out.len() - 5;
-    out[first] = number(DiField::Line);
-    out[first + 1] = number(DiField::Column);
-    out[first + 4] = number(DiField::IsImplicitCode);
-    let atom = [number(DiField::AtomGroup), number(DiField::AtomRank)];
-    if atom != [0; 2] {
-        out.extend(atom);
-    }
-    Ok(())
 }

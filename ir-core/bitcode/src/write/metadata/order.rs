@@ -35,8 +35,11 @@ impl Survey {
     /// Notes the location of an instruction, whose fields its record holds.
     #[inline]
     pub(in crate::write) fn note_location(&mut self, tables: &Tables, node: MdNode) {
-        for outer in tables.md_node(node).operands().filter_map(Md::as_node) {
-            self.note(Md::Node(outer));
+        let data = tables.md_node(node);
+        let note = |outer| self.note(Md::Node(outer));
+        match data.as_location() {
+            Some(it) => [it.scope].into_iter().chain(it.inlined_at).for_each(note),
+            None => data.operands().filter_map(Md::as_node).for_each(note),
         }
     }
 }
