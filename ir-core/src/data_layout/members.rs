@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::schema::storable_target_type;
 use crate::{Tables, Type, TypeKind};
 
 /// The results of [`fold_members`] so far.
@@ -14,8 +15,9 @@ pub fn is_sized(tables: &Tables, ty: Type) -> bool {
     let is_sized = |ty, _: &[()]| {
         let has_no_size = match tables.type_kind(ty) {
             TypeKind::Named(_) => tables.struct_body(ty).is_none(),
-            TypeKind::Target { name, .. } => first_llvm_to_store(tables.bytes(*name))
-                .is_none_or(|first| *tables.dialect.versions().start() < first),
+            TypeKind::Target { name, .. } => !tables
+                .dialect
+                .all_read(storable_target_type(tables.bytes(*name))),
             kind => matches!(
                 kind,
                 TypeKind::Void
@@ -28,18 +30,6 @@ pub fn is_sized(tables: &Tables, ty: Type) -> bool {
         (!has_no_size).then_some(())
     };
     fold_members(tables, ty, &mut Memo::default(), is_sized).is_some()
-}
-
-/// The LLVM from which on a target extension type has a size and can be in a stack slot.
-fn first_llvm_to_store(name: &[u8]) -> Option<u32> {
-    match name {
-        // These only describe other types.
-        b"spirv.Literal" | b"spirv.IntegralConstant" | b"spirv.Padding" | b"dx.Padding" => None,
-        b"aarch64.svcount" => Some(17),
-        b"riscv.vector.tuple" => Some(20),
-        _ if name.starts_with(b"dx.") => Some(20),
-        _ => name.starts_with(b"spirv.").then_some(0),
-    }
 }
 
 /// Computes `combine(ty, results for its members)` bottom-up, once for each type and without

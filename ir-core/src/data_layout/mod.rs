@@ -14,6 +14,7 @@ pub(crate) use members::{Memo, fold_members};
 pub use output::OutputLayout;
 pub use spec::LayoutError;
 
+use crate::schema::Feature;
 use crate::{Align, Tables, Type, TypeKind};
 use spec::{Alignments, Spec};
 
@@ -301,8 +302,8 @@ impl DataLayout {
             } => {
                 let element = self.scalar_shape(tables, element)?;
                 let mut shape = self.vector_shape(element.bits * u64::from(len), scalable);
-                // LLVM 13 aligns a vector as if each element were padded.
-                if *tables.dialect.versions().end() == 13 && self.spec.vector(shape.bits).is_none()
+                if tables.dialect.all_read(Feature::PaddedVectorAlignment)
+                    && self.spec.vector(shape.bits).is_none()
                 {
                     shape.align = Alignments::both(
                         (element.alloc_bytes() * u64::from(len)).next_power_of_two(),

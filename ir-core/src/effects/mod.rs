@@ -18,6 +18,7 @@ pub use promises::{effects, memory, promises_little_memory, without_effects, wit
 pub use spellings::{AttrName, Attrs};
 
 use crate::{AtomicOrdering, Body, Const, ConstKind, Flags, Inst, Opcode, Tables, Type, Value};
+use crate::{any_binary, any_cast};
 
 bitflags::bitflags! {
     /// What is certain of an instruction.
@@ -85,12 +86,7 @@ fn by_opcode(tables: &Tables, body: &Body, inst: Inst) -> Guarantees {
         {
             G::all() - G::SAFE
         }
-        Add | Sub | Mul | UDiv | SDiv | URem | SRem | Shl | LShr | AShr | And | Or | Xor => {
-            G::all()
-        }
-        FAdd | FSub | FMul | FDiv | FRem => G::all(),
-        Trunc | ZExt | SExt | FpToUi | FpToSi | UiToFp | SiToFp | FpTrunc | FpExt | PtrToInt
-        | PtrToAddr | IntToPtr | BitCast | AddrSpaceCast => G::all(),
+        any_binary!() | any_cast!() => G::all(),
         FNeg | GetElementPtr | ICmp | FCmp | Select | Freeze | ExtractElement | InsertElement
         | ShuffleVector | ExtractValue | InsertValue => G::all(),
         Phi => G::all() - G::SPECULATABLE,

@@ -1,6 +1,7 @@
 //! The result type of an instruction or a constant expression.
 
 use super::{Body, Const, ConstExpr, ConstKind, InstData, Opcode, Tables, Type, TypeKind, Value};
+use crate::{any_binary, any_cast};
 
 /// Why operands give no result type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -114,8 +115,8 @@ impl Tables {
             .stored_type
             .ok_or(TypeError("the instruction's type is missing"));
         Ok(match data.opcode {
-            opcode if opcode.is_binary() => operand_type(0)?,
-            opcode if opcode.is_cast() => data.ty,
+            any_binary!() => operand_type(0)?,
+            any_cast!() => data.ty,
             Opcode::Load | Opcode::Phi | Opcode::VaArg | Opcode::LandingPad => data.ty,
             Opcode::FNeg | Opcode::Freeze | Opcode::InsertElement | Opcode::InsertValue => {
                 operand_type(0)?
@@ -151,7 +152,21 @@ impl Tables {
             }
             Opcode::CatchSwitch | Opcode::CatchPad | Opcode::CleanupPad => Type::TOKEN,
             Opcode::LocalMetadata | Opcode::ArgList => Type::METADATA,
-            _ => Type::VOID,
+            Opcode::Ret
+            | Opcode::Br
+            | Opcode::Switch
+            | Opcode::IndirectBr
+            | Opcode::Resume
+            | Opcode::CatchRet
+            | Opcode::CleanupRet
+            | Opcode::Unreachable
+            | Opcode::Store
+            | Opcode::Fence
+            | Opcode::DbgValue
+            | Opcode::DbgDeclare
+            | Opcode::DbgDeclareValue
+            | Opcode::DbgAssign
+            | Opcode::DbgLabel => Type::VOID,
         })
     }
 

@@ -63,8 +63,15 @@ rows! {
         MalformedScopes = "a malformed alias scope", until(13);
         MalformedAccessGroups = "a malformed access group", until(14);
         ForeignLoopLocation = "a loop location in another function", until(8);
+        UntypedIndirectOperand = "an indirect operand of inline assembly without 'elementtype'", until(13);
+
+        // Debug info
+        EncodingInExpression = "an encoding in a 'DIExpression'", since(9);
+        WideEnumerator = "an enumerator of more than 64 bits", since(11);
 
         // Meanings
+        PaddedVectorAlignment = "a vector that is aligned as if its elements were padded", until(13);
+        BareProtectionKeys = "a key for branch protection that counts without a value", since(19);
         PoisonMetadata = "'!range' and its kin, which make poison", since(17);
         CallBrResultEverywhere = "a result of 'callbr' that is used on an indirect edge", since(17);
 

@@ -33,5 +33,5 @@ pub use opcodes::{Opcode, OpcodeClass};
 pub use operations::{AtomicOrdering, Predicate, RmwOp};
 pub use producers::{llvm_of_names, llvm_of_producer};
 pub use symbols::{ComdatKind, DllStorage, Linkage, TlsMode, UnnamedAddr, Visibility};
-pub use types::{FloatKind, TypeForm};
+pub use types::{FloatKind, TypeForm, storable_target_type};
 pub use versions::Versions;

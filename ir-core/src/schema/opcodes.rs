@@ -141,6 +141,52 @@ rows! {
     }
 }
 
+/// A pattern for each binary operator, so that a match on opcodes needs no wildcard.
+#[macro_export]
+macro_rules! any_binary {
+    () => {
+        $crate::Opcode::Add
+            | $crate::Opcode::Sub
+            | $crate::Opcode::Mul
+            | $crate::Opcode::UDiv
+            | $crate::Opcode::SDiv
+            | $crate::Opcode::URem
+            | $crate::Opcode::SRem
+            | $crate::Opcode::Shl
+            | $crate::Opcode::LShr
+            | $crate::Opcode::AShr
+            | $crate::Opcode::And
+            | $crate::Opcode::Or
+            | $crate::Opcode::Xor
+            | $crate::Opcode::FAdd
+            | $crate::Opcode::FSub
+            | $crate::Opcode::FMul
+            | $crate::Opcode::FDiv
+            | $crate::Opcode::FRem
+    };
+}
+
+/// A pattern for each conversion, so that a match on opcodes needs no wildcard.
+#[macro_export]
+macro_rules! any_cast {
+    () => {
+        $crate::Opcode::Trunc
+            | $crate::Opcode::ZExt
+            | $crate::Opcode::SExt
+            | $crate::Opcode::FpToUi
+            | $crate::Opcode::FpToSi
+            | $crate::Opcode::UiToFp
+            | $crate::Opcode::SiToFp
+            | $crate::Opcode::FpTrunc
+            | $crate::Opcode::FpExt
+            | $crate::Opcode::PtrToInt
+            | $crate::Opcode::PtrToAddr
+            | $crate::Opcode::IntToPtr
+            | $crate::Opcode::BitCast
+            | $crate::Opcode::AddrSpaceCast
+    };
+}
+
 impl Opcode {
     /// The opcode of a class that has a number, such as `Cast(3)`.
     #[inline]

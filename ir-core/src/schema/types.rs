@@ -53,3 +53,16 @@ rows! {
 }
 
 from_bitcode!(FloatKind, TypeForm);
+
+/// The LLVMs in which a target extension type has a size and can be in a stack slot.
+pub fn storable_target_type(name: &[u8]) -> Versions {
+    match name {
+        // These only describe other types.
+        b"spirv.Literal" | b"spirv.IntegralConstant" | b"spirv.Padding" | b"dx.Padding" => NONE,
+        b"aarch64.svcount" => since(17),
+        b"riscv.vector.tuple" => since(20),
+        _ if name.starts_with(b"dx.") => since(20),
+        _ if name.starts_with(b"spirv.") => ALL,
+        _ => NONE,
+    }
+}

@@ -112,8 +112,16 @@ pub(crate) fn check_count(tables: &Tables, data: &InstData, count: usize) -> Res
         CmpXchg | Select | InsertElement | ShuffleVector => count == 3,
         DbgValue | DbgDeclare | DbgDeclareValue => count == 3,
         DbgAssign => count == 6,
-        opcode if opcode.is_binary() => count == 2,
-        _ => count == 1,
+        passmill_ir::any_binary!() => count == 2,
+        passmill_ir::any_cast!()
+        | FNeg
+        | Freeze
+        | Resume
+        | Alloca
+        | Load
+        | VaArg
+        | ExtractValue => count == 1,
+        DbgLabel | LocalMetadata | ArgList => count == 1,
     };
     require!(
         fits,

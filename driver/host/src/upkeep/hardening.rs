@@ -5,8 +5,10 @@
 
 use passmill_abi::Property;
 use passmill_ir::analysis::{module_flag, module_flag_value};
+use passmill_ir::schema::{Feature, packed};
 use passmill_ir::{
-    Attachment, Attr, AttrData, AttrPlace, AttrSet, Md, MdNode, Symbol, Tables, Type, text,
+    Attachment, Attr, AttrData, AttrKind, AttrPlace, AttrSet, Md, MdNode, Symbol, Tables, Type,
+    text,
 };
 use rustc_hash::FxHashMap;
 
@@ -163,7 +165,14 @@ fn needs_features(tables: &Tables, attr: Attr) -> bool {
 /// The attributes that LLVM derives from the module's flags for the functions that it adds itself.
 fn from_module_flags(tables: &Tables) -> Vec<Attr> {
     let flag = |name: &str| module_flag(tables, name.as_bytes()).unwrap_or(0);
-    let oldest = *tables.dialect.versions().start();
+    let enabled = if tables.dialect.all_read(Feature::BareProtectionKeys) {
+        ""
+    } else {
+        "true"
+    };
+    let has_sync_tables = tables
+        .dialect
+        .all_read(AttrKind::UwTable.versions_with(packed::SYNC_TABLE));
     let string = |key: &str, value: &str| format!("\"{key}\"=\"{value}\"");
     let mut attrs = Vec::new();
     for key in [
@@ -171,8 +180,7 @@ fn from_module_flags(tables: &Tables) -> Vec<Attr> {
         "branch-target-enforcement",
         "guarded-control-stack",
     ] {
-        // Before LLVM 19, one with no value turned the protection off.
-        attrs.extend((flag(key) != 0).then(|| string(key, if oldest < 19 { "true" } else { "" })));
+        attrs.extend((flag(key) != 0).then(|| string(key, enabled)));
     }
     let signs_all = flag("sign-return-address-all") != 0;
     if signs_all || flag("sign-return-address") != 0 {
@@ -192,7 +200,7 @@ fn from_module_flags(tables: &Tables) -> Vec<Attr> {
     attrs.extend(frames.next().map(|(_, kind)| string("frame-pointer", kind)));
     match flag("uwtable") {
         0 => {}
-        1 if oldest >= 15 => attrs.push("uwtable(sync)".into()),
+        1 if has_sync_tables => attrs.push("uwtable(sync)".into()),
         _ => attrs.push("uwtable".into()),
     }
     attrs.extend((flag("function_return_thunk_extern") != 0).then(|| "fn_ret_thunk_extern".into()));

@@ -3,6 +3,7 @@
 use num_bigint::Sign;
 
 use super::{Md, MdField, MdKind, MdName, MdNodeData};
+use crate::schema::Feature;
 use crate::schema::Versions;
 use crate::schema::debug::{DiField, DiKind, Family, FieldRow, FlagKind, Shape};
 use crate::{Str, Tables};
@@ -132,7 +133,7 @@ impl Tables {
             let versions = match field.value() {
                 _ if field.name() != MdName::None => Versions::NONE,
                 Md::Named(name) if name.family() == Family::Encoding => {
-                    name.versions() & Versions::since(9)
+                    name.versions() & Feature::EncodingInExpression.versions()
                 }
                 value => self.value_versions(Shape::Named(Family::Operation), value),
             };
@@ -283,7 +284,7 @@ fn number_versions(shape: Shape, number: i128) -> Versions {
         Shape::Unsigned(largest) => all_if(within(0, largest)),
         Shape::Signed(least, largest) => all_if(within(least, largest as u64)),
         Shape::Integer if within(i64::MIN, u64::MAX) => Versions::ALL,
-        Shape::Integer => Versions::since(11),
+        Shape::Integer => Feature::WideEnumerator.versions(),
         Shape::Named(family) => {
             u64::try_from(number).map_or(Versions::NONE, |it| family.versions_of_number(it))
         }

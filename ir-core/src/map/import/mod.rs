@@ -6,10 +6,8 @@ mod structs;
 mod transfer;
 
 use super::MapError;
+use crate::schema::TypeForm;
 use crate::{Body, Module, Opcode, Symbol};
-
-/// The first LLVM that reads `ptr` unasked. Converting pointers says nothing of other syntax.
-const OPAQUE_POINTER_LLVM: u32 = 15;
 
 /// What an import has done.
 #[derive(Clone, Debug, Default)]
@@ -43,7 +41,9 @@ pub fn import(
 fn reconcile_dialects(module: &mut Module, source: &Module) -> Result<(), MapError> {
     let (ours, theirs) = (module.tables.dialect, source.tables.dialect);
     let newest = *ours.versions().end();
-    if theirs.min_llvm > newest.max(OPAQUE_POINTER_LLVM) {
+    // Pointers are converted, so the need for opaque ones does not count.
+    let opaque = TypeForm::Pointer.versions().first();
+    if theirs.min_llvm > newest.max(opaque.unwrap_or(newest)) {
         let needed = theirs.min_llvm;
         return Err(MapError::new(format_args!(
             "the imported IR needs LLVM {needed}, and the module is for LLVM {newest}"

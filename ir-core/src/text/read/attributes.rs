@@ -11,6 +11,7 @@ use super::parser::{Parser, cached};
 use super::split::kind_of_keyword;
 use super::types::is_type_keyword;
 use crate::schema::{AttrShape, NamedConvention, Versions};
+use crate::text::Printer;
 use crate::{Align, Attr, AttrData, AttrKind, AttrSet, AttrValue, CallingConv, Str, Term};
 
 type Attrs = SmallVec<[Attr; 6]>;
@@ -197,18 +198,16 @@ impl<'s> Parser<'_, 's> {
             Some(kind) => AttrData::Known(kind, self.attr_value(kind, start)?),
             None => AttrData::Unknown(self.intern_word(word), self.optional_terms()?),
         };
-        match data.versions() {
-            Versions::LATER => {
-                let spelled = self.text.since(start).trim_ascii_end();
-                self.note_unknown(
-                    "attribute",
-                    if kind.is_some() { spelled } else { word },
-                    start,
-                );
+        let (versions, attr) = (data.versions(), self.tables.intern_attr(data));
+        match (versions, kind) {
+            (Versions::LATER, None) => self.note_unknown("attribute", word, start),
+            (Versions::LATER, _) => {
+                let spelled = Printer::new(self.tables).attr(attr);
+                self.note_unknown("attribute", spelled.as_bytes(), start);
             }
-            versions => self.needs(versions),
+            _ => self.needs(versions),
         }
-        Ok(self.tables.intern_attr(data))
+        Ok(attr)
     }
 
     fn attr_value(&mut self, kind: AttrKind, start: usize) -> Result<AttrValue> {

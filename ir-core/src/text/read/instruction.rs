@@ -4,6 +4,7 @@ use super::body::BodyParser;
 use super::error::{Error, Result};
 use crate::schema::Feature;
 use crate::{AtomicOrdering, Block, Const, Flags, Inst, InstData, Opcode, RmwOp, Str, Type};
+use crate::{any_binary, any_cast};
 
 impl BodyParser<'_, '_, '_> {
     /// Reads an instruction or a debug record into `block`, and tells whether that ends it.
@@ -128,12 +129,19 @@ impl BodyParser<'_, '_, '_> {
             Opcode::LandingPad => self.landing_pad(data),
             Opcode::CatchSwitch | Opcode::CatchPad | Opcode::CleanupPad => self.funclet_pad(data),
             Opcode::CatchRet | Opcode::CleanupRet => self.funclet_return(opcode),
-            _ if opcode.is_cast() => {
+            any_cast!() => {
                 self.typed_operand()?;
                 self.parser.text.expect_word("to")?;
                 self.stated_type(data)
             }
-            _ => self.two_of_one_type(),
+            any_binary!() => self.two_of_one_type(),
+            Opcode::DbgValue
+            | Opcode::DbgDeclare
+            | Opcode::DbgDeclareValue
+            | Opcode::DbgAssign
+            | Opcode::DbgLabel
+            | Opcode::LocalMetadata
+            | Opcode::ArgList => Err(self.parser.text.expected("an instruction")),
         }
     }
 

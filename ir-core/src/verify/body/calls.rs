@@ -2,6 +2,7 @@
 
 use super::Checker;
 use super::intrinsics::Call;
+use crate::schema::Feature;
 use crate::schema::NamedConvention;
 use crate::verify::attributes::Marks;
 use crate::verify::operations::Operation;
@@ -248,7 +249,7 @@ impl Checker<'_> {
                 "argument {position} has an indirect constraint, so it must be a pointer"
             );
             ensure!(
-                has_type || *tables.dialect.versions().start() < 14,
+                has_type || tables.dialect.some_read(Feature::UntypedIndirectOperand),
                 "argument {position} has an indirect constraint, so it needs 'elementtype'"
             );
         } else {

@@ -23,6 +23,7 @@ use super::types::Class;
 use super::{Fault, FaultKind, Readers};
 use crate::analysis::{Cfg, DominatorTree};
 use crate::{Block, Body, Inst, MdNode, Opcode, Tables, Type};
+use crate::{any_binary, any_cast};
 use phis::Edges;
 
 /// Buffers that a thread uses again for each body.
@@ -171,7 +172,19 @@ impl Checker<'_> {
             DbgValue | DbgDeclare | DbgDeclareValue | DbgAssign | DbgLabel => {
                 return self.check_debug_record(inst, &operation);
             }
-            _ => context.check_operation(&operation)?,
+            any_binary!()
+            | any_cast!()
+            | FNeg
+            | GetElementPtr
+            | ICmp
+            | FCmp
+            | Select
+            | ExtractElement
+            | InsertElement
+            | ShuffleVector
+            | Phi
+            | LocalMetadata
+            | ArgList => context.check_operation(&operation)?,
         }
         self.check_attachments(inst)?;
         if let Some(callee) = callee {

@@ -1,6 +1,7 @@
 //! Making types.
 
 use passmill_abi::{self as abi, Handle, TypeFlags};
+use passmill_ir::schema::TypeForm;
 use passmill_ir::{Type, TypeKind};
 
 use super::TypeParts;
@@ -147,7 +148,11 @@ impl Run<'_> {
                 tables.function_type(result, &params, flags.contains(TypeFlags::VARIADIC))
             }
             abi::TypeKind::TARGET => {
-                require!(*self.versions().end() >= 16, "target types need LLVM 16");
+                let versions = TypeForm::Target.versions();
+                require!(
+                    tables.dialect.some_read(versions),
+                    "target types need {versions}"
+                );
                 tables.intern_type(TypeKind::Target {
                     name: tables.intern(parts.name),
                     types: self.decode_types(parts.members)?.into(),

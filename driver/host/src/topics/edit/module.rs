@@ -2,6 +2,7 @@
 
 use passmill_abi::{Property, TypeFlags};
 use passmill_ir::data_layout::DataLayout;
+use passmill_ir::schema::{Feature, TypeForm};
 use passmill_ir::{AssemblyTarget, PointerStyle, StructBody, Type, TypeKind};
 use rustc_hash::FxHashMap;
 
@@ -11,11 +12,6 @@ use crate::base::entity::Entity;
 use crate::base::limits::contains_by_value;
 use crate::base::misuse::{Misuse, Result};
 use crate::run::Run;
-
-/// The first LLVM that reads `ptr` without being told to.
-const OPAQUE_POINTERS_SINCE: u32 = 15;
-/// The last LLVM that can keep typed pointers.
-const TYPED_POINTERS_UNTIL: u32 = 16;
 
 impl Run<'_> {
     pub(super) fn set_of_module(&mut self, property: Property, setting: Setting<'_>) -> Result<()> {
@@ -56,13 +52,15 @@ impl Run<'_> {
     fn set_typed_pointers(&mut self, are_typed: bool) -> Result<()> {
         if are_typed != self.tables().dialect.has_typed_pointers() {
             require!(!are_typed, "opaque pointers cannot be made typed");
+            let first_opaque = TypeForm::Pointer.versions().first().unwrap_or_default();
+            let last_typed = Feature::TypedPointers.versions().last().unwrap_or_default();
             let configured = self.shared.settings.llvm;
             let dialect = &mut self.module_mut()?.tables.dialect;
             dialect.pointers = PointerStyle::Opaque;
             // The LLVM that wrote the module no longer tells which one will read it.
-            dialect.stated_llvm = configured.map(|version| version.max(OPAQUE_POINTERS_SINCE));
-            dialect.min_llvm = dialect.min_llvm.max(OPAQUE_POINTERS_SINCE);
-            dialect.max_llvm = dialect.max_llvm.max(TYPED_POINTERS_UNTIL);
+            dialect.stated_llvm = configured.map(|version| version.max(first_opaque));
+            dialect.min_llvm = dialect.min_llvm.max(first_opaque);
+            dialect.max_llvm = dialect.max_llvm.max(last_typed);
             self.note_sweeping_change();
         }
         Ok(())
