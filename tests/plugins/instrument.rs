@@ -13,6 +13,7 @@ passes! {
     function FunctionPass(Function) HookDefaults = "hook-defaults" hook_defaults;
     function FunctionPass(Function) GuardEnds = "guard-ends" guard_ends;
     function FunctionPass(Function) HookCompares = "hook-compares" hook_compares;
+    function FunctionPass(Function) ReplaceFrees = "replace-frees" replace_frees;
     function FunctionPass(Function) MoveCalls = "move-calls" move_calls;
     function FunctionPass(Function) ExpandAtEnd = "expand-at-end" expand_at_end;
     function FunctionPass(Function) DropPoison = "drop-poison" drop_poison;
@@ -81,6 +82,17 @@ fn hook_compares(function: Function) {
         util::allow_side_effects([function]);
     }
     compares.into_iter().map(Builder::before).for_each(hook);
+}
+
+fn replace_frees(function: Function) {
+    let calls = function
+        .instructions()
+        .into_iter()
+        .filter_map(|it| it.as_call());
+    for call in calls.filter(|call| call.callee().name() == "free") {
+        hook(Builder::before(call));
+        call.erase();
+    }
 }
 
 /// Moves each instruction `%to.NAME` to the end of the block `%NAME`.

@@ -302,6 +302,9 @@ impl DataLayout {
             } => {
                 let element = self.scalar_shape(tables, element)?;
                 let mut shape = self.vector_shape(element.bits * u64::from(len), scalable);
+                if self.spec.aligns_vectors_as_elements && self.spec.vector(shape.bits).is_none() {
+                    shape.align = element.align;
+                }
                 if tables.dialect.all_read(Feature::PaddedVectorAlignment)
                     && self.spec.vector(shape.bits).is_none()
                 {

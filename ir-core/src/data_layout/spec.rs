@@ -65,6 +65,7 @@ impl<T: Copy> Table<T> {
 #[derive(Clone, Debug)]
 pub(super) struct Spec {
     pub(super) big_endian: bool,
+    pub(super) aligns_vectors_as_elements: bool,
     pub(super) program_space: u32,
     pub(super) global_space: u32,
     pub(super) alloca_space: u32,
@@ -83,6 +84,7 @@ impl Default for Spec {
         let natural = |bits: u32| (bits, Alignments::natural(bits.into()));
         Self {
             big_endian: false,
+            aligns_vectors_as_elements: false,
             program_space: 0,
             global_space: 0,
             alloca_space: 0,
@@ -156,6 +158,7 @@ impl Spec {
             "f" => self
                 .floats
                 .set(width_or_zero(first)?, alignments(&mut fields, alignment)?),
+            "v" if rest == "e" => self.aligns_vectors_as_elements = true,
             "v" => self
                 .vectors
                 .set(width_or_zero(first)?, alignments(&mut fields, alignment)?),

@@ -23,7 +23,8 @@ pub fn memory_of_function(tables: &Tables, function: Symbol) -> MemoryEffects {
         false => row.memory,
     };
     let by_rows = rows.map(of_row).reduce(MemoryEffects::union);
-    by_rows.unwrap_or_else(|| stated_memory(tables, attrs_of(tables, function)))
+    let attrs = attrs_of(tables, function);
+    by_rows.unwrap_or_else(|| stated_memory(tables, attrs).union(copied_memory(tables, attrs)))
 }
 
 /// The memory that a call may touch.
@@ -42,24 +43,8 @@ pub fn memory_of_call(tables: &Tables, body: &Body, call: Inst) -> MemoryEffects
             by_rows.or(callee.map(|callee| stated_memory(tables, attrs_of(tables, callee))));
         let stated =
             stated_memory(tables, own).intersection(by_callee.unwrap_or(MemoryEffects::ANY));
-        let lists = [own]
-            .into_iter()
-            .chain(callee.map(|callee| attrs_of(tables, callee)));
-        let copies = lists
-            .flat_map(|list| &tables.attr_list(list).params)
-            .any(|&set| {
-                tables
-                    .attrs(set)
-                    .any(|attr| attr.role() == Some(AttrRole::CopiesMemory))
-            });
-        let copied = MemoryEffects::NONE.with(
-            Location::Arguments,
-            if copies {
-                Access::READ
-            } else {
-                Access::empty()
-            },
-        );
+        let of_callee = callee.map_or(AttrList::EMPTY, |callee| attrs_of(tables, callee));
+        let copied = copied_memory(tables, own).union(copied_memory(tables, of_callee));
         effects = effects.intersection(stated.union(copied));
     }
     effects
@@ -84,18 +69,6 @@ pub fn use_of_argument(tables: &Tables, body: &Body, call: Inst, position: usize
         ]
     });
     let lists = lists.unwrap_or_default();
-    let is_copied = |&list| {
-        tables.has_attr(
-            tables.attrs_at(list, AttrPlace::Param(position)),
-            AttrKind::ByVal,
-        )
-    };
-    if lists.iter().any(is_copied) {
-        return ArgumentUse {
-            access: Access::READ,
-            may_capture: false,
-        };
-    }
     stated_use(tables, &lists, position, memory_of_call(tables, body, call))
 }
 
@@ -110,6 +83,12 @@ fn stated_use(
             .iter()
             .map(|&list| tables.attrs_at(list, AttrPlace::Param(position)))
     };
+    if sets().any(|set| tables.has_attr(set, AttrKind::ByVal)) {
+        return ArgumentUse {
+            access: Access::READ,
+            may_capture: false,
+        };
+    }
     let limits = sets().map(|set| promises::memory(tables, set).anywhere());
     let mut attrs = sets().flat_map(|set| tables.attrs(set));
     let is_returned = sets().any(|set| tables.has_attr(set, AttrKind::Returned));
@@ -119,6 +98,19 @@ fn stated_use(
             || !attrs.any(|attr| {
                 attr.kind() == Some(AttrKind::NoCapture) || *attr == captures_nothing()
             }),
+    }
+}
+
+/// What a call reads to pass its arguments.
+fn copied_memory(tables: &Tables, list: AttrList) -> MemoryEffects {
+    let mut attrs = tables
+        .attr_list(list)
+        .params
+        .iter()
+        .flat_map(|&set| tables.attrs(set));
+    match attrs.any(|attr| attr.role() == Some(AttrRole::CopiesMemory)) {
+        true => MemoryEffects::NONE.with(Location::Arguments, Access::READ),
+        false => MemoryEffects::NONE,
     }
 }
 

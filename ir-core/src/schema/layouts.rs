@@ -4,6 +4,8 @@
 //! offsets by that one. The bitcode reader upgrades it. `llc` and clang put their target's own in
 //! its place, which also has changes that no reader makes.
 
+use super::Versions;
+
 use Actor::{BackEnd, BitcodeReader};
 
 /// The part of LLVM that changes a layout. Each makes the changes of those before it too.
@@ -272,4 +274,21 @@ fn is_wasm(triple: &Triple<'_>) -> bool {
 
 fn is_z_os(triple: &Triple<'_>) -> bool {
     is_system_z(triple) && triple.os.starts_with("zos")
+}
+
+/// The parts of a data layout, each with the LLVMs that read it.
+pub fn layout_parts(layout: &[u8]) -> impl Iterator<Item = (&[u8], Versions)> {
+    layout.split(|&byte| byte == b'-').map(|part| {
+        let first = match part {
+            [b'F', ..] => 9,
+            b"m:a" => 11,
+            [b'G', ..] => 12,
+            b"m:l" => 14,
+            [b'p', b'e' | b'u', ..] => 22,
+            [b'p', ..] if part.contains(&b'(') => 22,
+            b"ve" => 23,
+            _ => Versions::OLDEST,
+        };
+        (part, Versions::since(first))
+    })
 }

@@ -28,7 +28,7 @@ pub use conventions::NamedConvention;
 pub use effects::{Access, Effects, Location, MemoryEffects};
 pub use features::Feature;
 pub use flags::Flags;
-pub use layouts::{Actor, upgrade_layout};
+pub use layouts::{Actor, layout_parts, upgrade_layout};
 pub use opcodes::{Opcode, OpcodeClass};
 pub use operations::{AtomicOrdering, Predicate, RmwOp};
 pub use producers::{llvm_of_names, llvm_of_producer};

@@ -111,6 +111,6 @@ fn verify(context: &Context, is_wanted: impl Fn(Symbol) -> bool, module_level: b
         report.add(module_flags::check(tables));
         report.add(context.check_module_debug_info());
     }
-    nodes::check(context.module, module_level, &mut report);
+    nodes::check(context, module_level, &mut report);
     report
 }

@@ -6,11 +6,12 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::context::Context;
 use super::report::{Checked, Problem};
 use super::{Readers, Report};
 use crate::schema::Versions;
 use crate::schema::debug::{DiConstant, Family, Position};
-use crate::{DiField, DiKind, Md, MdNode, MdNodeData, Module, Tables};
+use crate::{Const, DiField, DiKind, Md, MdNode, MdNodeData, Module, Tables};
 
 /// With fewer nodes than this, starting threads costs more than it saves.
 const PARALLEL_NODES: usize = 20_000;
@@ -26,9 +27,15 @@ enum Use {
 }
 
 /// Checks every node, or else only those that were made since the module was read.
-pub(super) fn check(module: &Module, is_whole: bool, report: &mut Report) {
-    let (tables, readers) = (&*module.tables, &report.readers);
-    let is_suspect = |node: &MdNode| is_suspect(tables, readers, tables.md_node(*node));
+pub(super) fn check(context: &Context, is_whole: bool, report: &mut Report) {
+    let (module, tables, readers) = (context.module, context.tables, &report.readers);
+    let is_suspect = |node: &MdNode| {
+        let data = tables.md_node(*node);
+        is_suspect(tables, readers, data)
+            || context.versions.as_ref().is_some_and(|shared| {
+                constants_in(data).any(|it| !readers.all_read(shared.of_constant(it)))
+            })
+    };
     let all = |index| tables.md_node_from_index(index).filter(is_suspect);
     let suspects: FxHashSet<MdNode> = match tables.md_node_count() {
         _ if !is_whole => tables.single_md_nodes().filter(is_suspect).collect(),
@@ -42,9 +49,20 @@ pub(super) fn check(module: &Module, is_whole: bool, report: &mut Report) {
         walk(module, |node, used| {
             if suspects.contains(&node) {
                 report_node(tables, node, used, report);
+                let place = &|problem: Problem| problem.at_node(tables, node);
+                for constant in constants_in(tables.md_node(node)) {
+                    context.note_constant(&mut report.readers, constant, place);
+                }
             }
         });
     }
+}
+
+fn constants_in(data: &MdNodeData) -> impl Iterator<Item = Const> {
+    data.operands().filter_map(|operand| match operand {
+        Md::Const(constant) => Some(constant),
+        _ => None,
+    })
 }
 
 #[inline]

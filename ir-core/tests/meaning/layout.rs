@@ -224,3 +224,17 @@ fn deep_and_shared_types_need_neither_stack_nor_time() {
         Some(0)
     );
 }
+
+#[test]
+fn vectors_can_be_aligned_as_their_elements() -> Result<()> {
+    let source =
+        "target datalayout = \"ve\"\ndefine void @f(ptr %p) {\nload <4 x i16>, ptr %p\nret void\n}";
+    let ours = passmill_ir::text::to_bytes(&crate::parse(source));
+    for text in [
+        String::from_utf8(ours)?,
+        need!(Llvm::find(23)).opt(source, &[])?,
+    ] {
+        assert!(text.contains("align 2"), "{text}");
+    }
+    Ok(())
+}

@@ -123,3 +123,20 @@ fn attributes_and_conventions_are_printed_as_llvm_23_prints_them() -> Result<()>
     );
     Ok(())
 }
+
+#[test]
+fn a_module_that_no_one_llvm_reads_is_noticed() {
+    let [old, new] = [
+        "alloca i8",
+        "load atomic <2 x i32>, ptr null monotonic, align 8",
+    ];
+    let function = |name, body: &str| format!("define void @{name}() {{\n{body}\nret void\n}}\n");
+    for functions in [
+        function("f", &[old, new].join("\n")),
+        function("f", old) + &function("g", new),
+    ] {
+        let source = format!("target triple = \"amdgcn\"\n{functions}");
+        let parsed = text::read(source.as_bytes(), &ReadOptions::default()).unwrap();
+        assert_eq!(verify_module(&parsed.module).readers.unread.len(), 1);
+    }
+}

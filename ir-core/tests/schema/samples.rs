@@ -1,7 +1,7 @@
 //! A small module for each row of the schema, with the LLVMs that the row says read it.
 
 use passmill_ir::schema::{
-    AttrShape, Carriers, Feature, NamedConvention, Places, TypeForm, Versions,
+    AttrShape, Carriers, Feature, NamedConvention, Places, TypeForm, Versions, layout_parts,
 };
 use passmill_ir::{AttrKind, Flags, FloatKind, Opcode, RmwOp};
 
@@ -297,5 +297,16 @@ pub(crate) fn features() -> Vec<Sample> {
     let samples = Feature::ALL
         .iter()
         .filter_map(|&it| Some((feature(it)?, it.versions())));
-    samples.collect()
+    let layouts =
+        layout_parts(b"Fi8-m:a-G1-m:l-pe1:64:64-p1(name):64:64-ve").map(|(part, versions)| {
+            (
+                format!("target datalayout = \"e-{}\"", part.escape_ascii()),
+                versions,
+            )
+        });
+    let in_node = (
+        "!a = !{!0}\n!0 = !{i8 poison}".to_owned(),
+        Feature::Poison.versions(),
+    );
+    samples.chain(layouts).chain([in_node]).collect()
 }

@@ -92,3 +92,17 @@ cleanup:
 done:
   ret void
 }
+
+; Up to LLVM 20, inline assembly without a bundle costs the handler too.
+; CHECK-LABEL: define void @assembly(
+; CHECK: call void asm sideeffect "nop", ""() [ "funclet"(token %pad) ]
+define void @assembly() personality ptr @__CxxFrameHandler3 {
+entry:
+  invoke void @may_throw() to label %done unwind label %cleanup
+cleanup:
+  %pad = cleanuppad within none []
+  call void asm sideeffect "nop", ""()
+  cleanupret from %pad unwind to caller
+done:
+  ret void
+}

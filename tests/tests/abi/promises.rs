@@ -112,6 +112,19 @@ fn what_a_keyword_cannot_say_goes_with_it() -> Result<()> {
 }
 
 #[test]
+fn what_llvm_would_infer_again_is_removed_too() -> Result<()> {
+    let ir = "define void @f(ptr %p) mustprogress nosync willreturn memory(none) {\nret void\n}";
+    for (keyword, left) in [
+        ("willreturn", "{ nosync memory(none) }"),
+        ("nosync", "{ mustprogress willreturn }"),
+    ] {
+        let output = apply(19, ir, "edit", &[&format!("remove={keyword}")])?.text();
+        assert!(output.contains(left), "{output}");
+    }
+    Ok(())
+}
+
+#[test]
 fn what_is_added_is_respelt() -> Result<()> {
     for version in [7].into_iter().chain(VERSIONS) {
         let llvm = need!(Llvm::find(version));

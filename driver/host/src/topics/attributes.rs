@@ -2,7 +2,7 @@
 
 use passmill_abi::{AttributeForm, Handle, Slot};
 use passmill_ir::effects::{AttrName, Attrs};
-use passmill_ir::schema::AttrShape;
+use passmill_ir::schema::{AttrRole, AttrShape};
 use passmill_ir::text::MAX_SET_LEN;
 use passmill_ir::{Attr, AttrData, AttrKind, AttrPlace, AttrSet, AttrValue, Str, SymbolKind, Term};
 
@@ -111,12 +111,15 @@ impl Run<'_> {
         added.into_iter().for_each(|attr| attrs.add(attr));
 
         // This table removes by finding, filtering and setting. Another spelling, or a second
-        // attribute that implies the same, must not be left by that.
+        // attribute that implies the same, must not be left by that. Setting the same list again
+        // looks alike, so only a promise goes on that sign.
         let search = self
             .last_search
             .take()
             .filter(|it| (it.holder, it.slot) == (holder, slot));
         if let Some(Search { name, found, .. }) = search
+            && (name.role().is_some_and(AttrRole::is_droppable)
+                || found.is_some_and(|it| old.contains(&it)))
             && old.iter().filter(|&&attr| Some(attr) != found).eq(&given)
         {
             attrs.remove(AttrName::of(tables, tables.intern_attr(name)));

@@ -7,7 +7,7 @@ use passmill_ir::{Block, Body, InsertPoint, Inst, Opcode, Tables};
 use rustc_hash::FxHashSet;
 
 use super::before::Before;
-use crate::base::walks::{calls_in, intrinsic};
+use crate::base::walks::intrinsic;
 
 /// How many blocks of the way are followed. It can be a cycle.
 const LONGEST_WAY: usize = 64;
@@ -21,24 +21,13 @@ pub(super) fn clear_suspensions(
     body: &mut Body,
     before: &Before,
 ) -> Vec<(Inst, &'static str)> {
-    let suspends = |body: &Body, inst| intrinsic(tables, body, inst) == Some(b"coro.suspend");
-    if !calls_in(body).any(|call| suspends(body, call)) {
-        return Vec::new();
-    }
-    let is_old_end =
-        |&call: &Inst| !before.is_new(body, call) && ends_suspension(tables, body, call);
-    for end in calls_in(body).filter(is_old_end).collect::<Vec<_>>() {
+    let (mut transfers, mut ends): (Vec<Inst>, Vec<Inst>) = (before.quiet_calls(body).iter())
+        .filter(|&&call| body.inst_block(call).is_some())
+        .partition(|&&call| intrinsic(tables, body, call) == Some(b"coro.resume"));
+    ends.retain(|&end| ends_suspension(tables, body, end));
+    for end in ends {
         sink_behind(tables, body, before, end);
     }
-    // If none of the old code follows the call, the pass has split its block.
-    let is_transfer = |&call: &Inst| {
-        !before.is_new(body, call)
-            && intrinsic(tables, body, call) == Some(b"coro.resume")
-            && after(body, call)
-                .find(|&inst| !before.is_new(body, inst) && !body.is_debug_marker(tables, inst))
-                .is_none_or(|next| suspends(body, next))
-    };
-    let mut transfers: Vec<Inst> = calls_in(body).filter(is_transfer).collect();
     transfers.retain(|&resume| clear_way(tables, body, before, resume).is_none());
     transfers
         .into_iter()

@@ -8,7 +8,7 @@ use passmill_ir::map::{self, Code, ValueMap};
 use passmill_ir::{Block, Body, Bundle, Inst, Opcode, Tables, Value, effects};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use crate::base::walks::{calls_assembly, calls_in, real_insts};
+use crate::base::walks::{calls_in, real_insts};
 
 const TAG: &[u8] = b"funclet";
 
@@ -73,9 +73,7 @@ pub(super) fn name_pads_in_calls(tables: &Tables, body: &mut Body) -> Vec<(Inst,
     if first_pad.is_none_or(|pad| body.opcode(pad) == Opcode::LandingPad) {
         return Vec::new();
     }
-    let needs_bundle = |body: &Body, call| {
-        effects::needs_funclet_bundle(tables, body, call) && !calls_assembly(tables, body, call)
-    };
+    let needs_bundle = |body: &Body, call| effects::needs_funclet_bundle(tables, body, call);
     let stranded = |body: &Body, membership: &Membership| -> Vec<Inst> {
         let is_shared = |call| {
             body.inst_block(call)

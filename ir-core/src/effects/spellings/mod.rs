@@ -6,7 +6,7 @@
 mod denormals;
 mod memory;
 
-use crate::schema::{AttrKind, AttrRole, MemoryEffects};
+use crate::schema::{Access, AttrKind, AttrRole, MemoryEffects};
 use crate::{Attr, AttrData, AttrPlace, AttrValue, Tables};
 
 /// The key that said what `null_pointer_is_valid` does.
@@ -78,7 +78,10 @@ impl<'a> Attrs<'a> {
             (Some(AttrKind::Captures), _) => self
                 .of_kind(AttrKind::NoCapture)
                 .map(|_| tables.intern_attr(captures_nothing())),
-            (Some(AttrKind::NullPointerIsValid), _) => self.null_is_valid_key(),
+            // An LLVM that has the keyword ignores the key.
+            (Some(kind @ AttrKind::NullPointerIsValid), _) => self
+                .null_is_valid_key()
+                .filter(|_| !tables.dialect.all_read(kind.versions())),
             (_, AttrName::Key(NULL_IS_VALID)) => self
                 .of_kind(AttrKind::NullPointerIsValid)
                 .map(|_| self.string(NULL_IS_VALID, b"true")),
@@ -96,6 +99,14 @@ impl<'a> Attrs<'a> {
             (Some(NoFree), _) if self.is_whole => {
                 self.allow_writes_if_none();
                 &[]
+            }
+            // LLVM infers these two again from the others.
+            (Some(NoSync), _) if self.effects() == MemoryEffects::NONE => {
+                self.remove_memory(ReadNone);
+                &[]
+            }
+            (Some(WillReturn), _) if !self.effects().anywhere().contains(Access::WRITE) => {
+                &[MustProgress]
             }
             (Some(NoCapture | Captures), _) => &[NoCapture, Captures],
             (Some(NonNull | DereferenceableOrNull), _) => &[Dereferenceable],
@@ -134,7 +145,7 @@ impl<'a> Attrs<'a> {
                     false if *data == captures_nothing() => {
                         Some(tables.intern_attr(AttrKind::NoCapture.into()))
                     }
-                    false => dialect.some_read(data.versions()).then_some(attr),
+                    false => None,
                 }
             }
             AttrData::Known(AttrKind::NullPointerIsValid, _) if !is_read => {
@@ -146,10 +157,17 @@ impl<'a> Attrs<'a> {
             _ if self.add_denormals(attr) => return,
             // A typed pointer says the same.
             AttrData::Known(AttrKind::ElementType, _) if !is_read => None,
-            AttrData::Known(kind, _)
-                if kind.role().is_droppable() && !dialect.some_read(data.versions()) =>
+            AttrData::Known(kind, _) if kind.role().is_droppable() && !is_read => None,
+            AttrData::String { .. }
+                if AttrName::of(tables, attr) == AttrName::Key(NULL_IS_VALID) =>
             {
-                None
+                self.remove(AttrName::Key(NULL_IS_VALID));
+                let keyword = AttrKind::NullPointerIsValid;
+                match dialect.all_read(keyword.versions()) {
+                    true => (attr == self.string(NULL_IS_VALID, b"true"))
+                        .then(|| tables.intern_attr(keyword.into())),
+                    false => Some(attr),
+                }
             }
             AttrData::Known(..) | AttrData::String { .. } => Some(attr),
         };

@@ -10,7 +10,7 @@ use super::error::{Error, FirstError, Result};
 use super::parser::{Parser, Worker};
 use super::split::{PieceKind, Pieces};
 use crate::data_layout::DataLayout;
-use crate::schema::Feature;
+use crate::schema::{Feature, layout_parts};
 use crate::{AssemblyTarget, Attr, ComdatKind, MdNode, Symbol, Tables, Type};
 
 /// How many tokens a type alias may have when the aliases in it are spelled out, as they are on printing.
@@ -121,9 +121,11 @@ impl<'s> Prelude<'_, 's> {
         if let Some(field) = field {
             text.expect(b'=')?;
             let start = text.offset;
-            let value = field.insert(text.string()?.into_owned());
+            let value = &*field.insert(text.string()?.into_owned());
             if is_layout {
                 DataLayout::parse(value).map_err(|error| Error::new(start, error.to_string()))?;
+                layout_parts(value)
+                    .for_each(|(_, versions)| self.worker.findings.evidence.note(versions));
             }
         }
         self.parser(text).whole(|_| Ok(()))

@@ -27,6 +27,8 @@ pub struct Readers {
     /// What none of them reads, in module order: the first place of each such thing.
     pub unread: Vec<Unread>,
     messages: FxHashSet<String>,
+    /// What last narrowed `fitting`, to blame if another part of the module needs other LLVMs.
+    limit: Option<Unread>,
 }
 
 /// Something that the module's LLVM does not read.
@@ -46,12 +48,17 @@ impl Readers {
             fitting: candidates,
             unread: Vec::new(),
             messages: FxHashSet::default(),
+            limit: None,
         }
     }
 
-    /// Leaves only the LLVMs in `dialect` that read all, if there are any.
+    /// Leaves only the LLVMs in `dialect` that read all, if some do.
     pub fn narrow(&self, dialect: &mut Dialect) {
         if self.fitting != self.candidates
+            && self
+                .unread
+                .iter()
+                .all(|unread| unread.versions == Versions::LATER)
             && let Some((first, last)) = self.fitting.first().zip(self.fitting.last())
         {
             (dialect.min_llvm, dialect.max_llvm) = (first, last);
@@ -64,7 +71,7 @@ impl Readers {
         versions.into().covers(self.candidates)
     }
 
-    /// Notes that only these LLVMs read `what`. Its text is made only if none is the module's.
+    /// Notes that only these LLVMs read `what`. Its text is made only if that is news.
     #[inline]
     pub(super) fn note(&mut self, versions: Versions, what: impl Display, place: Place<'_>) {
         if !self.all_read(versions) {
@@ -82,8 +89,7 @@ impl Readers {
 
     #[cold]
     fn note_limit(&mut self, versions: Versions, what: &dyn Display, place: Place<'_>) {
-        if versions.meets(self.candidates) {
-            self.fitting &= versions;
+        if versions.covers(self.fitting) {
             return;
         }
         let fault = place(match versions {
@@ -92,7 +98,11 @@ impl Readers {
             }
             _ => invalid!("{what} needs {versions}"),
         });
-        self.add(Unread { fault, versions });
+        let unread = Unread { fault, versions };
+        match versions.meets(self.fitting) {
+            true => (self.fitting, self.limit) = (self.fitting & versions, Some(unread)),
+            false => self.add(unread),
+        }
     }
 
     fn add(&mut self, unread: Unread) {
@@ -108,7 +118,10 @@ impl Readers {
 
     /// Adds what was found in a later part of the module.
     pub(super) fn merge(&mut self, later: Self) {
-        self.fitting &= later.fitting;
+        match later.limit {
+            Some(limit) if !later.fitting.meets(self.fitting) => self.add(limit),
+            _ => self.fitting &= later.fitting,
+        }
         later.unread.into_iter().for_each(|unread| self.add(unread));
     }
 }

@@ -16,6 +16,13 @@ pub(in crate::verify) struct Shared {
 }
 
 impl Shared {
+    pub(in crate::verify) fn of_constant(&self, constant: Const) -> Versions {
+        self.constants
+            .get(constant.index())
+            .copied()
+            .unwrap_or(Versions::ALL)
+    }
+
     /// `None` if the module's LLVM reads every type, constant and attribute, used or not.
     pub(in crate::verify) fn of(tables: &Tables) -> Option<Self> {
         let types = || (0..tables.type_count()).map(Type::new);
@@ -106,16 +113,18 @@ impl Context<'_> {
         readers.note(versions, Lazy(culprit), place);
     }
 
-    pub(super) fn note_constant(&self, readers: &mut Readers, constant: Const, place: Place<'_>) {
+    pub(in crate::verify) fn note_constant(
+        &self,
+        readers: &mut Readers,
+        constant: Const,
+        place: Place<'_>,
+    ) {
         let Some(shared) = &self.versions else { return };
-        let of = |constant: Const| shared.constants.get(constant.index()).copied();
-        let Some(versions) = of(constant).filter(|&versions| !readers.all_read(versions)) else {
-            return;
-        };
+        let versions = shared.of_constant(constant);
         let culprit = || {
             let worse_part = |&constant: &Const| {
                 let mut operands = self.tables.const_kind(constant).operands().iter().copied();
-                operands.find(|&operand| of(operand) == Some(versions))
+                operands.find(|&operand| shared.of_constant(operand) == versions)
             };
             let culprit = std::iter::successors(Some(constant), worse_part).last();
             let text = Printer::new(self.tables).constant(culprit.unwrap_or(constant));

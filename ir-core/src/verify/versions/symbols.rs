@@ -2,7 +2,7 @@
 
 use super::Readers;
 use super::shared::Lazy;
-use crate::schema::{Feature, Places};
+use crate::schema::{Feature, Places, layout_parts};
 use crate::verify::context::Context;
 use crate::verify::report::Problem;
 use crate::{Align, AssemblyTarget, Symbol, SymbolKind};
@@ -69,6 +69,15 @@ impl Context<'_> {
     /// The header and the named structs.
     pub(in crate::verify) fn note_module_start(&self, readers: &mut Readers) {
         let (tables, place) = (self.tables, &Problem::in_module);
+        for (part, versions) in
+            layout_parts(tables.header.data_layout.as_deref().unwrap_or_default())
+        {
+            readers.note(
+                versions,
+                format_args!("'{}' in the data layout", part.escape_ascii()),
+                place,
+            );
+        }
         let mut targets = tables.header.asm.iter().map(|block| &block.target);
         let has_properties = targets.any(|target| *target != AssemblyTarget::default());
         readers.note_if(has_properties, Feature::AssemblyBlocks, place);

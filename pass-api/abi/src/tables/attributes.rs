@@ -20,8 +20,8 @@ pub struct AttributesTable {
     /// The attributes in a slot.
     pub list: unsafe extern "C" fn(cx: *mut Context, holder: Handle, slot: Slot) -> HandleList,
     /// The attribute of this form and name in a slot, or one that says or implies the same in
-    /// another LLVM's spelling, or null. If `set` then only leaves that one out, all that implies it
-    /// goes too.
+    /// another LLVM's spelling, or null. If it is a promise and `set` then only leaves that one out,
+    /// all that implies it goes too.
     pub find: unsafe extern "C" fn(
         cx: *mut Context,
         holder: Handle,
