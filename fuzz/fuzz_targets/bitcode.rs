@@ -7,7 +7,9 @@ mod survives;
 #[path = "../../ir-core/bitcode/tests/reading/tree.rs"]
 mod tree;
 
-libfuzzer_sys::fuzz_target!(|file: &[u8]| _ = survives::check(file));
+libfuzzer_sys::fuzz_target!(|file: &[u8]| {
+    survives::check(file);
+});
 
 // Few changes to bytes leave a bitstream readable, so most mutations change whole records.
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {

@@ -212,8 +212,11 @@ impl Flags {
     #[inline]
     pub fn from_bitcode(opcode: Opcode, bits: u64) -> Self {
         let by_bit = &BY_OPCODE[opcode as usize].by_bit;
-        let set = (0..by_bit.len()).filter(|bit| bits >> bit & 1 != 0);
-        let flags: Self = set.map(|bit| by_bit[bit]).collect();
+        let (mut flags, mut left) = (Self::empty(), bits);
+        while let Some(&flag) = by_bit.get(left.trailing_zeros() as usize) {
+            flags |= flag;
+            left &= left - 1;
+        }
         // Before the fast-math flags were told apart, the lowest bit stood for all of them.
         match bits & 1 != 0 && by_bit[1] == Self::NNAN {
             true => Self::FAST,

@@ -271,10 +271,7 @@ impl<'r, 'a> Symbols<'r, 'a> {
         [function.prefix, function.prologue, function.personality] =
             operands.map(|field| (field != 0).then_some(PENDING));
         data.dso_local = fields.or_zero() != 0;
-        data.address_space = match fields.optional() {
-            Some(field) => address_space(field)?,
-            None => self.tables.header.program_address_space(),
-        };
+        data.address_space = address_space(fields.or_zero())?;
         data.partition = self.string([fields.or_zero(), fields.or_zero()])?;
         let section = self
             .upgrades

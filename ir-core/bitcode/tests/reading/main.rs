@@ -1,6 +1,7 @@
 //! Tests of the reader, most of them seeded properties. `cargo judge bitcode` has the corpus.
 
 mod limits;
+mod rows;
 mod survives;
 mod tree;
 

@@ -56,7 +56,7 @@ struct ArgRecord {
     name: Name,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct InstRecord {
     data: InstData,
     first_operand: u32,
@@ -85,7 +85,7 @@ enum BlockState {
     Erased,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct BlockRecord {
     first: Option<Inst>,
     last: Option<Inst>,

@@ -1,6 +1,7 @@
 //! Types.
 
 use super::writer::{Remembered, Writer};
+use crate::schema::Feature;
 use crate::{StructBody, Type, TypeKind};
 
 impl Writer<'_> {
@@ -124,7 +125,8 @@ impl Writer<'_> {
     /// The address space of a function or callee and a space in front, unless it goes unsaid.
     #[inline]
     pub(super) fn code_address_space(&mut self, address_space: u32) -> &mut Self {
-        match address_space != 0 || self.numbering.program_address_space != 0 {
+        let is_spelled = || self.tables.dialect.some_read(Feature::FunctionAddressSpace);
+        match address_space != 0 || (self.numbering.program_address_space != 0 && is_spelled()) {
             true => self.put(" ").address_space(address_space),
             false => self,
         }

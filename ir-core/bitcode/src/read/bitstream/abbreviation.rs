@@ -17,12 +17,14 @@ pub(super) struct Abbreviation {
 pub(super) enum Tail {
     None,
     Array(Scalar),
+    /// The commonest array, which is read faster by itself.
+    Vbr6Array,
     Blob,
 }
 
 /// How one field is stored. Every encoding is read by the same few steps, with no branch on which
 /// it is, unless the bits meet `escape`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Scalar {
     literal: u64,
     mask: u32,
@@ -105,6 +107,7 @@ impl Abbreviation {
                 }
                 (Operand::Blob, 0) => Tail::Blob,
                 (Operand::Array, 1) => match operand(bits)? {
+                    Operand::Scalar(element) if element == Scalar::vbr(6) => Tail::Vbr6Array,
                     Operand::Scalar(element) if element.width > 0 => Tail::Array(element),
                     _ => return Err(Error::new("an array's elements must be stored as numbers")),
                 },

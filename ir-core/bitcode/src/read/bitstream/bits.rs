@@ -42,6 +42,12 @@ impl<'a> Bits<'a> {
     /// A number in chunks of 2 to 32 bits, whose top bit says that another follows.
     #[inline(always)]
     pub(super) fn vbr(&mut self, width: u32) -> u64 {
+        let (word, more) = (self.peek(), 1_u64 << (width - 1));
+        // Where one chunk is not enough, two mostly are.
+        if width <= 16 && word & more != 0 && word >> width & more == 0 {
+            self.position += 2 * width as usize;
+            return word & (more - 1) | (word >> width & (more - 1)) << (width - 1);
+        }
         let (value, position) = long_vbr(self.bytes, self.position, width);
         self.position = position;
         value
@@ -97,7 +103,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_short_cut_for_six_bits_agrees_with_the_loop() {
+    fn the_short_cuts_agree_with_the_loop() {
         let mut random = fastrand::Rng::with_seed(6);
         let bytes: Vec<u8> = (0..4096).map(|_| random.u8(..) | random.u8(..)).collect();
         for position in 0..bytes.len() * 8 + 70 {
@@ -106,6 +112,12 @@ mod tests {
                 position,
             };
             assert_eq!((bits.vbr6(), bits.position), long_vbr(&bytes, position, 6));
+            let width = random.u32(2..=32);
+            bits.position = position;
+            assert_eq!(
+                (bits.vbr(width), bits.position),
+                long_vbr(&bytes, position, width)
+            );
         }
     }
 }

@@ -198,6 +198,11 @@ impl<'a> Cursor<'_, 'a> {
                     }
                     match &abbreviation.tail {
                         Tail::None => {}
+                        Tail::Vbr6Array => {
+                            for _ in 0..count(&mut bits, self.end)? {
+                                buffer.push(bits.vbr6());
+                            }
+                        }
                         Tail::Array(element) => {
                             for _ in 0..count(&mut bits, self.end)? {
                                 buffer.push(element.read(&mut bits));

@@ -24,7 +24,7 @@ impl Constants<'_> {
                 self.number(ty, code, words)?
             }
             (STRING | C_STRING, bytes) => self.string(ty, bytes, code == C_STRING)?,
-            (DATA, elements) => self.data(ty, elements)?,
+            (DATA, elements) => self.shared_data(ty, elements)?,
             (ASM | ASM_OLD | ASM_WITH_UNWIND, _) => self.assembly(ty, code, fields)?,
             _ => return Ok(None),
         }))
@@ -97,6 +97,21 @@ impl Constants<'_> {
             }
             _ => Err(mistyped()),
         }
+    }
+
+    /// Each function has a record for each vector that it uses, and most repeat one number.
+    fn shared_data(&mut self, ty: Type, fields: &[u64]) -> Result<Const> {
+        let is_whole = self.tables.member_count(ty) == Some(fields.len() as u64);
+        let first = fields
+            .first()
+            .filter(|&first| is_whole && fields.iter().all(|field| field == first));
+        let key = first.map(|&field| (ty, DATA, field));
+        if let Some(&constant) = key.and_then(|key| self.scalars.get(&key)) {
+            return Ok(constant);
+        }
+        let constant = self.data(ty, fields)?;
+        self.scalars.extend(key.map(|key| (key, constant)));
+        Ok(constant)
     }
 
     /// An array or a vector of plain numbers.
