@@ -7,10 +7,11 @@ use passmill_ir::{DiField, DiKind, text};
 use passmill_tests::{Llvm, Result, Run, need};
 
 /// A value that is not the field's default.
-fn value(row: &FieldRow, seed: usize, llvm: u32) -> String {
+fn value(kind: DiKind, row: &FieldRow, seed: usize, llvm: u32) -> String {
     let name = row.name.name();
     match row.shape {
         _ if row.name == DiField::Operands => "{!{}, null, !\"operand\"}".into(),
+        _ if kind.lists().contains(&row.name) => format!("!{{!DIBasicType(name: \"{name}\")}}"),
         Shape::Node => format!("!{{!\"{name}\", i32 {seed}}}"),
         Shape::Text => format!("\"{name}\""),
         Shape::Bool => (row.default == 0).to_string(),
@@ -56,7 +57,10 @@ fn nodes_from_rows(llvm: u32) -> Vec<String> {
                 Checksum | Checksumkind => is_wanted(Checksum),
                 name => is_needed(row) || is_wanted(name),
             });
-            node(kind, rows.map(|(at, row)| (row.name, value(row, at, llvm))))
+            node(
+                kind,
+                rows.map(|(at, row)| (row.name, value(kind, row, at, llvm))),
+            )
         };
         nodes.extend([with(&|_| false), with(&|_| true)]);
         nodes.extend(rows.clone().map(|(_, row)| with(&|name| name == row.name)));
@@ -133,7 +137,7 @@ fn differences(llvm: Llvm, ours: &str, theirs: &str) -> Vec<String> {
         nodes.extend(named);
         nodes
     });
-    assert!(theirs.len() > 50);
+    assert!(theirs.len() > 10);
     let pairs = ours
         .iter()
         .chain(&["the end"])
@@ -272,5 +276,64 @@ fn a_compilers_locations_are_unique_and_come_back() -> Result<()> {
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    Ok(())
+}
+
+#[test]
+fn local_imports_move_to_their_subprogram_where_llvm_moves_them() -> Result<()> {
+    let source = r#"
+        !llvm.dbg.cu = !{!0}
+        !llvm.module.flags = !{!1}
+        !0 = distinct !DICompileUnit(language: DW_LANG_C, file: !2, imports: !{!5, !6, !7})
+        !1 = !{i32 2, !"Debug Info Version", i32 3}
+        !2 = !DIFile(filename: "a", directory: "")
+        !3 = distinct !DISubprogram(type: !DISubroutineType(types: !{}), unit: !0, thrownTypes: !{})
+        !4 = distinct !DILexicalBlock(scope: !3)
+        !5 = !DIImportedEntity(tag: DW_TAG_imported_module, scope: !4, name: "in a block")
+        !6 = !DIImportedEntity(tag: DW_TAG_imported_module, scope: !0, name: "global")
+        !7 = !DIImportedEntity(tag: DW_TAG_imported_module, scope: !3, name: "in a function")
+        !n = !{!3}"#;
+    for version in [16, 17, 22, 23] {
+        let llvm = need!(Llvm::find(version));
+        // Reading text, LLVM 23 would strip such debug info.
+        let bitcode = assemble(need!(Llvm::find(version.min(22))), source)?;
+        let theirs = llvm.tool("llvm-dis")?.pipe(&bitcode)?;
+        assert_eq!(theirs.contains("retainedNodes"), version > 16);
+        assert_eq!(
+            differences(llvm, &our_text(&bitcode, Some(version))?, &theirs),
+            [""; 0]
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn what_would_crash_llvm_or_be_lost_is_not_written() -> Result<()> {
+    let cases = [
+        (
+            "distinct !DICompileUnit(language: DW_LANG_C, file: !{}, imports: !{i32 0})",
+            "`imports`",
+        ),
+        (
+            "!DILocation(line: 1, scope: !{}, atomGroup: 1)",
+            "'atomGroup' of a 'DILocation'",
+        ),
+        (
+            "!DIBasicType(encoding: DW_ATE_acme)",
+            "the value 'DW_ATE_acme'",
+        ),
+        ("!DIAcme()", "the metadata node 'DIAcme'"),
+    ];
+    let options = text::ReadOptions {
+        llvm: Some(19),
+        ..Default::default()
+    };
+    for (node, cause) in cases {
+        let parsed = text::read(format!("!n = !{{!0}}\n!0 = {node}").as_bytes(), &options)?;
+        let error = passmill_bitcode::write(&parsed.module)
+            .unwrap_err()
+            .to_string();
+        assert!(error.contains(cause), "{error}");
+    }
     Ok(())
 }

@@ -33,8 +33,8 @@ pub use instruction::{Align, Bundle, Details, DetailsData, InstData};
 pub(crate) use interner::{run_hash, widen};
 pub use lto_records::{LtoRecords, SummaryRecord};
 pub use metadata::{
-    Attachment, DebugLoc, Md, MdBatch, MdField, MdKind, MdName, MdNode, MdNodeData, NamedMetadata,
-    NodeError,
+    Attachment, DebugLoc, ListCheck, Md, MdBatch, MdField, MdKind, MdName, MdNode, MdNodeData,
+    NamedMetadata, NodeError,
 };
 pub(crate) use module::UseListOrder;
 pub use module::{Bodies, Dropped, Module};

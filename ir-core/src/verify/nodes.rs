@@ -11,7 +11,7 @@ use super::report::{Checked, Problem};
 use super::{Readers, Report};
 use crate::schema::Versions;
 use crate::schema::debug::{DiConstant, Family, Position};
-use crate::{Const, DiField, DiKind, Md, MdNode, MdNodeData, Module, Tables};
+use crate::{Const, DiField, DiKind, ListCheck, Md, MdNode, MdNodeData, Module, Tables};
 
 /// With fewer nodes than this, starting threads costs more than it saves.
 const PARALLEL_NODES: usize = 20_000;
@@ -28,10 +28,11 @@ enum Use {
 
 /// Checks every node, or else only those that were made since the module was read.
 pub(super) fn check(context: &Context, is_whole: bool, report: &mut Report) {
+    let lists = &ListCheck::default();
     let (module, tables, readers) = (context.module, context.tables, &report.readers);
     let is_suspect = |node: &MdNode| {
         let data = tables.md_node(*node);
-        is_suspect(tables, readers, data)
+        is_suspect(tables, lists, readers, data)
             || context.versions.as_ref().is_some_and(|shared| {
                 constants_in(data).any(|it| !readers.all_read(shared.of_constant(it)))
             })
@@ -48,7 +49,7 @@ pub(super) fn check(context: &Context, is_whole: bool, report: &mut Report) {
     if !suspects.is_empty() {
         walk(module, |node, used| {
             if suspects.contains(&node) {
-                report_node(tables, node, used, report);
+                report_node(tables, lists, node, used, report);
                 let place = &|problem: Problem| problem.at_node(tables, node);
                 for constant in constants_in(tables.md_node(node)) {
                     context.note_constant(&mut report.readers, constant, place);
@@ -66,9 +67,9 @@ fn constants_in(data: &MdNodeData) -> impl Iterator<Item = Const> {
 }
 
 #[inline]
-fn is_suspect(tables: &Tables, readers: &Readers, data: &MdNodeData) -> bool {
+fn is_suspect(tables: &Tables, lists: &ListCheck, readers: &Readers, data: &MdNodeData) -> bool {
     !(tables.md_node_versions(data)).is_ok_and(|versions| readers.all_read(versions))
-        || !data.is(DiKind::Location) && check_meaning(tables, data).is_err()
+        || !data.is(DiKind::Location) && check_meaning(tables, lists, data).is_err()
 }
 
 /// Visits each node that is printed, once and in an order that does not depend on ids.
@@ -99,7 +100,7 @@ fn walk(module: &Module, mut visit: impl FnMut(MdNode, Use)) {
     (0..tables.numbered_md_nodes().len()).for_each(|index| from(MdNode::new(index), Use::Unused));
 }
 
-fn report_node(tables: &Tables, node: MdNode, used: Use, report: &mut Report) {
+fn report_node(tables: &Tables, lists: &ListCheck, node: MdNode, used: Use, report: &mut Report) {
     let data = tables.md_node(node);
     let place = |problem: Problem| problem.at_node(tables, node);
     match tables.md_node_versions(data) {
@@ -112,7 +113,7 @@ fn report_node(tables: &Tables, node: MdNode, used: Use, report: &mut Report) {
             return report.add([place(invalid!("in a {kind}, {error}"))]);
         }
     }
-    let problem = check_meaning(tables, data).err();
+    let problem = check_meaning(tables, lists, data).err();
     report.add(problem.and_then(|problem| match used {
         Use::Lasting => Some(place(problem.into_invalid())),
         Use::Other => Some(place(problem)),
@@ -121,9 +122,15 @@ fn report_node(tables: &Tables, node: MdNode, used: Use, report: &mut Report) {
 }
 
 /// The rules of LLVM's verifier, for a node that its parser takes.
-fn check_meaning(tables: &Tables, data: &MdNodeData) -> Checked {
+fn check_meaning(tables: &Tables, lists: &ListCheck, data: &MdNodeData) -> Checked {
     use DiField::*;
     let has = |name| data.field(name).is_some_and(|value| value != Md::Null);
+    if let Some(name) = lists.first_unsound(tables, data) {
+        return Err(strippable!(
+            "`{}` must be a list of debug nodes",
+            name.name()
+        ));
+    }
     match data.debug_kind() {
         Some(DiKind::Expression) => check_expression(tables, data)?,
         Some(kind @ (DiKind::Subrange | DiKind::GenericSubrange)) => {

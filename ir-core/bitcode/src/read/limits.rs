@@ -70,7 +70,7 @@ impl Budget {
     pub(super) fn spend(&mut self, amount: usize) -> Result<()> {
         ensure!(
             amount <= self.0,
-            "names and parameters can add up to at most {} times the size of the file",
+            "names, parameters and imports can add up to at most {} times the size of the file",
             Self::PER_BYTE
         );
         self.0 -= amount;

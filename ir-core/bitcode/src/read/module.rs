@@ -68,7 +68,7 @@ pub(super) fn open<'a>(source: &Source<'a>, options: &ReadOptions) -> Result<Rea
     tables.dialect.debug_format = dialect::debug_format(tables, false);
 
     let spans: Vec<Span> = layout.blocks(block::METADATA).collect();
-    let metadata = ModuleMetadata::read(&context, &spans, tables)?;
+    let metadata = ModuleMetadata::read(&context, &spans, tables, &mut budget)?;
     let mut orders = UseOrders::default();
     for span in layout.blocks(block::USE_LISTS) {
         read_use_orders(&context, span, &context.values, 0, &mut orders, &mut buffer)?;

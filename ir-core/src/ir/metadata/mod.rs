@@ -4,6 +4,7 @@
 //! input keep their numbers, and are not uniqued against each other.
 
 mod field;
+mod lists;
 mod location;
 mod node;
 mod rules;
@@ -15,6 +16,7 @@ mod uses;
 use super::Str;
 
 pub use field::{Md, MdField, MdName};
+pub use lists::ListCheck;
 pub use location::DebugLoc;
 pub use node::{MdKind, MdNodeData};
 pub use rules::NodeError;

@@ -506,6 +506,18 @@ impl DiKind {
     /// The LLVMs whose locations have `atomGroup` and `atomRank`.
     pub const ATOMS: Versions = since(21);
 
+    /// The LLVMs in which a subprogram, and not its unit, lists what it imports.
+    pub const RETAINED_IMPORTS: Versions = since(17);
+
+    /// The fields that hold a tuple of debug nodes, and nothing else.
+    pub fn lists(self) -> &'static [DiField] {
+        match self {
+            Self::CompileUnit => &[Enums, RetainedTypes, Globals, Imports, Macros],
+            Self::Subprogram => &[RetainedNodes],
+            _ => &[],
+        }
+    }
+
     /// The kind whose record has this code.
     #[inline]
     pub fn from_bitcode(code: u32) -> Option<Self> {

@@ -35,6 +35,9 @@
 !named = !{!0}
 !0 = !DICompositeType(tag: DW_TAG_structure_type, rank: 1) ; error: only an array
 
+!named = !{!0}
+!0 = !DISubprogram(isDefinition: false, retainedNodes: !{null}) ; error: a list of debug nodes
+
 @g = global i32 0, !dbg !0
 !llvm.module.flags = !{!3}
 !0 = !DIGlobalVariableExpression(var: !1, expr: !2)

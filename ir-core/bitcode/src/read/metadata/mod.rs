@@ -5,6 +5,7 @@
 
 mod block;
 mod debug;
+mod imports;
 mod layouts;
 mod locations;
 
@@ -15,6 +16,7 @@ use passmill_ir::{Attachment, Const, DiKind, Md, MdNode, NamedMetadata, Tables, 
 use super::bitstream::{Fields, Span, characters, entry, narrow};
 use super::context::{Context, Slot};
 use super::error::{Error, Result};
+use super::limits::Budget;
 use crate::codes::metadata;
 use block::Blocks;
 use layouts::Layouts;
@@ -58,7 +60,12 @@ pub(super) struct ModuleMetadata {
 }
 
 impl ModuleMetadata {
-    pub(super) fn read(context: &Context<'_>, spans: &[Span], tables: &mut Tables) -> Result<Self> {
+    pub(super) fn read(
+        context: &Context<'_>,
+        spans: &[Span],
+        tables: &mut Tables,
+        budget: &mut Budget,
+    ) -> Result<Self> {
         let llvm = context.llvm.max(tables.dialect.stated_llvm.unwrap_or(0));
         let mut this = Self {
             shared: Shared {
@@ -88,6 +95,9 @@ impl ModuleMetadata {
                 _ => this.attach(context, Fields(fields), tables),
             };
             added.map_err(|error| context.stream.place_in(error, spans[0]))?;
+        }
+        if DiKind::RETAINED_IMPORTS.contains(llvm) {
+            imports::move_local_imports(tables, budget)?;
         }
         Ok(this)
     }

@@ -166,6 +166,14 @@ impl Metadata {
             return Err(WriteError::invalid("a DIArgList is outside a function"));
         }
         require(tables, self.layouts.llvm, data)?;
+        // LLVM goes through these lists before it strips broken debug info, and would crash.
+        if let Some(name) = self.lists.first_unsound(tables, data) {
+            return Err(WriteError::new(format_args!(
+                "bitcode cannot hold a {} whose `{}` is no list of debug nodes",
+                kind.name(),
+                name.name()
+            )));
+        }
         let (row, layout) = (kind.row(), self.layouts.of(kind));
         let mut values = Values {
             tables,

@@ -7,7 +7,7 @@ mod block;
 mod debug;
 mod order;
 
-use passmill_ir::{Const, DiField, DiKind, Md, MdNode, MdNodeData, Str, Tables};
+use passmill_ir::{Const, DiField, DiKind, ListCheck, Md, MdNode, MdNodeData, Str, Tables};
 use rustc_hash::FxHashMap;
 
 use super::error::{Result, WriteError};
@@ -18,6 +18,7 @@ pub(super) use order::Survey;
 /// The numbers of the module's metadata.
 pub(super) struct Metadata {
     layouts: Layouts,
+    lists: ListCheck,
     strings: Vec<Str>,
     constants: Vec<Const>,
     nodes: Vec<MdNode>,

@@ -1,6 +1,6 @@
 //! Which metadata is in use, and the order in which it is written.
 
-use passmill_ir::{Md, MdKind, MdNode, Module, Tables};
+use passmill_ir::{ListCheck, Md, MdKind, MdNode, Module, Tables};
 use rustc_hash::FxHashMap;
 
 use super::Metadata;
@@ -77,6 +77,7 @@ impl Metadata {
             module,
             metadata: Self {
                 layouts: Layouts::new(llvm),
+                lists: ListCheck::default(),
                 strings: Vec::new(),
                 constants: Vec::new(),
                 nodes: Vec::new(),
