@@ -16,6 +16,8 @@ use super::{DetailsData, Dialect, NamedMetadata, strings};
 pub struct Tables {
     /// The spellings that the module uses.
     pub dialect: Dialect,
+    /// The input had no numbers and no order of structs, so text gets those of `llvm-dis`.
+    pub is_from_bitcode: bool,
     /// The lines at the top of the module.
     pub header: Header,
     /// The named metadata, in module order.
@@ -110,6 +112,7 @@ impl Tables {
         details.intern(DetailsData::default());
         Self {
             dialect,
+            is_from_bitcode: false,
             header: Header::default(),
             named_metadata: Vec::new(),
             strings: strings::new_table(),

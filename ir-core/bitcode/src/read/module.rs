@@ -23,6 +23,7 @@ pub(super) fn open<'a>(source: &Source<'a>, options: &ReadOptions) -> Result<Rea
     let layout = Layout::read(&mut stream, source.span)?;
     let mut module = Module::new(Dialect::default());
     let tables = &mut *module.tables;
+    tables.is_from_bitcode = true;
     let names = Names::read(&stream, &layout, tables)?;
     let producer_llvm = dialect::producer_llvm(source, &names, tables)?;
     let string_table = string_table(source, &layout)?;

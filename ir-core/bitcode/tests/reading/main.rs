@@ -79,6 +79,27 @@ fn the_text_of_bitcode_is_the_same_module() -> Result<()> {
 }
 
 #[test]
+fn a_compilers_module_is_printed_as_llvm_dis_prints_it() -> Result<()> {
+    const SOURCE: &str = "
+        struct Inner { long a[4]; }; struct Outer { Inner *p, i; virtual ~Outer(); } global;
+        struct Late { Inner i; char c; }; void use(Late);
+        int f(Outer *o) { try { use({o->i, 1}); } catch (int e) { return e; } return 0; }";
+    for version in [8, 14, 22] {
+        let llvm = need!(Llvm::find(version));
+        let flags = ["-xc++", "-O1", "-g", "-c", "-emit-llvm", "-", "-o", "-"];
+        let bitcode = llvm.tool("clang")?.args(flags).succeed_with(SOURCE)?.stdout;
+        // LLVM's readers replace the attributes that clang gives to intrinsics.
+        let bitcode = llvm.tool("opt")?.succeed_with(bitcode)?.stdout;
+        let expected = llvm.tool("llvm-dis")?.pipe(&bitcode)?;
+        ensure_same_lines(
+            without_comments(expected),
+            without_comments(text_of(&bitcode)?),
+        )?;
+    }
+    Ok(())
+}
+
+#[test]
 fn what_llvm_upgrades_only_in_bitcode_is_upgraded() -> Result<()> {
     const OLD_FORMS: &str = r#"
         target datalayout = "e-m:x-p:32:32-i64:64-f80:32-n8:16:32-a:0:32-S32"
@@ -100,7 +121,7 @@ fn what_llvm_upgrades_only_in_bitcode_is_upgraded() -> Result<()> {
         let bitcode = assemble(version, OLD_FORMS)?;
         let expected = llvm.tool("llvm-dis")?.pipe(&bitcode)?;
         let actual = llvm.tool("opt")?.arg("-S").pipe(text_of(&bitcode)?)?;
-        let result = ensure_same_lines(&without_comments(expected), &without_comments(actual));
+        let result = ensure_same_lines(without_comments(expected), without_comments(actual));
         result.map_err(|error| error.context(format!("LLVM {version}")))?;
     }
     Ok(())

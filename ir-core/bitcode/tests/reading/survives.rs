@@ -24,9 +24,10 @@ pub(crate) fn check(file: &[u8]) -> bool {
         let report = verify_module(&module);
         // A fault is shown at its line in the text, so a module is printed whether it is valid or not.
         let printed = text::to_bytes(&module);
-        let mut options = text::ReadOptions::default();
-        options.llvm = module.tables.dialect.stated_llvm;
-        options.pointers = Some(module.tables.dialect.pointers);
+        let options = text::ReadOptions {
+            llvm: module.tables.dialect.stated_llvm,
+            pointers: Some(module.tables.dialect.pointers),
+        };
         match text::read(&printed, &options) {
             Ok(again) => drop(verify_module(&again.module)),
             Err(error) => assert!(

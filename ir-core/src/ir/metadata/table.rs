@@ -186,11 +186,6 @@ impl Tables {
         positions.map(|position| self.metadata.added_node(position))
     }
 
-    /// Whether a batch has added nodes, as the reader of bitcode does.
-    pub(crate) fn has_batched_md_nodes(&self) -> bool {
-        self.metadata.singles.lock().len() * PAGE_LEN < self.metadata.added.end()
-    }
-
     /// The `N` of a node that the input defined as `!N`.
     #[inline]
     pub(crate) fn md_node_number(&self, node: MdNode) -> Option<u32> {

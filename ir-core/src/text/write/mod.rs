@@ -7,6 +7,7 @@ mod instruction;
 mod metadata;
 mod numbering;
 mod printer;
+mod struct_order;
 mod symbols;
 mod types;
 mod writer;

@@ -6,6 +6,7 @@ use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::function::Slots;
+use super::struct_order::by_first_use;
 use crate::{
     AttrSet, Block, Bodies, DiKind, Md, MdNode, MdNodeData, Module, Symbol, SymbolKind, Tables,
     Type,
@@ -102,6 +103,9 @@ impl<'a> Numbering<'a> {
             // These count uses in the order of the text, so symbols cannot be grouped by kind.
             numbering.symbols = printed_symbols(&module.tables).into();
         }
+        if module.tables.is_from_bitcode {
+            numbering.structs = by_first_use(module, numbering.symbols()).into();
+        }
         numbering.number_added_groups(module);
         numbering.number_added_nodes(module);
         numbering
@@ -122,14 +126,18 @@ impl<'a> Numbering<'a> {
                 self.groups.push((number, set));
             }
         };
-        for symbol in tables.symbols() {
-            match &tables.symbol(symbol).kind {
-                SymbolKind::Variable(variable) => visit(variable.attrs),
-                SymbolKind::Function(function) if !is_undeclared(tables, symbol) => {
-                    visit(tables.attr_list(function.attrs).function)
-                }
-                _ => {}
+        let own_attrs = |symbol| match &tables.symbol(symbol).kind {
+            SymbolKind::Variable(variable) => variable.attrs,
+            SymbolKind::Function(function) if !is_undeclared(tables, symbol) => {
+                tables.attr_list(function.attrs).function
             }
+            _ => AttrSet::EMPTY,
+        };
+        if tables.is_from_bitcode {
+            tables.symbols().map(own_attrs).for_each(&mut visit);
+        }
+        for symbol in tables.symbols() {
+            visit(own_attrs(symbol));
             if let Some(body) = module.bodies.get(symbol).filter(|_| has_new_set) {
                 for data in body
                     .insts()
@@ -160,8 +168,7 @@ impl<'a> Numbering<'a> {
             return;
         }
         let mut numbers = free_numbers(input_nodes.iter().map(|data| data.number));
-        // Bitcode has no numbers, and gets those that `llvm-dis` would give.
-        let is_from_bitcode = tables.has_batched_md_nodes();
+        let is_from_bitcode = tables.is_from_bitcode;
         self.node_numbers = vec![None; tables.md_node_count() - input_nodes.len()];
         let mut stack = Vec::new();
         let mut visit = |root: MdNode| {
