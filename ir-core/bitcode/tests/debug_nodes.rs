@@ -337,3 +337,27 @@ fn what_would_crash_llvm_or_be_lost_is_not_written() -> Result<()> {
     }
     Ok(())
 }
+
+/// LLVM 21 lists the same kinds of attachment as 20, so its forks are taken for forks of 20.
+#[test]
+fn a_fork_that_names_no_llvm_keeps_the_fields_of_the_next_release() -> Result<()> {
+    let node = "!DILocation(line: 1, scope: !1, atomGroup: 2, atomRank: 1)";
+    let scope = "distinct !DISubprogram(scope: null, spFlags: 0, keyInstructions: true)";
+    let source = format!("!n = !{{!0}}\n!0 = {node}\n!1 = {scope}");
+    let mut bitcode = assemble(need!(Llvm::find(21)), &source)?;
+    // These bits are within the letters `LLVM` of the producer's name.
+    bitcode[17] ^= 0x10;
+    let modules = passmill_bitcode::modules(&bitcode)?;
+    assert_eq!(
+        modules[0].stated_llvm(),
+        None,
+        "{:?}",
+        modules[0].producer()
+    );
+    let printed = our_text(&bitcode, None)?;
+    assert!(
+        printed.contains(node) && printed.contains(scope),
+        "{printed}"
+    );
+    Ok(())
+}

@@ -247,6 +247,14 @@ impl Blocks<'_> {
                     draft.set(row, Value, Raw::Made(self.tables.md_integer(value)));
                 }
             }
+            // Apple had the `ptrAuth` fields in the place where LLVM 14 put the annotations.
+            DiKind::DerivedType
+                if draft.number(row, Tag) == Some(Slot::POINTER_AUTH_TAG)
+                    && draft.number(row, PtrAuthKey).is_none() =>
+            {
+                let packed = draft.take(row, Annotations);
+                self.lose(packed);
+            }
             DiKind::File => {
                 let mut checksum = [Checksumkind, Checksum].into_iter();
                 if checksum.any(|name| draft.number(row, name).unwrap_or(0) == 0) {
@@ -275,10 +283,14 @@ impl Blocks<'_> {
         let llvm = self.module.shared.llvm;
         // Without a required field the text could not be read, though LLVM prints it so.
         let is_always_shown = row.shown == Shown::Always || !row.optional.contains(llvm);
+        let is_kept = |is_used: bool| {
+            row.versions.contains(llvm)
+                || is_used && row.versions.contains(self.module.shared.newest_llvm)
+        };
         let field = match raw {
             Raw::Absent => return Ok(None),
             Raw::Made(value) => return Ok(Some(value)),
-            Raw::Number(number) if !row.versions.contains(llvm) => {
+            Raw::Number(number) if !is_kept(number != row.default) => {
                 self.lose(number ^ row.default);
                 return Ok(None);
             }
@@ -298,7 +310,7 @@ impl Blocks<'_> {
             }
             Raw::Reference(field) | Raw::Expression(field) => field,
         };
-        if !row.versions.contains(llvm) {
+        if !is_kept(true) {
             self.lose(field);
             return Ok(None);
         }
@@ -352,7 +364,10 @@ impl Blocks<'_> {
             Shape::Bool => Md::Bool(number != 0),
             Shape::Named(family) => match DiConstant::of(family, number, llvm) {
                 Some(name) => Md::Named(name),
-                None if family.versions_of_number(number).contains(llvm) => {
+                None if family
+                    .versions_of_number(number)
+                    .contains(self.module.shared.newest_llvm) =>
+                {
                     tables.md_integer(number)
                 }
                 None => return Err(Error::unknown(&format!("`{}`", row.name.name()), number)),

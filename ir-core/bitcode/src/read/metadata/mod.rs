@@ -46,6 +46,9 @@ struct Shared {
     layouts: Layouts,
     /// The LLVM as which nodes are printed: the producer, or a later one that the user chose.
     llvm: u32,
+    /// The newest LLVM whose fields are kept. A fork that names no LLVM may have some of the next
+    /// release's, and the verifier then finds that the module needs that one.
+    newest_llvm: u32,
     /// How many fields its locations have after `inlinedAt`.
     location_extras: usize,
     /// Some record had a field that this LLVM lacks.
@@ -67,11 +70,13 @@ impl ModuleMetadata {
         budget: &mut Budget,
     ) -> Result<Self> {
         let llvm = context.llvm.max(tables.dialect.stated_llvm.unwrap_or(0));
+        let newest_llvm = llvm + u32::from(tables.dialect.stated_llvm.is_none());
         let mut this = Self {
             shared: Shared {
                 layouts: Layouts::new(llvm),
                 llvm,
-                location_extras: DiKind::Location.row().record_in(llvm).count() - 4,
+                newest_llvm,
+                location_extras: DiKind::Location.row().record_in(newest_llvm).count() - 4,
                 has_lost_fields: AtomicBool::new(false),
             },
             by_number: Vec::new(),
