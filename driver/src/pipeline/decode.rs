@@ -1,5 +1,7 @@
 //! From bitcode to a verified module.
 
+use std::io;
+
 use passmill_bitcode::{ReadError, ReadOptions};
 use passmill_ir::verify::{Report, verify_module};
 use passmill_ir::{Module, text};
@@ -13,6 +15,8 @@ use crate::llvm::{self, find_tool};
 
 /// About how many times as long as bitcode its text is.
 const TEXT_RATIO: usize = 5;
+/// Text that is this many times as long is not worth printing for the line of a fault.
+const MAX_TEXT_RATIO: usize = 200;
 
 /// One module of a file of bitcode.
 pub(super) struct Encoded<'a> {
@@ -114,7 +118,7 @@ impl Reading<'_> {
             tracing::info!("{name} is from {producer:.60}, and is read as LLVM {llvm}");
         }
         Ok(Read {
-            excuses: show_faults(name, &mut parsed.module, report)?,
+            excuses: show_faults(name, source.size(), &mut parsed.module, report)?,
             bitcode_llvm: Some(llvm),
             module: parsed.module,
             text: None,
@@ -141,12 +145,16 @@ impl Reading<'_> {
 }
 
 /// Shows the faults at their lines in the module's text, which is printed only for that.
-fn show_faults(name: &str, module: &mut Module, report: Report) -> Result<Excuses> {
+fn show_faults(name: &str, size: usize, module: &mut Module, report: Report) -> Result<Excuses> {
     let is_blank = |report: &Report| report.faults.is_empty() && report.readers.unread.is_empty();
     if is_blank(&report) {
         return check::input(module, report, &Source::without_text(name), true);
     }
-    let source = Source::disassembled(name, text::to_bytes(module));
+    let mut printed = Capped(Vec::new(), (1 << 20) + size * MAX_TEXT_RATIO);
+    if text::write(module, &mut printed).is_err() {
+        return check::input(module, report, &Source::without_text(name), true);
+    }
+    let source = Source::disassembled(name, printed.0);
     let options = text::ReadOptions {
         llvm: module.tables.dialect.stated_llvm,
         pointers: Some(module.tables.dialect.pointers),
@@ -163,4 +171,18 @@ fn show_faults(name: &str, module: &mut Module, report: Report) -> Result<Excuse
         Err(_) => {}
     }
     check::input(module, report, &Source::without_text(name), true)
+}
+
+/// Bytes, and how many there may be.
+struct Capped(Vec<u8>, usize);
+
+impl io::Write for Capped {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0
+            .write(&bytes[..bytes.len().min(self.1 - self.0.len())])
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }

@@ -181,6 +181,7 @@ fn verify_takes_containers_and_run_says_what_to_do() -> Result<()> {
         llvm,
         "-flto -ffat-lto-objects -target x86_64-linux-gnu -o fat.o",
     )?;
+    compile(&project, llvm, "-fembed-bitcode -target wasm32 -o wasm.o")?;
     tool(&project, llvm, "llvm-as -disable-verify -o bad.bc", INVALID)?;
     for line in [
         "llvm-cat -b in.bc in.bc -o two.bc",
@@ -199,6 +200,7 @@ fn verify_takes_containers_and_run_says_what_to_do() -> Result<()> {
         ("thin.a", "`ar x`"),
         ("elf.o", "--dump-section .llvmbc="),
         ("coff.o", "--dump-section .llvmbc="),
+        ("wasm.o", "--dump-section .llvmbc="),
         ("fat.o", "--dump-section .llvm.lto="),
         ("mach.o", "--dump-section __LLVM,__bitcode="),
         ("universal.o", "lipo -thin"),

@@ -45,6 +45,8 @@ pub(super) struct Context<'a> {
     pub(super) untyped_lists: FxHashSet<AttrList>,
     pub(super) values: Values,
     pub(super) names: Names,
+    /// How many parts a type or a constant may have.
+    pub(super) max_parts: u32,
     pub(super) alloca_address_space: u32,
 }
 

@@ -22,24 +22,32 @@ pub(super) fn producer_llvm(source: &Source<'_>, names: &Names, tables: &Tables)
             )));
         }
     }
-    Ok(source.stated_llvm().unwrap_or_else(|| {
+    let by_names = || {
         let all = names.kinds.values().chain(&names.bundle_tags);
         let all: FxHashSet<&[u8]> = all.map(|&name| tables.bytes(name)).collect();
         llvm_of_names(|name| all.contains(name.as_bytes()))
-    }))
+    };
+    Ok(match source.stated_llvm() {
+        Some(next) if source.is_between_releases() && next > Versions::OLDEST => {
+            by_names().clamp(next - 1, next)
+        }
+        Some(stated) => stated,
+        None => by_names(),
+    })
 }
 
 /// The dialect of a module with the records of `llvm`, whose output is for `chosen` if the user says
 /// so. A fork that branched between two releases may have things of later ones.
 pub(super) fn dialect(
     llvm: u32,
-    is_guessed: bool,
+    source: &Source<'_>,
     chosen: Option<u32>,
     pointers: Option<PointerStyle>,
 ) -> Dialect {
     let mut dialect = Dialect::of_llvm(llvm);
-    if is_guessed {
-        (dialect.stated_llvm, dialect.max_llvm) = (None, Versions::NEWEST);
+    if source.is_between_releases() {
+        dialect.stated_llvm = None;
+        dialect.max_llvm = source.stated_llvm().unwrap_or(Versions::NEWEST).max(llvm);
     }
     dialect.stated_llvm = chosen.or(dialect.stated_llvm);
     dialect.pointers = pointers.unwrap_or(dialect.pointers);

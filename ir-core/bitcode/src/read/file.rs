@@ -27,6 +27,16 @@ impl<'a> Source<'a> {
         version.split_once('.')?.0.parse().ok()
     }
 
+    /// Whether the producer is no release of LLVM: a fork with a name of its own, or a build of
+    /// the main branch, which takes the next release's number as soon as the last one has branched.
+    pub(super) fn is_between_releases(&self) -> bool {
+        let version = self
+            .producer()
+            .and_then(|producer| producer.split('-').next());
+        self.stated_llvm().is_none()
+            || version.is_some_and(|it| it.ends_with("git") || it.ends_with("svn"))
+    }
+
     /// The size of the module in bytes.
     pub fn size(&self) -> usize {
         self.span.len()

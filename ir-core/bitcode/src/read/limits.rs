@@ -14,10 +14,13 @@ pub(super) const MAX_ABBREVIATION_LEN: usize = 64;
 pub(super) const MAX_SET_LEN: usize = 4096;
 /// How many values a `DIArgList` may have. Each use has a copy of them.
 pub(super) const MAX_LIST_LEN: usize = 1024;
-/// How many parts a type may have once it is spelled out.
-const MAX_TYPE_PARTS: u32 = 1 << 20;
-/// How many parts a constant may have once it is spelled out.
-const MAX_CONSTANT_PARTS: u32 = 1 << 27;
+/// How many fields the records of a block may have for each of its bits, if they are stored.
+pub(super) const MAX_FIELDS_PER_BIT: usize = 4;
+
+/// How many parts a type or a constant may have once it is spelled out, in a module of this size.
+pub(super) fn max_parts(len: usize) -> u32 {
+    len.saturating_mul(1024).min(1 << 27) as u32
+}
 
 /// How large a type or a constant is as a tree. Bitcode shares equal parts, so that a few records
 /// can stand for more than any text can hold.
@@ -35,22 +38,14 @@ impl Extent {
         self.parts = self.parts.saturating_add(part.parts);
     }
 
-    pub(super) fn check_type(self) -> Result<Self> {
-        self.check("type", MAX_TYPE_PARTS)
-    }
-
-    pub(super) fn check_constant(self) -> Result<Self> {
-        self.check("constant", MAX_CONSTANT_PARTS)
-    }
-
-    fn check(self, what: &str, max_parts: u32) -> Result<Self> {
+    pub(super) fn check(self, what: &str, max_parts: u32) -> Result<Self> {
         ensure!(
             self.depth <= MAX_NESTING,
             "a {what} can nest at most {MAX_NESTING} deep"
         );
         ensure!(
             self.parts <= max_parts,
-            "a {what} can have at most {max_parts} parts"
+            "a {what} can have at most {max_parts} parts in a file of this size"
         );
         Ok(self)
     }

@@ -53,8 +53,8 @@ pub struct ReadOptions {
 /// A module that has been read.
 #[non_exhaustive]
 pub struct Parsed {
-    /// The module, which has not been verified. If its producer states no LLVM, neither does its
-    /// dialect, and the oldest of those that read the module is the one to write for.
+    /// The module, which has not been verified. If its producer is no release, its dialect
+    /// states no LLVM, and the oldest of those that read the module is the one to write for.
     pub module: Module,
     /// What was dropped.
     pub warnings: Vec<String>,

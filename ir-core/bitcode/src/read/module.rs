@@ -10,7 +10,7 @@ use super::context::{Context, Names, Values};
 use super::error::{Error, Result};
 use super::file::Source;
 use super::layout::{Layout, Records};
-use super::limits::Budget;
+use super::limits::{Budget, Extent, max_parts};
 use super::metadata::ModuleMetadata;
 use super::symbols::{self, Symbols};
 use super::{
@@ -27,7 +27,7 @@ pub(super) fn open<'a>(source: &Source<'a>, options: &ReadOptions) -> Result<Rea
     let names = Names::read(&stream, &layout, tables)?;
     let producer_llvm = dialect::producer_llvm(source, &names, tables)?;
     let string_table = string_table(source, &layout)?;
-    let is_guessed = source.stated_llvm().is_none();
+    let len = source.size() + string_table.map_or(0, <[u8]>::len);
     let mut context = Context {
         llvm: producer_llvm.max(Versions::OLDEST),
         is_before_7: producer_llvm < Versions::OLDEST || string_table.is_none(),
@@ -37,6 +37,7 @@ pub(super) fn open<'a>(source: &Source<'a>, options: &ReadOptions) -> Result<Rea
         untyped_lists: Default::default(),
         values: Values::default(),
         names,
+        max_parts: max_parts(len),
         alloca_address_space: 0,
     };
 
@@ -45,9 +46,9 @@ pub(super) fn open<'a>(source: &Source<'a>, options: &ReadOptions) -> Result<Rea
         None => Records::default(),
     };
     let pointers = types::pointer_style(&type_records)?;
-    tables.dialect = dialect::dialect(context.llvm, is_guessed, options.llvm, pointers);
-    context.types = types::read(&context.stream, &type_records, tables)?;
-    let mut budget = Budget::for_file(source.size() + string_table.map_or(0, <[u8]>::len));
+    tables.dialect = dialect::dialect(context.llvm, source, options.llvm, pointers);
+    context.types = types::read(&context, &type_records, tables)?;
+    let mut budget = Budget::for_file(len);
     context.attribute_lists = attributes::read(&context, &layout, tables, &mut budget)?;
     context.untyped_lists = attributes::lacking_types(tables, &context.attribute_lists);
 
@@ -62,6 +63,8 @@ pub(super) fn open<'a>(source: &Source<'a>, options: &ReadOptions) -> Result<Rea
         constants.read(span, &mut found.values, &mut buffer)?;
     }
     found.set_operands(&context, tables)?;
+    // Otherwise each body would fill in the leaves at the end again.
+    (found.values.extents).resize(found.values.slots.len(), Extent::LEAF);
     context.values = found.values;
     upgrades::data_layout(&mut tables.header, context.llvm);
     context.alloca_address_space = tables.header.alloca_address_space();

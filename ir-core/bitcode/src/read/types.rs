@@ -3,8 +3,8 @@
 use passmill_ir::schema::TypeForm;
 use passmill_ir::{FloatKind, PointerStyle, StructBody, Tables, Type, TypeKind};
 
-use super::bitstream::{Fields, Stream, characters, entry, narrow};
-use super::context::address_space;
+use super::bitstream::{Fields, characters, entry, narrow};
+use super::context::{Context, address_space};
 use super::error::{Error, Result};
 use super::layout::Records;
 use super::limits::{Extent, MAX_ENTITIES};
@@ -23,7 +23,7 @@ pub(super) fn pointer_style(records: &Records) -> Result<Option<PointerStyle>> {
 
 /// The types, by their numbers.
 pub(super) fn read(
-    stream: &Stream<'_>,
+    context: &Context<'_>,
     records: &Records,
     tables: &mut Tables,
 ) -> Result<Vec<Type>> {
@@ -50,11 +50,12 @@ pub(super) fn read(
     let mut table = Table {
         entries: named.collect(),
         extent: Extent::LEAF,
+        max_parts: context.max_parts,
         tables,
     };
     for (number, (code, fields, bit, name)) in definitions().enumerate() {
         let defined = table.define(number, code, Fields(fields), name);
-        defined.map_err(|error| stream.place(error, block::TYPES, bit))?;
+        defined.map_err(|error| context.stream.place(error, block::TYPES, bit))?;
     }
     Ok(table.entries.iter().flatten().map(|&(ty, _)| ty).collect())
 }
@@ -64,6 +65,7 @@ struct Table<'t> {
     entries: Vec<Option<(Type, Extent)>>,
     /// That of the type that is being read.
     extent: Extent,
+    max_parts: u32,
 }
 
 /// Where in another type a type stands.
@@ -91,13 +93,13 @@ impl Table<'_> {
         match self.entries[number] {
             Some((ty, _)) if code == types::NAMED_STRUCT => {
                 let body = self.struct_body(&mut fields)?;
-                self.extent.check_type()?;
+                self.extent.check("type", self.max_parts)?;
                 self.tables.set_struct_body(ty, Some(body));
             }
             Some(_) => {}
             None => {
                 let ty = self.unnamed(code, &mut fields, name)?;
-                self.entries[number] = Some((ty, self.extent.check_type()?));
+                self.entries[number] = Some((ty, self.extent.check("type", self.max_parts)?));
             }
         }
         fields.end()

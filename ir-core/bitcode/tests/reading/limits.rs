@@ -115,15 +115,15 @@ fn types_and_constants_are_bounded_as_trees() {
     let arrays = (3..400).map(|inner| record(types::ARRAY, &[1, inner]));
     assert_refused(arrays, vec![], ["nest at most 256 deep", "type"]);
     let pairs = (3..60).map(|inner| record(types::LITERAL_STRUCT, &[0, inner, inner]));
-    assert_refused(pairs, vec![], ["at most 1048576 parts", "type"]);
+    assert_refused(pairs, vec![], ["parts in a file of this size", "type"]);
 
     let sum = |operand| record(constant::BINARY, &[0, operand, operand]);
     let cast = |operand| record(constant::CAST, &[11, 0, operand]);
     let zero = || [record(constant::NULL, &[])];
     for (constants, message) in [
         (
-            zero().into_iter().chain((0..60).map(sum)).collect(),
-            "at most 134217728 parts",
+            zero().into_iter().chain((0..26).map(sum)).collect(),
+            "parts in a file of this size",
         ),
         (
             (1..=100_000).map(cast).chain(zero()).collect(),
@@ -175,4 +175,23 @@ fn what_another_llvm_may_know_is_told_from_damage() {
         Some(true)
     );
     assert_eq!(is_unsupported("LLVM14.0.0", with_body([])), Some(false));
+}
+
+#[test]
+fn a_build_between_releases_may_be_for_either() -> passmill_tests::Result<()> {
+    for (producer, versions) in [
+        ("LLVM14.0.6", 14..=14),
+        ("LLVM14.0.0-rust-1.60.0-stable", 14..=14),
+        ("LLVM14.0.6git", 13..=14),
+        ("LLVM9.0.0svn-rust-1.38.0-nightly", 8..=9),
+        ("LLVM7.0.0svn", 7..=7),
+    ] {
+        let parsed = read(&file(producer, [], vec![]), &ReadOptions::default())?;
+        assert_eq!(
+            parsed.module.tables.dialect.versions(),
+            versions,
+            "{producer}"
+        );
+    }
+    Ok(())
 }

@@ -11,6 +11,7 @@ pub(super) use bits::Bits;
 pub(super) use record::{Fields, Record, characters, entry, narrow, optional_entry, signed};
 
 use super::error::{Error, Result};
+use super::limits::MAX_FIELDS_PER_BIT;
 use crate::codes::abbreviation::{
     DEFINE, END_BLOCK, ENTER_BLOCK, FIRST_DEFINED, TOP_LEVEL_WIDTH, UNABBREVIATED,
 };
@@ -109,6 +110,7 @@ impl<'a> Stream<'a> {
             width: span.width,
             end: span.end,
             entry_start: span.start,
+            fields_left: (span.end - span.start).saturating_mul(MAX_FIELDS_PER_BIT),
             shared: self.shared.get(span.kind as usize).map_or(&[], |list| list),
             own: Vec::new(),
         };
@@ -158,6 +160,8 @@ pub(super) struct Cursor<'s, 'a> {
     width: u32,
     end: usize,
     entry_start: usize,
+    /// Literals take no bits, and some readers keep all the fields of a block.
+    fields_left: usize,
     shared: &'s [Abbreviation],
     own: Vec<Abbreviation>,
 }
@@ -171,10 +175,20 @@ impl<'a> Cursor<'_, 'a> {
     /// The next entry. Definitions of abbreviations are taken in passing.
     #[inline(never)]
     pub(super) fn next<'r>(&mut self, buffer: &'r mut Vec<u64>) -> Result<Entry<'r, 'a>> {
-        self.next_inlined(buffer)
+        let entry = self.next_inlined(buffer)?;
+        if let Entry::Record(record) = &entry {
+            let left = self.fields_left.checked_sub(record.fields.len());
+            ensure!(
+                left.is_some(),
+                "a block can have at most {MAX_FIELDS_PER_BIT} fields for each of its bits"
+            );
+            self.fields_left = left.unwrap_or(0);
+        }
+        Ok(entry)
     }
 
-    /// The same as [`next`](Self::next), for the loops that most records go through.
+    /// The same as [`next`](Self::next), for the loops that most records go through. They keep no
+    /// fields, so these are not counted.
     #[inline(always)]
     pub(super) fn next_inlined<'r>(&mut self, buffer: &'r mut Vec<u64>) -> Result<Entry<'r, 'a>> {
         loop {

@@ -164,7 +164,7 @@ impl<'r> Constants<'r> {
         if values.extents.len() <= number {
             values.extents.resize(number + 1, Extent::LEAF);
         }
-        values.extents[number] = extent.check_constant()?;
+        values.extents[number] = extent.check("constant", self.context.max_parts)?;
         compound.make(self.context, self.tables, operands)
     }
 }
