@@ -173,7 +173,8 @@ impl Trial<'_> {
                 return Ok(right);
             }
         }
-        Ok(match ensure_same_lines(&case.printed, &actual) {
+        let [expected, actual] = [&case.printed, &actual].map(|it| with_intrinsics_sorted(it));
+        Ok(match ensure_same_lines(expected, actual) {
             Ok(()) => right,
             Err(difference) => Verdict::Changed(difference.to_string()),
         })
@@ -193,4 +194,14 @@ fn first_error(messages: &str) -> String {
             .into(),
     };
     line.chars().take(300).collect()
+}
+
+/// LLVM's two readers declare the successors of old intrinsics in different orders.
+fn with_intrinsics_sorted(text: &[u8]) -> Vec<u8> {
+    let (mut intrinsics, others): (Vec<_>, Vec<_>) = (text.split_inclusive(|&byte| byte == b'\n'))
+        .partition(|line| {
+            line.starts_with(b"declare ") && line.windows(7).any(|it| it == b" @llvm.")
+        });
+    intrinsics.sort_unstable();
+    [others.concat(), intrinsics.concat()].concat()
 }
