@@ -211,6 +211,10 @@ impl<'s> Parser<'_, 's> {
             DiField::Scope.into()
         } else if text.eat_exactly(b"inlinedAt:") {
             DiField::InlinedAt.into()
+        } else if text.eat_exactly(b"atomGroup:") {
+            DiField::AtomGroup.into()
+        } else if text.eat_exactly(b"atomRank:") {
+            DiField::AtomRank.into()
         } else {
             let name = text.eat_field_name();
             name.map_or(MdName::None, |name| MdName::from_bytes(self.tables, name))

@@ -94,6 +94,8 @@ impl Writer<'_> {
             MdName::Known(DiField::Column) => self.put("column: "),
             MdName::Known(DiField::Scope) => self.put("scope: "),
             MdName::Known(DiField::InlinedAt) => self.put("inlinedAt: "),
+            MdName::Known(DiField::AtomGroup) => self.put("atomGroup: "),
+            MdName::Known(DiField::AtomRank) => self.put("atomRank: "),
             MdName::Known(name) => self.put(name.name()).put(": "),
             MdName::Unknown(name) => self.word(name).put(": "),
         };

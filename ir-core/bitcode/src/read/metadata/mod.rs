@@ -70,7 +70,8 @@ impl ModuleMetadata {
         budget: &mut Budget,
     ) -> Result<Self> {
         let llvm = context.llvm.max(tables.dialect.stated_llvm.unwrap_or(0));
-        let newest_llvm = llvm + u32::from(tables.dialect.stated_llvm.is_none());
+        let may_be_later = tables.dialect.stated_llvm.is_none() && tables.dialect.max_llvm > llvm;
+        let newest_llvm = llvm + u32::from(may_be_later);
         let mut this = Self {
             shared: Shared {
                 layouts: Layouts::new(llvm),
