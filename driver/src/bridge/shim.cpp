@@ -1,11 +1,14 @@
-// The bridge: an LLVM pass plugin that prints the module, runs passmill on the text, and parses
-// the result back into the same module. It is the only code that is built for each LLVM version.
+// The bridge: an LLVM pass plugin that writes the module as bitcode, runs passmill on that, and
+// reads the result back into the same module. It is the only code that is built for each LLVM.
 //
 // `passmill bridge` puts a definition of DriverPath before this text.
 
-#include "llvm/AsmParser/Parser.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -14,7 +17,6 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Signals.h"
-#include "llvm/Support/SourceMgr.h"
 #if LLVM_VERSION_MAJOR >= 22
 #include "llvm/Plugins/PassPlugin.h"
 #else
@@ -43,12 +45,12 @@ struct ScratchFolder {
   }
 };
 
-std::error_code writeFile(StringRef Path, StringRef Text) {
+std::error_code writeFile(StringRef Path, StringRef Bytes) {
   std::error_code Cause;
   raw_fd_ostream Stream(Path, Cause);
   if (Cause)
     return Cause;
-  Stream << Text;
+  Stream << Bytes;
   Stream.close();
   Cause = Stream.error();
   Stream.clear_error();
@@ -94,32 +96,7 @@ Expected<std::string> runDriver(ArrayRef<StringRef> Arguments, StringRef Input) 
   return (*Output)->getBuffer().str();
 }
 
-/// Takes the next line that has more than a comment off `Text`, and returns its code.
-StringRef nextCode(StringRef &Text) {
-  while (!Text.empty()) {
-    StringRef Line;
-    std::tie(Line, Text) = Text.split('\n');
-    size_t At = Line.find_first_of("\";");
-    // Skips strings. IR has no escaped quote.
-    while (At != StringRef::npos && Line[At] == '"') {
-      At = Line.find('"', At + 1);
-      At = At == StringRef::npos ? At : Line.find_first_of("\";", At + 1);
-    }
-    StringRef Code = Line.substr(0, At).rtrim();
-    if (!Code.empty())
-      return Code;
-  }
-  return {};
-}
-
-bool isSameCode(StringRef Before, StringRef After) {
-  while (!Before.empty() || !After.empty())
-    if (nextCode(Before) != nextCode(After))
-      return false;
-  return true;
-}
-
-/// Removes all that a parse would add again.
+/// Removes all that reading would add again.
 void empty(Module &M) {
   // Types outlive the module, and a name that is still taken would come back with a suffix.
   for (StructType *Type : M.getIdentifiedStructTypes())
@@ -139,42 +116,84 @@ void empty(Module &M) {
   M.setModuleInlineAsm("");
 }
 
-/// Makes `Text` the contents of `M`. After a failure `M` is empty, since the compiler goes on.
-Error replace(Module &M, const std::string &Text) {
+/// Moves all that `From` has into `M`, which is empty. Bitcode can only be read into a new module.
+void moveInto(Module &M, Module &From) {
+  M.setSourceFileName(From.getSourceFileName());
+  M.setTargetTriple(From.getTargetTriple());
+  M.setDataLayout(From.getDataLayout());
+  M.setModuleInlineAsm(From.getModuleInlineAsm());
+  for (GlobalObject &Object : From.global_objects())
+    if (const Comdat *Old = Object.getComdat()) {
+      Comdat *New = M.getOrInsertComdat(Old->getName());
+      New->setSelectionKind(Old->getSelectionKind());
+      Object.setComdat(New);
+    }
+  for (NamedMDNode &Old : From.named_metadata()) {
+    NamedMDNode *New = M.getOrInsertNamedMetadata(Old.getName());
+    for (MDNode *Node : Old.operands())
+      New->addOperand(Node);
+  }
+#if LLVM_VERSION_MAJOR >= 18 && LLVM_VERSION_MAJOR <= 20
+  From.setIsNewDbgInfoFormat(M.IsNewDbgInfoFormat);
+#endif
+  M.getFunctionList().splice(M.end(), From.getFunctionList());
+#if LLVM_VERSION_MAJOR >= 17
+  auto move = [&](auto Symbols, auto Insert) {
+    for (auto &Symbol : make_early_inc_range(Symbols)) {
+      Symbol.removeFromParent();
+      Insert(&Symbol);
+    }
+  };
+  move(From.globals(), [&](GlobalVariable *Variable) { M.insertGlobalVariable(Variable); });
+  move(From.aliases(), [&](GlobalAlias *Alias) { M.insertAlias(Alias); });
+  move(From.ifuncs(), [&](GlobalIFunc *IFunc) { M.insertIFunc(IFunc); });
+#else
+  M.getGlobalList().splice(M.global_end(), From.getGlobalList());
+  M.getAliasList().splice(M.alias_end(), From.getAliasList());
+  M.getIFuncList().splice(M.ifunc_end(), From.getIFuncList());
+#endif
+}
+
+/// Makes `Bitcode` the contents of `M`. After a failure `M` is empty, since the compiler goes on.
+Error replace(Module &M, StringRef Bitcode) {
   LLVMContext &Context = M.getContext();
   empty(M);
-  // Forgets the old debug types, which the parser would reuse along with their compile unit.
+  // Forgets the old debug types, which the reader would reuse along with their compile unit.
   if (Context.isODRUniquingDebugTypes()) {
     Context.disableDebugTypeODRUniquing();
     Context.enableDebugTypeODRUniquing();
   }
-  // The parser refuses to work in a context that discards names, as clang's does.
-  bool DiscardsNames = Context.shouldDiscardValueNames();
-  Context.setDiscardValueNames(false);
-  SMDiagnostic Diagnostic;
-  bool IsMalformed = parseAssemblyInto(MemoryBufferRef(Text, "<output>"), &M, nullptr, Diagnostic);
-  Context.setDiscardValueNames(DiscardsNames);
-
-  if (IsMalformed)
-    Diagnostic.print(nullptr, errs());
-  else if (!verifyModule(M, &errs()))
-    return Error::success();
-  empty(M);
-  return failure("LLVM refuses the pipeline's output, for the reason above");
+  auto Read = parseBitcodeFile(MemoryBufferRef(Bitcode, M.getModuleIdentifier()), Context);
+  if (!Read)
+    return failure("LLVM cannot read the pipeline's output: " + toString(Read.takeError()));
+  // The reader has verified a module that states the version of its debug information.
+  if (getDebugMetadataVersionFromModule(**Read) != DEBUG_METADATA_VERSION && verifyModule(**Read, &errs()))
+    return failure("LLVM refuses the pipeline's output, for the reason above");
+  moveInto(M, **Read);
+  return Error::success();
 }
 
 /// Returns whether the module changed.
 Expected<bool> runPipeline(Module &M, ModuleAnalysisManager &Analyses) {
-  std::string Before;
-  raw_string_ostream Stream(Before);
-  M.print(Stream, nullptr);
+  SmallString<0> Before;
+  {
+#if LLVM_VERSION_MAJOR == 18
+    // Its bitcode has no debug records.
+    bool HasRecords = M.IsNewDbgInfoFormat;
+    M.setIsNewDbgInfoFormat(false);
+    auto Restore = make_scope_exit([&] { M.setIsNewDbgInfoFormat(HasRecords); });
+#endif
+    raw_svector_ostream Stream(Before);
+    WriteBitcodeToFile(M, Stream);
+  }
   std::string Version = "--llvm=" + std::to_string(LLVM_VERSION_MAJOR);
   std::string Name = "--input-name=" + M.getSourceFileName();
-  Expected<std::string> After = runDriver({"--bridge", Version, Name, "-"}, Stream.str());
+  Expected<std::string> After =
+      runDriver({"--bridge", "--emit=bc", "--empty-if-unchanged", Version, Name, "-"}, Before);
   if (!After)
     return After.takeError();
-  // Parsing would cost time, and reorder use lists, which can change the machine code.
-  if (isSameCode(Before, *After))
+  // Reading would cost time, and reorder use lists, which can change the machine code.
+  if (After->empty())
     return false;
 
   // Cached analyses point into the functions that are about to go.

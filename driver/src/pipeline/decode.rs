@@ -17,6 +17,8 @@ use crate::llvm::{self, find_tool};
 const TEXT_RATIO: usize = 5;
 /// Text that is this many times as long is not worth printing for the line of a fault.
 const MAX_TEXT_RATIO: usize = 200;
+/// About how many times as much memory its IR takes, at most.
+const MEMORY_RATIO: usize = 20;
 
 /// One module of a file of bitcode.
 pub(super) struct Encoded<'a> {
@@ -84,6 +86,7 @@ impl Reading<'_> {
         }
 
         let is_parallel = self.threads.share_module(source.size() * TEXT_RATIO);
+        crate::process::expect_allocations(source.size() * MEMORY_RATIO);
         let mut options = ReadOptions::default();
         options.llvm = self.llvm;
         let parsed = (self.timings).time("read bitcode", || source.open(&options)?.finish());

@@ -15,16 +15,17 @@ use crate::llvm::find_tool;
 pub(super) fn encode(module: &Module, file: &str) -> Result<Bitcode> {
     let llvm = passmill_bitcode::llvm_of(module);
     let through_llvm = |wanted| assemble(file, wanted, module).map(Bitcode::from);
+    let refusal = |why: &dyn Display, help: &str| {
+        let error = Diagnostic::error(why).at(Place::file(file));
+        error.help(help).into_failure()
+    };
     // A fork of LLVM may know what we do not.
     let or_refuse = |why: &dyn Display, help: &str| match find_tool("llvm-as", llvm) {
         Some(_) => {
             tracing::info!("{why}");
             through_llvm(Wanted::Exactly(llvm))
         }
-        None => Err(Diagnostic::error(why)
-            .at(Place::file(file))
-            .help(help)
-            .into_failure()),
+        None => Err(refusal(why, help)),
     };
     if llvm > Versions::NEWEST {
         return through_llvm(match module.tables.dialect.stated_llvm {
@@ -39,8 +40,18 @@ pub(super) fn encode(module: &Module, file: &str) -> Result<Bitcode> {
             "put it on PATH, or remove the lines that start with `^`",
         );
     }
-    passmill_bitcode::write(module)
-        .or_else(|why| or_refuse(&why, "name another LLVM with --llvm, or write text"))
+    let records = &module.lto_records;
+    if records.summary_block.is_some() && llvm < records.llvm {
+        let message = format!("dropped the module summary, which LLVM {llvm} may not read");
+        Diagnostic::warning(message).at(Place::file(file)).emit();
+    }
+    passmill_bitcode::write(module).or_else(|why| {
+        let help = "name another LLVM with --llvm, or write text";
+        match why.is_unknown() {
+            true => or_refuse(&why, help),
+            false => Err(refusal(&why, help)),
+        }
+    })
 }
 
 /// For a module from `file` that is written as text.

@@ -55,6 +55,8 @@ pub(crate) struct Mill<'a> {
     pub(crate) stop: Option<&'a Stop>,
     pub(crate) threads: &'a Threads,
     pub(crate) observe: &'a ObserveArgs,
+    /// The bridge has no use for a module that no pass has changed.
+    pub(crate) empty_if_unchanged: bool,
 }
 
 impl Mill<'_> {
@@ -108,7 +110,9 @@ impl Mill<'_> {
             observer,
             runs_towards_stop: 0,
         };
-        runner.run(&mut session)?;
+        if !runner.run(&mut session)? && self.empty_if_unchanged {
+            return job.output.write(|_| Ok(())).map(|()| session);
+        }
 
         let write = || self.write(job, session.module());
         observer.journal.timings.time("write output", write)?;

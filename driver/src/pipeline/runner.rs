@@ -31,12 +31,13 @@ pub(super) struct Runner<'a, 'o> {
 }
 
 impl<'a> Runner<'a, '_> {
-    pub(super) fn run(mut self, session: &mut Session) -> Result<()> {
-        self.run_stages(session, &self.plan.root, &mut Vec::new())?;
+    /// Says whether any pass changed the module.
+    pub(super) fn run(mut self, session: &mut Session) -> Result<bool> {
+        let has_changed = self.run_stages(session, &self.plan.root, &mut Vec::new())?;
         if let Some(stop) = self.stop {
             stop.warn_if_missed(self.runs_towards_stop, self.input);
         }
-        Ok(())
+        Ok(has_changed)
     }
 
     /// Says whether any stage changed the module. `filters` are those of the steps around them.

@@ -2,6 +2,11 @@
 //!
 //! Only the command turns these on.
 
+#[allow(
+    unsafe_code,
+    reason = "page faults take a sixth of the time of bitcode in and out"
+)]
+mod heap;
 #[allow(unsafe_code, reason = "mapping 50 MB takes 4 ms, and copying it 50")]
 mod mapping;
 #[allow(unsafe_code, reason = "stable Rust has no other hook for running out")]
@@ -9,5 +14,6 @@ mod memory;
 #[allow(unsafe_code, reason = "plugins print through the C library")]
 pub(crate) mod stdout;
 
+pub(crate) use heap::expect_allocations;
 pub(crate) use mapping::{Mapping, allow_mapping};
 pub(crate) use memory::{Allocator, work_on};

@@ -7,6 +7,8 @@ use super::Str;
 /// They name symbols by position, among variables, functions, aliases and ifuncs in that order.
 #[derive(Clone, Debug, Default)]
 pub struct LtoRecords {
+    /// The LLVM that wrote them. An older one may not read them.
+    pub llvm: u32,
     /// The kind of block that the summary is in, if there is one.
     pub summary_block: Option<u32>,
     /// The records of that block.

@@ -36,8 +36,7 @@ pub use metadata::{
     Attachment, DebugLoc, ListCheck, Md, MdBatch, MdField, MdKind, MdName, MdNode, MdNodeData,
     NamedMetadata, NodeError,
 };
-pub(crate) use module::UseListOrder;
-pub use module::{Bodies, Dropped, Module};
+pub use module::{Bodies, Dropped, Module, UseListOrder};
 pub use result_type::TypeError;
 pub use strings::{Str, unique_name};
 pub use symbols::{

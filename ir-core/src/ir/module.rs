@@ -19,11 +19,13 @@ pub struct Module {
 
 /// A `uselistorder` directive.
 #[derive(Clone, Debug)]
-pub(crate) struct UseListOrder {
-    pub(crate) value: Value,
+pub struct UseListOrder {
+    /// Whose uses it orders.
+    pub value: Value,
     /// It is a `uselistorder_bb`, and `value` is the address of the block.
-    pub(crate) is_for_block: bool,
-    pub(crate) indexes: Box<[u32]>,
+    pub is_for_block: bool,
+    /// Where each use goes.
+    pub indexes: Box<[u32]>,
 }
 
 /// What [`Module::drop_stale_records`] dropped.
@@ -130,6 +132,11 @@ impl Module {
     /// Replaces the use-list orders for bitcode.
     pub fn set_use_orders(&mut self, orders: UseOrders) {
         self.use_orders = orders;
+    }
+
+    /// The `uselistorder` directives that text had outside the bodies.
+    pub fn use_list_directives(&self) -> &[UseListOrder] {
+        &self.use_list_orders
     }
 
     pub(crate) fn has_use_list_orders(&self) -> bool {

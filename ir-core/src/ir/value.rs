@@ -106,6 +106,13 @@ impl Value {
         }
     }
 
+    /// A kind and an index, to look it up with no branch on its kind. The kinds of instructions,
+    /// parameters, blocks and constants are 0 to 3 in that order, and metadata has higher ones.
+    #[inline]
+    pub fn slot(self) -> (usize, usize) {
+        (self.tag() as usize, self.payload())
+    }
+
     /// Whether it belongs to one body: an instruction, a parameter or a block.
     #[inline]
     pub fn is_local(self) -> bool {

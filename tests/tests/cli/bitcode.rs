@@ -1,4 +1,4 @@
-//! Bitcode in and out, through the installed LLVM.
+//! Bitcode as an output.
 
 use std::process::Command;
 
@@ -28,9 +28,14 @@ fn bitcode_comes_back_for_the_llvm_that_wrote_it() -> Result<()> {
     for (version, flags, load) in cases {
         let (llvm, project) = (need!(Llvm::find(version)), Project::new());
         compile(&project, llvm, flags)?;
-        project.ok("run in.bc --passes '' -o out.bc");
-        project.ok("run in.bc --passes '' -o text.ll");
-        project.ok("run text.ll --passes '' -o again.bc");
+        for (input, output) in [
+            ("in.bc", "out.bc"),
+            ("in.bc", "text.ll"),
+            ("text.ll", "again.bc"),
+        ] {
+            let mut command = project.command(&format!("run {input} --passes '' -o {output}"));
+            expect(0, command.env("PATH", ""));
+        }
         for output in ["out.bc", "again.bc"] {
             llvm.tool("llvm-dis")?.arg(project.path(output)).succeed()?;
             assert_has(
@@ -39,6 +44,53 @@ fn bitcode_comes_back_for_the_llvm_that_wrote_it() -> Result<()> {
             );
         }
     }
+    Ok(())
+}
+
+#[test]
+fn a_summary_and_its_hash_need_no_llvm() -> Result<()> {
+    const CLASSES: &str = "struct A { virtual int f(); }; int A::f() { return 1; }
+        int call(A *a) { return a->f(); }";
+    let (llvm, project) = (need!(Llvm::find(22)), Project::new());
+    let mut clang = llvm.tool("clang")?;
+    clang.args([
+        "-O1",
+        "-flto=thin",
+        "-fwhole-program-vtables",
+        "-fno-split-lto-unit",
+    ]);
+    clang.args(["-fvisibility=hidden", "-c", "-xc++", "-", "-o"]);
+    clang.arg(project.path("in.bc")).succeed_with(CLASSES)?;
+    let run = |status, arguments| expect(status, project.command(arguments).env("PATH", ""));
+    let summary = |name| -> Result<Vec<String>> {
+        let text = llvm
+            .tool("llvm-dis")?
+            .pipe(std::fs::read(project.path(name))?)?;
+        let entries = text.lines().filter(|line| line.starts_with('^'));
+        Ok(entries.map(str::to_owned).collect())
+    };
+    assert_eq!(run(0, "run in.bc --passes '' -o out.bc").err, "");
+    let expected = summary("in.bc")?;
+    assert_has(
+        &expected.concat(),
+        &["typeidCompatibleVTable: (name: \"_ZTS1A\""],
+    );
+    assert!(!expected[0].contains("hash: (0, 0"));
+    assert_eq!(summary("out.bc")?, expected);
+
+    let said = run(0, "run in.bc --passes '' -o out.ll").err;
+    assert_has(
+        &said,
+        &["warning: the text lacks the module summary", "llvm-dis"],
+    );
+    project.ok("run in.bc --passes '' -o whole.ll");
+    assert_has(
+        &run(1, "run whole.ll --passes '' -o no.bc").err,
+        &["no.bc: error: ", "llvm-as"],
+    );
+    assert!(!project.path("no.bc").exists());
+    project.ok("run whole.ll --passes '' -o again.bc");
+    assert_eq!(summary("again.bc")?[1..], expected[1..]);
     Ok(())
 }
 
@@ -97,7 +149,9 @@ fn a_missing_folder_for_temporary_files_is_named() -> Result<()> {
     need!(Llvm::find(22));
     let project = Project::new();
     project.write("t.ll", "; RUN: echo a | FileCheck %s\n; CHECK: a");
-    for arguments in ["run in.ll --passes '' -o out.bc", "test t.ll"] {
+    // A summary in text goes through `llvm-as`.
+    project.write("s.ll", "^0 = module: (path: \"s\", hash: (0, 0, 0, 0, 0))");
+    for arguments in ["run s.ll --passes '' --llvm 22 -o out.bc", "test t.ll"] {
         let said = expect(1, project.command(arguments).env("TMPDIR", "absent")).err;
         assert_has(&said, &["temporary file in absent", "TMPDIR"]);
     }

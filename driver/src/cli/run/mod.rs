@@ -69,7 +69,7 @@ pub(super) struct Args {
     #[command(flatten)]
     observe: ObserveArgs,
 
-    // A bridge that has been built goes on using these two with later releases.
+    // A bridge that has been built goes on using these three with later releases.
     /// Run for the bridge: inside a compiler, on one source file
     #[arg(long, hide = true)]
     bridge: bool,
@@ -77,6 +77,10 @@ pub(super) struct Args {
     /// Only print where in the optimiser the bridge is to run
     #[arg(long, hide = true)]
     bridge_position: bool,
+
+    /// Write an empty output if no pass has changed the module
+    #[arg(long, hide = true, requires = "bridge")]
+    empty_if_unchanged: bool,
 
     /// Do jobs of a batch for the passmill that started this one
     #[arg(long, hide = true)]
@@ -136,6 +140,7 @@ impl Args {
             stop: stop.as_ref(),
             threads: &self.threads,
             observe: &self.observe,
+            empty_if_unchanged: self.empty_if_unchanged,
         };
         if let Some(parent) = parent {
             return parent.serve(&mill);

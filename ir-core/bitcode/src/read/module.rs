@@ -84,13 +84,7 @@ pub(super) fn open<'a>(source: &Source<'a>, options: &ReadOptions) -> Result<Rea
         warnings.push("the debug info is dropped, because it is older than LLVM 7".to_owned());
     }
     let strings = string_table.unwrap_or_default();
-    let records = summary::read(
-        &context.stream,
-        &layout,
-        strings,
-        &module.tables,
-        &mut budget,
-    )?;
+    let records = summary::read(&context, &layout, strings, &module.tables, &mut budget)?;
     if !context.is_before_7 && summary::has_usual_order(&layout) {
         module.lto_records = records;
     } else if records.summary_block.is_some() {

@@ -2,14 +2,14 @@
 
 use passmill_ir::{LtoRecords, SummaryRecord, Tables};
 
-use super::bitstream::Stream;
+use super::context::Context;
 use super::error::{Error, Result};
 use super::layout::Layout;
 use super::limits::Budget;
 use crate::codes::{block, module, summary};
 
 pub(super) fn read(
-    stream: &Stream<'_>,
+    context: &Context<'_>,
     layout: &Layout,
     string_table: &[u8],
     tables: &Tables,
@@ -19,6 +19,7 @@ pub(super) fn read(
     let span = kinds.flat_map(|kind| layout.blocks(kind)).next();
     let own = |code| layout.records.with_code(code).next().map(Box::from);
     let mut found = LtoRecords {
+        llvm: context.llvm,
         summary_block: span.map(|span| span.kind),
         summary: Vec::new(),
         guids: own(module::GUIDS),
@@ -27,7 +28,7 @@ pub(super) fn read(
     let Some(span) = span else {
         return Ok(found);
     };
-    stream.records(span, &mut Vec::new(), |record| {
+    context.stream.records(span, &mut Vec::new(), |record| {
         let (name, fields) = match (record.code, record.fields) {
             (summary::VIRTUAL_TABLES, &[offset, size, ref rest @ ..]) => {
                 let name = (string_table.get(offset as usize..))

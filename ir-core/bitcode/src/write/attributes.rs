@@ -1,13 +1,13 @@
 //! Attributes: a group for each set at each place, and a list of groups for each function or call.
 
-use passmill_ir::schema::{AttrKind, AttrShape, Versions, packed};
+use passmill_ir::schema::{AttrKind, AttrShape, packed};
 use passmill_ir::{AttrData, AttrList, AttrSet, AttrValue, Tables, Type};
 use rustc_hash::FxHashMap;
 
 use super::bits::Operand::VbrArray;
 use super::bits::{Abbreviation, BitWriter, signed};
 use super::constants::push_range;
-use super::error::{Llvm, Result};
+use super::error::{Llvm, Result, WriteError};
 use super::numbering::Numbering;
 use crate::codes::{attribute, block};
 
@@ -47,24 +47,18 @@ pub(super) fn write(numbering: &Numbering<'_>, out: &mut BitWriter) -> Result {
         let number = groups.len() as u64 + 1;
         fields.clear();
         fields.extend([number, place]);
-        // A function's record has its alignment.
-        let is_moved = |attr: &AttrData| {
-            place == attribute::FUNCTION_PLACE && attr.kind() == Some(AttrKind::Align)
-        };
-        for attr in tables.attrs(set).filter(|attr| !is_moved(attr)) {
+        for attr in tables.attrs(set) {
             push_attribute(numbering, attr, &mut fields)?;
         }
-        if fields.len() > 2 {
-            groups.insert((place, set), number);
-            out.abbreviated(&GROUP, &fields);
-        }
+        groups.insert((place, set), number);
+        out.abbreviated(&GROUP, &fields);
     }
     out.end(open);
 
     let open = out.enter(block::ATTRIBUTE_LISTS, 2);
     for &list in lists {
         fields.clear();
-        fields.extend(places(tables, list).filter_map(|group| groups.get(&group)));
+        fields.extend(places(tables, list).map(|group| groups[&group]));
         out.record(attribute::LIST, &fields);
     }
     out.end(open);
@@ -85,7 +79,9 @@ fn push_attribute(numbering: &Numbering<'_>, attr: &AttrData, fields: &mut Vec<u
             fields.push(form);
             for text in texts {
                 if text.contains(&0) {
-                    return llvm.require(Versions::NONE, "an attribute with a zero byte");
+                    return Err(WriteError::new(
+                        "bitcode cannot hold an attribute with a zero byte",
+                    ));
                 }
                 fields.extend(text.iter().map(|&byte| u64::from(byte)).chain([0]));
             }

@@ -133,28 +133,24 @@ impl BitWriter {
         self.bytes[self.whole_bytes..][..8].copy_from_slice(&word.to_le_bytes());
     }
 
-    /// Writes `value` in chunks of `width` bits.
+    /// Writes `value` in chunks of `width` bits. It is quickest for one that needs only one.
     #[inline(always)]
     pub(super) fn vbr(&mut self, value: u64, width: u32) {
-        let (payload, more) = (width - 1, 1 << (width - 1));
-        if value < more {
-            self.bits(value, width);
-        } else if value < more << payload && 2 * width <= MAX_BITS {
-            let chunks = value >> payload << width | more | value & (more - 1);
-            self.bits(chunks, 2 * width);
-        } else {
-            self.long_vbr(value, width);
+        match value >> (width - 1) {
+            0 => self.bits(value, width),
+            _ => self.long_vbr(value, width),
         }
     }
 
     #[inline(never)]
     fn long_vbr(&mut self, mut value: u64, width: u32) {
         let more = 1 << (width - 1);
-        while value >= more {
+        while !is_short(value, width) {
             self.bits(more | value & (more - 1), width);
             value >>= width - 1;
         }
-        self.bits(value, width);
+        let (chunks, len) = short_vbr(value, width);
+        self.bits(chunks, len);
     }
 
     /// Writes zeros up to the next word.
@@ -282,11 +278,16 @@ impl BitWriter {
     /// Writes a record with no abbreviation, whose last fields are the bytes of `text`.
     #[inline]
     pub(super) fn record_with_text(&mut self, code: u32, fields: &[u64], text: &[u8]) {
-        self.id(abbreviation::UNABBREVIATED);
-        self.vbr(code.into(), 6);
-        self.vbr((fields.len() + text.len()) as u64, 6);
-        fields.iter().for_each(|&field| self.vbr(field, 6));
-        text.iter().for_each(|&byte| self.vbr(byte.into(), 6));
+        let mut batch = Batch::new(self, abbreviation::UNABBREVIATED);
+        batch.vbr(code.into(), 6);
+        batch.vbr((fields.len() + text.len()) as u64, 6);
+        for &field in fields {
+            batch.vbr(field, 6);
+        }
+        for &byte in text {
+            batch.vbr(byte.into(), 6);
+        }
+        batch.flush();
     }
 
     /// Writes a record with an abbreviation, or with none if that cannot store it.
@@ -321,24 +322,29 @@ impl BitWriter {
 
     #[inline(always)]
     fn fields(&mut self, id: u32, operands: &[Operand], fields: &[u64]) {
-        self.id(id);
+        let mut batch = Batch::new(self, id);
         for (position, operand) in operands.iter().enumerate() {
             let rest = &fields[position..];
             match *operand {
                 Operand::Literal(_) => {}
-                Operand::Fixed(width) => self.bits(rest[0], width),
-                Operand::Vbr(width) => self.vbr(rest[0], width),
+                Operand::Fixed(width) => batch.bits(rest[0], width),
+                Operand::Vbr(width) => batch.vbr(rest[0], width),
                 Operand::FixedArray(width) => {
-                    self.vbr(rest.len() as u64, 6);
-                    rest.iter().for_each(|&field| self.bits(field, width));
+                    batch.vbr(rest.len() as u64, 6);
+                    for &field in rest {
+                        batch.bits(field, width);
+                    }
                 }
                 Operand::VbrArray(width) => {
-                    self.vbr(rest.len() as u64, 6);
-                    rest.iter().for_each(|&field| self.vbr(field, width));
+                    batch.vbr(rest.len() as u64, 6);
+                    for &field in rest {
+                        batch.vbr(field, width);
+                    }
                 }
                 Operand::Char6Array | Operand::Blob => unreachable!("these hold no numbers"),
             }
         }
+        batch.flush();
     }
 
     #[inline(always)]
@@ -348,6 +354,76 @@ impl BitWriter {
             self.bits(chunk.iter().rev().fold(0, join), chunk.len() as u32 * width);
         }
     }
+}
+
+/// The fields of a record, gathered in a register. Most records take one store.
+struct Batch<'a> {
+    out: &'a mut BitWriter,
+    word: u64,
+    len: u32,
+}
+
+impl<'a> Batch<'a> {
+    #[inline(always)]
+    fn new(out: &'a mut BitWriter, id: u32) -> Self {
+        Self {
+            word: id.into(),
+            len: out.id_width,
+            out,
+        }
+    }
+
+    #[inline(always)]
+    fn bits(&mut self, value: u64, width: u32) {
+        if self.len + width > MAX_BITS {
+            self.flush();
+        }
+        self.word |= value << self.len;
+        self.len += width;
+    }
+
+    #[inline(always)]
+    fn vbr(&mut self, value: u64, width: u32) {
+        if is_short(value, width) {
+            let (chunks, len) = short_vbr(value, width);
+            self.bits(chunks, len);
+        } else {
+            self.flush();
+            self.out.long_vbr(value, width);
+        }
+    }
+
+    #[inline(always)]
+    fn flush(&mut self) {
+        self.out.bits(self.word, self.len);
+        (self.word, self.len) = (0, 0);
+    }
+}
+
+/// How many chunks of `width` bits [`short_vbr`] can make.
+#[inline(always)]
+fn short_chunks(width: u32) -> u32 {
+    if 4 * width <= MAX_BITS { 4 } else { 1 }
+}
+
+#[inline(always)]
+fn is_short(value: u64, width: u32) -> bool {
+    value >> (short_chunks(width) * (width - 1)) == 0
+}
+
+/// The chunks of a value, and their bits. There is no branch, since no processor can foresee how
+/// far back an operand is.
+#[inline(always)]
+fn short_vbr(value: u64, width: u32) -> (u64, u32) {
+    let (mut chunks, mut len) = (value, width);
+    for gap in (1..short_chunks(width)).map(|count| count * width - 1) {
+        // Adding the higher bits to themselves moves them up by one.
+        let higher = chunks >> gap << gap;
+        let has_more = higher != 0;
+        chunks += higher + (u64::from(has_more) << gap);
+        len += u32::from(has_more) * width;
+    }
+    (chunks, len)
 }
 
 const NOT_CHAR6: u8 = 64;

@@ -177,7 +177,13 @@ impl ConstantWriter<'_> {
     fn aggregate(&mut self, ty: Type, members: &[Const]) {
         let tables = self.numbering.tables;
         if members.is_empty() {
-            return self.out.abbreviated(&NULL, &[]);
+            // The same value, as LLVM's text reader spells it.
+            let code = match tables.type_kind(ty) {
+                TypeKind::Array { .. } if self.numbering.llvm.is_at_least(20) => constant::POISON,
+                TypeKind::Array { .. } => constant::UNDEF,
+                _ => constant::NULL,
+            };
+            return self.out.record(code, &[]);
         }
         if !is_data(tables, ty, members) {
             self.values(members);
@@ -358,7 +364,7 @@ impl ConstantWriter<'_> {
                 push_range(&mut self.fields, width, &words(start), &words(end));
                 constant::INRANGE_GEP
             }
-            None if llvm.is_at_least(19) => {
+            None if !(expr.flags - Flags::INBOUNDS).is_empty() => {
                 self.fields.push(flags);
                 constant::GEP
             }

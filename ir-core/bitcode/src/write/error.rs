@@ -9,15 +9,20 @@ const MAX_CONVENTION: u32 = crate::codes::call::CONVENTION_MASK as u32;
 
 /// The module has something that its LLVM's bitcode cannot hold.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct WriteError(Box<str>);
+#[error("{}", .0.0)]
+pub struct WriteError(Box<(String, bool)>);
 
 pub(super) type Result<T = ()> = std::result::Result<T, WriteError>;
 
 impl WriteError {
+    /// Whether it is something that no known LLVM has, so that a fork's tools may write it.
+    pub fn is_unknown(&self) -> bool {
+        self.0.1
+    }
+
     #[cold]
     pub(super) fn new(message: impl Display) -> Self {
-        Self(message.to_string().into())
+        Self(Box::new((message.to_string(), false)))
     }
 
     /// For what the verifier would have refused.
@@ -79,7 +84,7 @@ impl Llvm {
         let message = format!("the bitcode of LLVM {version} cannot hold {what}");
         match versions.meets(Versions::until(Versions::NEWEST)) {
             true => WriteError::new(format_args!("{message}, which needs {versions}")),
-            false => WriteError::new(message),
+            false => WriteError(Box::new((message, true))),
         }
     }
 }

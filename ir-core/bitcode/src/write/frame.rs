@@ -106,7 +106,7 @@ pub(super) fn assemble(
 ) -> Result<Vec<Vec<u8>>> {
     let mut offset = (head.out.position() / 8) as usize + metadata.len();
     let mut tail = BitWriter::new(MODULE_ID_WIDTH);
-    summary::write(numbering.module, &mut head.strings, &mut tail);
+    summary::write(numbering, &mut head.strings, &mut tail);
     let summary_size = (tail.position() / 8) as usize;
     let index = tail.enter(block::VALUE_NAMES, 4);
     tail.define(&INDEX_ENTRY);
@@ -118,7 +118,7 @@ pub(super) fn assemble(
         offset += run.bytes.len();
     }
     tail.end(index);
-    if let Some(hash) = &numbering.module.lto_records.hash {
+    if let Some(hash) = numbering.lto_records().and_then(|it| it.hash.as_ref()) {
         tail.record(module::HASH, hash);
     }
     tail.end_mark();

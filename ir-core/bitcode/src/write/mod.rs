@@ -28,7 +28,7 @@ pub use error::WriteError;
 use bits::BitWriter;
 use error::{Llvm, Result};
 use frame::{Head, MODULE_ID_WIDTH};
-use numbering::{Numbering, Survey};
+use numbering::{Dangling, Numbering, Survey};
 
 /// The fewest instructions and nodes that are worth a thread.
 const RUN_SIZE: usize = 4096;
@@ -86,8 +86,11 @@ pub fn write(module: &Module) -> std::result::Result<Bitcode, WriteError> {
     }
     let bodies = module.bodies.in_order(&module.tables);
     let (runs, is_parallel) = share_out(&bodies, module.tables.md_node_count());
-    let surveys = map(is_parallel, &runs, |run| Survey::of(module, run.bodies));
-    let numbering = Numbering::new(module, llvm, surveys)?;
+    let dangling = Dangling::of(module);
+    let surveys = map(is_parallel, &runs, |run| {
+        Survey::of(module, &dangling, run.bodies)
+    });
+    let numbering = Numbering::new(module, llvm, dangling, surveys)?;
 
     let write_bodies = || map(is_parallel, &runs, |run| body::write_run(&numbering, run));
     let write_shared = || {
@@ -106,6 +109,7 @@ fn blocks_before_bodies(numbering: &Numbering<'_>) -> Result<Vec<u8>> {
     let mut out = BitWriter::new(MODULE_ID_WIDTH);
     numbering.metadata.write_module_block(numbering, &mut out)?;
     let orders = numbering.module.use_orders().iter();
+    let orders = orders.chain(numbering.directives.after(None));
     use_orders::write(&mut out, orders, |value| numbering.defined_constant(value));
     Ok(out.finish())
 }

@@ -2,13 +2,13 @@
 //!
 //! Symbols are numbered as LLVM numbers them, so its records hold as they are.
 
-use passmill_ir::Module;
-
 use super::bits::BitWriter;
+use super::numbering::Numbering;
 
 /// Writes the block, if there is one. The names in it are added to the string table.
-pub(super) fn write(module: &Module, strings: &mut Vec<u8>, out: &mut BitWriter) {
-    let Some(block) = module.lto_records.summary_block else {
+pub(super) fn write(numbering: &Numbering<'_>, strings: &mut Vec<u8>, out: &mut BitWriter) {
+    let module = numbering.module;
+    let Some(block) = numbering.lto_records().and_then(|it| it.summary_block) else {
         return;
     };
     let open = out.enter(block, 2);

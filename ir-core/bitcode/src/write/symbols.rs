@@ -4,7 +4,7 @@ use passmill_ir::schema::packed::CODE_MODELS;
 use passmill_ir::schema::{AttrKind, Feature};
 use passmill_ir::{
     Align, Assembly, AttrValue, Comdat, Const, FunctionData, Str, Symbol, SymbolData, SymbolKind,
-    VariableData,
+    Tables, VariableData,
 };
 
 use super::bits::BitWriter;
@@ -71,7 +71,11 @@ impl SymbolWriter<'_> {
             .asm
             .iter()
             .try_for_each(|block| self.assembly(block))?;
-        if let Some(guids) = &self.numbering.module.lto_records.guids {
+        if let Some(guids) = self
+            .numbering
+            .lto_records()
+            .and_then(|it| it.guids.as_ref())
+        {
             self.out.record(module::GUIDS, guids);
         }
         Ok(())
@@ -128,7 +132,7 @@ impl SymbolWriter<'_> {
                 self.out,
                 &mut self.sections,
                 module::SECTION_NAME,
-                data.section,
+                section(tables, data),
             ),
             comdat: self.comdats.number_or_zero(comdat),
             attrs: (self.numbering.attr_lists).number_or_zero(Some(attributes_of(tables, symbol))),
@@ -195,7 +199,7 @@ impl SymbolWriter<'_> {
         is_declaration: bool,
     ) -> Result {
         let Numbering { tables, llvm, .. } = *self.numbering;
-        if data.address_space != 0 {
+        if data.address_space != 0 && data.address_space != tables.header.program_address_space() {
             llvm.require_feature(Feature::FunctionAddressSpace)?;
         }
         if function.preferred_align.is_some() {
@@ -303,6 +307,16 @@ fn name_number(
         list.insert(name);
     }
     list.number_or_zero(name)
+}
+
+/// A symbol's section. LLVM's text reader takes the spaces out of one name, which linkers look for.
+fn section(tables: &Tables, data: &SymbolData) -> Option<Str> {
+    let name = tables.bytes(data.section?);
+    if data.variable().is_none() || !name.starts_with(b"__DATA, __objc_catlist") {
+        return data.section;
+    }
+    let parts = name.split(|&byte| byte == b',').map(<[u8]>::trim_ascii);
+    Some(tables.intern(parts.collect::<Vec<_>>().join(&b',')))
 }
 
 /// Without the zeros at the end, which every reader supplies.

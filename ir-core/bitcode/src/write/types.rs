@@ -3,7 +3,7 @@
 use passmill_ir::schema::{Feature, TypeForm, Versions};
 use passmill_ir::{StructBody, Type, TypeKind};
 
-use super::bits::Operand::{Char6Array, Fixed, FixedArray, Vbr, VbrArray};
+use super::bits::Operand::{Char6Array, Fixed, FixedArray, Vbr};
 use super::bits::{Abbreviation, BitWriter, is_char6};
 use super::error::Result;
 use super::numbering::Numbering;
@@ -13,26 +13,30 @@ const NAME: Abbreviation<'_> = Abbreviation::new(0, types::NAME, &[FixedArray(8)
 const CHAR6_NAME: Abbreviation<'_> = Abbreviation::new(1, types::NAME, &[Char6Array]);
 const POINTER: Abbreviation<'_> = Abbreviation::new(2, types::POINTER, &[Vbr(7), Vbr(2)]);
 const ARRAY: Abbreviation<'_> = Abbreviation::new(3, types::ARRAY, &[Vbr(8), Vbr(6)]);
-const LIST: &[super::bits::Operand] = &[Fixed(1), VbrArray(6)];
-const FUNCTION: Abbreviation<'_> = Abbreviation::new(4, types::FUNCTION, LIST);
-const LITERAL_STRUCT: Abbreviation<'_> = Abbreviation::new(5, types::LITERAL_STRUCT, LIST);
-const NAMED_STRUCT: Abbreviation<'_> = Abbreviation::new(6, types::NAMED_STRUCT, LIST);
 
 pub(super) fn write(numbering: &Numbering<'_>, out: &mut BitWriter) -> Result {
     let open = out.enter(block::TYPES, 4);
+    let count = numbering.types.items().len() as u64;
+    let list = [Fixed(1), FixedArray((count | 1).ilog2() + 1)];
+    let function = Abbreviation::new(4, types::FUNCTION, &list);
+    let literal_struct = Abbreviation::new(5, types::LITERAL_STRUCT, &list);
+    let named_struct = Abbreviation::new(6, types::NAMED_STRUCT, &list);
     out.define_all(&[
         NAME,
         CHAR6_NAME,
         POINTER,
         ARRAY,
-        FUNCTION,
-        LITERAL_STRUCT,
-        NAMED_STRUCT,
+        function,
+        literal_struct,
+        named_struct,
     ]);
-    out.record(types::COUNT, &[numbering.types.items().len() as u64]);
+    out.record(types::COUNT, &[count]);
     let mut writer = TypeWriter {
         numbering,
         out,
+        function,
+        literal_struct,
+        named_struct,
         fields: Vec::new(),
     };
     (numbering.types.items().iter()).try_for_each(|&ty| writer.ty(ty))?;
@@ -43,6 +47,9 @@ pub(super) fn write(numbering: &Numbering<'_>, out: &mut BitWriter) -> Result {
 struct TypeWriter<'a> {
     numbering: &'a Numbering<'a>,
     out: &'a mut BitWriter,
+    function: Abbreviation<'a>,
+    literal_struct: Abbreviation<'a>,
+    named_struct: Abbreviation<'a>,
     fields: Vec<u64>,
 }
 
@@ -75,20 +82,20 @@ impl TypeWriter<'_> {
                 let fields = [len.into(), number(element), 1];
                 (self.out).record(types::VECTOR, &fields[..2 + usize::from(scalable)]);
             }
-            TypeKind::Struct(ref body) => self.struct_body(&LITERAL_STRUCT, body),
+            TypeKind::Struct(ref body) => self.struct_body(self.literal_struct, body),
             TypeKind::Named(_) => {
                 if let Some(name) = tables.struct_name(ty) {
                     self.name(tables.bytes(name));
                 }
                 match tables.struct_body(ty) {
-                    Some(body) => self.struct_body(&NAMED_STRUCT, body),
+                    Some(body) => self.struct_body(self.named_struct, body),
                     None => self.out.record(types::OPAQUE, &[0]),
                 }
             }
             TypeKind::Function(ref signature) => {
                 let start = [signature.variadic.into(), number(signature.result)];
                 self.set_fields(&start, &signature.params);
-                self.out.abbreviated(&FUNCTION, &self.fields);
+                self.out.abbreviated(&self.function, &self.fields);
             }
             TypeKind::Target {
                 name,
@@ -135,9 +142,9 @@ impl TypeWriter<'_> {
         }
     }
 
-    fn struct_body(&mut self, abbreviation: &Abbreviation<'_>, body: &StructBody) {
+    fn struct_body(&mut self, abbreviation: Abbreviation<'_>, body: &StructBody) {
         self.set_fields(&[body.packed.into()], &body.fields);
-        self.out.abbreviated(abbreviation, &self.fields);
+        self.out.abbreviated(&abbreviation, &self.fields);
     }
 
     fn set_fields(&mut self, start: &[u64], types: &[Type]) {

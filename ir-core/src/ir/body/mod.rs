@@ -169,11 +169,9 @@ impl Body {
         self.cfg_edits
     }
 
-    /// The `uselistorder` directives of its parameters, blocks and instructions.
-    pub fn local_use_list_orders(&self) -> impl Iterator<Item = (Value, &[u32])> {
-        let orders = self.use_list_orders.iter();
-        let local = orders.filter(|order| order.value.is_local());
-        local.map(|order| (order.value, &*order.indexes))
+    /// The `uselistorder` directives that the body had in text.
+    pub fn use_list_directives(&self) -> &[UseListOrder] {
+        &self.use_list_orders
     }
 
     /// The size of a table that is indexed by instruction.

@@ -133,8 +133,7 @@ fn read_pieces(pieces: &Pieces<'_>, options: &ReadOptions) -> Result<Parsed> {
 }
 
 fn needs_typed_pointers(dialect: &Dialect) -> bool {
-    let opaque = TypeForm::Pointer.versions();
-    !opaque.contains(dialect.min_llvm) && !dialect.some_read(opaque)
+    !dialect.some_read(TypeForm::Pointer.versions())
 }
 
 fn read_as(pieces: &Pieces<'_>, pointer_mode: PointerMode, llvm: Option<u32>) -> Result<Parsed> {

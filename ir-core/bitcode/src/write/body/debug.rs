@@ -9,7 +9,6 @@ use crate::codes::{block, metadata};
 use crate::write::bits::Operand::Vbr;
 use crate::write::bits::{Abbreviation, OpenBlock};
 use crate::write::error::Result;
-use crate::write::numbering::or_undef;
 
 const ONE_ATTACHMENT: Abbreviation<'_> =
     Abbreviation::new(0, metadata::ATTACHMENT, &[Vbr(7), Vbr(3), Vbr(7)]);
@@ -39,7 +38,7 @@ impl BodyWriter<'_> {
                 if let Some(value) = self.wrapped(operand) {
                     let number = self.define_value(value);
                     if let Some(wrapper) = operand.as_inst() {
-                        self.inst_numbers[wrapper.index()] = number;
+                        self.set_number(wrapper, number);
                     }
                 } else if let Some(list) = body.as_metadata_wrapper(operand) {
                     self.define_list(list)?;
@@ -67,7 +66,11 @@ impl BodyWriter<'_> {
     }
 
     fn live(&self, value: Value) -> Value {
-        let live = |constant| or_undef(self.numbering.module, constant).into();
+        let live = |constant| {
+            (self.numbering.dangling)
+                .or_undef(self.numbering.tables, constant)
+                .into()
+        };
         value.as_const().map_or(value, live)
     }
 
@@ -76,7 +79,7 @@ impl BodyWriter<'_> {
     fn simple_value(&self, inst: Inst) -> Option<Value> {
         let first = self.body.operands(inst).first();
         let value = self.wrapped(*first.filter(|_| self.body.opcode(inst) == Opcode::DbgValue)?)?;
-        (self.number(value) < self.inst_numbers[inst.index()]).then_some(value)
+        (self.number(value) < self.number(inst.into())).then_some(value)
     }
 
     fn define_value(&mut self, value: Value) -> u32 {
@@ -96,7 +99,8 @@ impl BodyWriter<'_> {
         let fields: Vec<u64> = values
             .map(|&value| self.define_value(self.live(value)).into())
             .collect();
-        self.inst_numbers[list.index()] = self.define(metadata::ARG_LIST, &fields);
+        let number = self.define(metadata::ARG_LIST, &fields);
+        self.set_number(list, number);
         Ok(())
     }
 
@@ -107,13 +111,19 @@ impl BodyWriter<'_> {
         self.locals.next - 1
     }
 
-    pub(super) fn metadata_number(&self, metadata: Md) -> u32 {
-        match metadata {
-            Md::Const(constant) => {
+    fn set_number(&mut self, wrapper: Inst, number: u32) {
+        let (kind, index) = Value::from(wrapper).slot();
+        self.numbers[kind][index] = number;
+    }
+
+    pub(super) fn metadata_number(&self, value: Value) -> u32 {
+        match value.kind() {
+            ValueKind::Metadata(Md::Const(constant)) => {
                 let number = self.number(self.live(constant.into()));
                 self.locals.numbers.get(&number).copied().unwrap_or(0)
             }
-            _ => self.metadata.number(metadata),
+            ValueKind::Metadata(metadata) => self.metadata.number(metadata),
+            _ => unreachable!("the other kinds have tables"),
         }
     }
 

@@ -268,7 +268,7 @@ impl BodyWriter<'_> {
         let space = self.numbering.tables.address_space(data.ty).unwrap_or(0);
         if space != self.alloca_space {
             let what = "an 'alloca' outside the data layout's address space";
-            self.numbering.llvm.require(Versions::since(14), what)?;
+            self.numbering.llvm.require(Versions::since(15), what)?;
             self.push(space);
         }
         self.emit(&ALLOCA);

@@ -5,7 +5,7 @@ mod debug;
 mod instructions;
 mod names;
 
-use passmill_ir::{Body, Flags, Inst, Opcode, Type, Value, ValueKind};
+use passmill_ir::{Body, Flags, Inst, Opcode, Type, Value};
 
 use super::Run;
 use super::bits::{Abbreviation, BitWriter};
@@ -41,8 +41,12 @@ pub(super) fn write_run(numbering: &Numbering<'_>, run: &Run<'_>) -> Result<Enco
         metadata: &numbering.metadata,
         locals: debug::LocalMetadata::default(),
         fields: Vec::new(),
-        inst_numbers: Vec::new(),
-        block_numbers: Vec::new(),
+        numbers: [
+            Vec::new(),
+            Vec::new(),
+            Vec::new(),
+            numbering.constant_numbers().to_vec(),
+        ],
         first_arg: numbering.value_count(),
         next_value: 0,
         metadata_users: Vec::new(),
@@ -74,9 +78,8 @@ struct BodyWriter<'a> {
     locals: debug::LocalMetadata,
     /// The record that is being made.
     fields: Vec<u64>,
-    /// By slot: a result's number as a value, or a wrapper's as metadata.
-    inst_numbers: Vec<u32>,
-    block_numbers: Vec<u32>,
+    /// By [`Value::slot`]. For a wrapper it has the number as metadata.
+    numbers: [Vec<u32>; 4],
     first_arg: u32,
     /// The number that the next result gets.
     next_value: u32,
@@ -129,23 +132,24 @@ impl BodyWriter<'_> {
     /// Numbers results and blocks, finds what the body's inner blocks list, and counts the blocks.
     fn number_values(&mut self) -> u32 {
         let body = self.body;
-        self.inst_numbers.clear();
-        self.inst_numbers.resize(body.inst_slots(), 0);
-        self.block_numbers.clear();
-        self.block_numbers.resize(body.block_slots(), 0);
+        let [insts, args, blocks, _] = &mut self.numbers;
+        insts.resize(body.inst_slots(), 0);
+        blocks.resize(body.block_slots(), 0);
+        args.clear();
+        args.extend((self.first_arg..).take(body.args().len()));
         self.metadata_users.clear();
         self.attached.clear();
         self.named.clear();
         let mut next_value = self.first_arg + body.args().len() as u32;
         let (mut block_count, mut position) = (0, 0);
         for block in body.blocks() {
-            self.block_numbers[block.index()] = block_count;
+            blocks[block.index()] = block_count;
             block_count += 1;
             for inst in body.block_insts(block) {
                 let data = body.inst(inst);
-                self.inst_numbers[inst.index()] = next_value;
+                insts[inst.index()] = next_value;
                 next_value += u32::from(data.ty != Type::VOID);
-                if takes_metadata(body, inst) {
+                if self.numbering.wraps_values && takes_metadata(body, inst) {
                     self.metadata_users.push(inst);
                 }
                 if !body.attachments(inst).is_empty() {
@@ -177,22 +181,10 @@ impl BodyWriter<'_> {
     /// The number of a value. Blocks and metadata are numbered apart.
     #[inline(always)]
     fn number(&self, value: Value) -> u32 {
-        if let Some(inst) = value.as_inst() {
-            self.inst_numbers[inst.index()]
-        } else if let Some(constant) = value.as_const() {
-            self.numbering.constant(constant)
-        } else if let Some(arg) = value.as_arg() {
-            self.first_arg + arg.index() as u32
-        } else {
-            self.other_number(value)
-        }
-    }
-
-    fn other_number(&self, value: Value) -> u32 {
-        match value.kind() {
-            ValueKind::Block(block) => self.block_numbers[block.index()],
-            ValueKind::Metadata(metadata) => self.metadata_number(metadata),
-            _ => unreachable!("the caller takes the other kinds"),
+        let (kind, index) = value.slot();
+        match self.numbers.get(kind) {
+            Some(table) => table[index],
+            None => self.metadata_number(value),
         }
     }
 
@@ -228,10 +220,7 @@ impl BodyWriter<'_> {
 
     #[inline(always)]
     fn block(&mut self, block: Value) {
-        self.push(match block.as_block() {
-            Some(block) => self.block_numbers[block.index()],
-            None => self.number(block),
-        });
+        self.push(self.number(block));
     }
 
     fn blocks(&mut self, blocks: &[Value]) {

@@ -44,10 +44,12 @@ impl BodyWriter<'_> {
         }
     }
 
-    /// For a local value, an order in text means what it does in bitcode.
     pub(super) fn use_list_orders(&mut self) {
         let body = self.body;
-        let orders = body.use_orders().iter().chain(body.local_use_list_orders());
+        let directives = body.use_list_directives().iter();
+        let orders = (body.use_orders().iter())
+            .chain(directives.map(|order| (order.value, &*order.indexes)))
+            .chain(self.numbering.directives.after(Some(body.function())));
         let mut out = std::mem::replace(&mut self.out, BitWriter::new(0));
         use_orders::write(&mut out, orders, |value| match value.is_local() {
             true => Some(self.number(value)),

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::Metadata;
 use super::debug::Layouts;
 use crate::write::error::Llvm;
-use crate::write::numbering::is_dangling;
+use crate::write::numbering::Dangling;
 
 /// The nodes and strings that a run of bodies uses, in the order of their first use.
 #[derive(Default)]
@@ -60,6 +60,7 @@ const MET: u32 = u32::MAX;
 /// cycles go through distinct nodes, which can wait, so these are put off.
 struct Walk<'a> {
     module: &'a Module,
+    dangling: &'a Dangling,
     metadata: Metadata,
     /// The nodes that are being visited, each with how many `operands` belong to those before it.
     path: Vec<(MdNode, usize)>,
@@ -71,10 +72,16 @@ struct Walk<'a> {
 
 impl Metadata {
     /// Numbers what `surveys`, the named metadata and the symbols' attachments reach.
-    pub(in crate::write) fn new(module: &Module, llvm: Llvm, surveys: Vec<Survey>) -> Self {
+    pub(in crate::write) fn new(
+        module: &Module,
+        llvm: Llvm,
+        dangling: &Dangling,
+        surveys: Vec<Survey>,
+    ) -> Self {
         let tables = &module.tables;
         let mut walk = Walk {
             module,
+            dangling,
             metadata: Self {
                 layouts: Layouts::new(llvm),
                 lists: ListCheck::default(),
@@ -123,7 +130,7 @@ impl Walk<'_> {
             }
             Md::Const(constant)
                 if !metadata.constant_places.contains_key(&constant)
-                    && !is_dangling(self.module, constant) =>
+                    && !self.dangling.contains(constant) =>
             {
                 metadata.constants.push(constant);
                 let place = metadata.constants.len() as u32;

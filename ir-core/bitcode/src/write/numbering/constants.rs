@@ -248,9 +248,14 @@ fn spell_out_splat(tables: &Tables, ty: Type, element: Const) -> Result<Const> {
 /// The value of `extractvalue` or `insertvalue`, which LLVM also folds as it reads them.
 fn fold(tables: &Tables, expr: &ConstExpr) -> Option<Const> {
     let member = |aggregate, &index: &u32| tables.const_member(aggregate, index.into());
+    let aggregate = *expr.operands.first()?;
+    let aggregate = match tables.const_kind(aggregate) {
+        ConstKind::Expr(inner) if !inner.indices.is_empty() => fold(tables, inner)?,
+        _ => aggregate,
+    };
     match *expr.operands {
-        [aggregate] => expr.indices.iter().try_fold(aggregate, member),
-        [aggregate, value] => with_member(tables, aggregate, &expr.indices, value),
+        [_] => expr.indices.iter().try_fold(aggregate, member),
+        [_, value] => with_member(tables, aggregate, &expr.indices, value),
         _ => None,
     }
 }
@@ -268,28 +273,4 @@ fn with_member(tables: &Tables, aggregate: Const, path: &[u32], value: Const) ->
     let member = members.get_mut(index as usize)?;
     *member = with_member(tables, *member, rest, value)?;
     Some(tables.intern_const(ty, ConstKind::Aggregate(members)))
-}
-
-/// Whether a constant names something that was erased, as only metadata may.
-pub(in crate::write) fn is_dangling(module: &Module, constant: Const) -> bool {
-    match *module.tables.const_kind(constant) {
-        ConstKind::Symbol(symbol) => module.tables.is_erased_symbol(symbol),
-        ConstKind::BlockAddress { function, block } => {
-            let body = module.bodies.get(function);
-            !body.is_some_and(|body| body.has_block(block))
-        }
-        ref kind => {
-            let mut operands = kind.operands().iter();
-            operands.any(|&operand| is_dangling(module, operand))
-        }
-    }
-}
-
-/// What is written for a constant that an instruction has as metadata.
-pub(in crate::write) fn or_undef(module: &Module, constant: Const) -> Const {
-    let tables = &module.tables;
-    match is_dangling(module, constant) {
-        true => tables.const_undef(tables.const_type(constant)),
-        false => constant,
-    }
 }

@@ -2,22 +2,27 @@
 
 mod block_addresses;
 mod constants;
+mod dangling;
 mod survey;
 mod tally;
 mod types;
 
+use passmill_ir::schema::AttrKind;
 use passmill_ir::{
-    AttrList, AttrPlace, Const, Details, Module, Str, Symbol, SymbolKind, Tables, Type, Value,
+    AttrList, AttrPlace, Const, Details, LtoRecords, Module, Str, Symbol, SymbolKind, Tables, Type,
+    Value,
 };
 use rustc_hash::FxHashMap;
 
-pub(super) use constants::{is_dangling, is_data, or_undef};
+pub(super) use constants::is_data;
+pub(super) use dangling::Dangling;
 pub(super) use survey::{Survey, takes_metadata};
 pub(super) use tally::List;
 
 use super::attributes;
 use super::error::{Llvm, Result};
 use super::metadata::Metadata;
+use super::use_orders::Directives;
 use crate::codes::names;
 use constants::{Collector, Constants};
 use tally::Tally;
@@ -40,13 +45,22 @@ pub(super) struct Numbering<'a> {
     pub(super) bundle_tags: List<Str>,
     pub(super) sync_scopes: List<Str>,
     pub(super) metadata: Metadata,
+    /// Whether any instruction has a value as metadata.
+    pub(super) wraps_values: bool,
+    pub(super) dangling: Dangling,
+    pub(super) directives: Directives<'a>,
     /// For each function, the numbers of the others that hold an address of one of its blocks.
     pub(super) block_address_users: FxHashMap<Symbol, Vec<u64>>,
 }
 
 impl<'a> Numbering<'a> {
     /// `surveys` are those of all the bodies, in order.
-    pub(super) fn new(module: &'a Module, llvm: Llvm, surveys: Vec<Survey>) -> Result<Self> {
+    pub(super) fn new(
+        module: &'a Module,
+        llvm: Llvm,
+        dangling: Dangling,
+        surveys: Vec<Survey>,
+    ) -> Result<Self> {
         let tables = &*module.tables;
         let mut symbols: Vec<_> = tables.symbols().collect();
         symbols.sort_by_cached_key(|&symbol| match tables.symbol(symbol).kind {
@@ -72,13 +86,14 @@ impl<'a> Numbering<'a> {
         }
 
         let metadata_surveys = surveys.into_iter().map(|survey| {
+            all.wraps_values |= survey.wraps_values;
             all.types.append(&survey.types);
             all.constants.append(&survey.constants);
             all.details.append(&survey.details);
             all.attachment_kinds.append(&survey.attachment_kinds);
             survey.metadata
         });
-        let metadata = Metadata::new(module, llvm, metadata_surveys.collect());
+        let metadata = Metadata::new(module, llvm, &dangling, metadata_surveys.collect());
         (metadata.constants().iter()).try_for_each(|&root| constants.add(root))?;
         constants.add_operands(&all.constants)?;
         constants.note_types(&mut all.types);
@@ -107,6 +122,9 @@ impl<'a> Numbering<'a> {
             tables,
             llvm,
             block_address_users: block_addresses::users(module, &symbols, &constants.order),
+            wraps_values: all.wraps_values,
+            dangling,
+            directives: Directives::of(module, &symbols),
             constants,
             symbols,
             symbol_numbers,
@@ -117,6 +135,11 @@ impl<'a> Numbering<'a> {
             sync_scopes,
             metadata,
         })
+    }
+
+    /// The summary and the hash, unless they are from a newer LLVM.
+    pub(super) fn lto_records(&self) -> Option<&'a LtoRecords> {
+        Some(&self.module.lto_records).filter(|records| self.llvm.is_at_least(records.llvm))
     }
 
     /// How many values the module has, and so the number of a body's first.
@@ -133,6 +156,11 @@ impl<'a> Numbering<'a> {
     #[inline]
     pub(super) fn constant(&self, constant: Const) -> u32 {
         self.constants.numbers.get(constant)
+    }
+
+    /// The same by the constants' indices.
+    pub(super) fn constant_numbers(&self) -> &[u32] {
+        self.constants.numbers.as_slice()
     }
 
     /// The number of a symbol's address, or of another constant that the records use.
@@ -165,7 +193,15 @@ impl<'a> Numbering<'a> {
 /// A symbol's attributes. A variable's are stored as those of a function are.
 pub(super) fn attributes_of(tables: &Tables, symbol: Symbol) -> AttrList {
     match &tables.symbol(symbol).kind {
-        SymbolKind::Function(function) => function.attrs,
+        SymbolKind::Function(function) => {
+            let own = tables.attrs_at(function.attrs, AttrPlace::Function);
+            if !tables.has_attr(own, AttrKind::Align) {
+                return function.attrs;
+            }
+            // The function's record has its alignment.
+            let rest = tables.filter_attrs(own, |attr| attr.kind() != Some(AttrKind::Align));
+            tables.with_attrs_at(function.attrs, AttrPlace::Function, rest)
+        }
         SymbolKind::Variable(variable) if variable.attrs != Default::default() => {
             tables.with_attrs_at(AttrList::EMPTY, AttrPlace::Function, variable.attrs)
         }

@@ -1,8 +1,10 @@
 //! What the bodies use of the module's tables.
 
-use passmill_ir::{Attachment, Body, Const, Details, Inst, Md, Module, Str, Type, ValueKind};
+use passmill_ir::{
+    Attachment, Body, Const, Details, Inst, Md, MdNode, Module, Str, Type, ValueKind,
+};
 
-use super::constants::or_undef;
+use super::Dangling;
 use super::tally::Tally;
 use crate::write::metadata;
 
@@ -14,26 +16,30 @@ pub(in crate::write) struct Survey {
     pub(super) details: Tally<Details>,
     pub(super) attachment_kinds: Tally<Str>,
     pub(super) metadata: metadata::Survey,
+    pub(super) wraps_values: bool,
+    last_location: Option<MdNode>,
 }
 
 impl Survey {
-    pub(in crate::write) fn of(module: &Module, bodies: &[&Body]) -> Self {
+    pub(in crate::write) fn of(module: &Module, dangling: &Dangling, bodies: &[&Body]) -> Self {
         let mut survey = Self::default();
-        bodies.iter().for_each(|body| survey.body(module, body));
+        bodies
+            .iter()
+            .for_each(|body| survey.body(module, dangling, body));
         survey
     }
 
-    fn body(&mut self, module: &Module, body: &Body) {
+    fn body(&mut self, module: &Module, dangling: &Dangling, body: &Body) {
         self.attachments(&module.tables.symbol(body.function()).attachments);
         for block in body.blocks() {
             for inst in body.block_insts(block) {
-                self.instruction(module, body, inst);
+                self.instruction(module, dangling, body, inst);
             }
         }
     }
 
     #[inline]
-    fn instruction(&mut self, module: &Module, body: &Body, inst: Inst) {
+    fn instruction(&mut self, module: &Module, dangling: &Dangling, body: &Body, inst: Inst) {
         let data = body.inst(inst);
         self.types.note(data.ty);
         if let Some(ty) = data.stored_type {
@@ -43,7 +49,7 @@ impl Survey {
             self.details.note(data.details);
         }
         if takes_metadata(body, inst) {
-            self.metadata_operands(module, body, inst);
+            self.metadata_operands(module, dangling, body, inst);
         }
         for operand in body.operands(inst) {
             if let Some(constant) = operand.as_const() {
@@ -52,23 +58,29 @@ impl Survey {
         }
         match data.debug_loc {
             Some(node) if data.opcode.is_debug_record() => self.metadata.note(Md::Node(node)),
-            Some(node) => self.metadata.note_location(&module.tables, node),
-            None => {}
+            Some(node) if self.last_location.replace(node) != Some(node) => {
+                self.metadata.note_location(&module.tables, node);
+            }
+            _ => {}
         }
         self.attachments(body.attachments(inst));
     }
 
-    fn metadata_operands(&mut self, module: &Module, body: &Body, inst: Inst) {
+    fn metadata_operands(&mut self, module: &Module, dangling: &Dangling, body: &Body, inst: Inst) {
         for &operand in body.operands(inst) {
             match operand.kind() {
                 ValueKind::Metadata(Md::Const(constant)) => {
-                    self.constants.note(or_undef(module, constant));
+                    self.wraps_values = true;
+                    self.constants
+                        .note(dangling.or_undef(&module.tables, constant));
                 }
                 ValueKind::Metadata(metadata) => self.metadata.note(metadata),
                 ValueKind::Inst(wrapper) if body.opcode(wrapper).is_metadata_wrapper() => {
+                    self.wraps_values = true;
                     let wrapped = body.operands(wrapper).iter();
                     for constant in wrapped.filter_map(|value| value.as_const()) {
-                        self.constants.note(or_undef(module, constant));
+                        self.constants
+                            .note(dangling.or_undef(&module.tables, constant));
                     }
                 }
                 _ => {}

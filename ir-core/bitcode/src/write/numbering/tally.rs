@@ -41,6 +41,10 @@ impl Numbers {
         &mut self.0[id.index()]
     }
 
+    pub(in crate::write) fn as_slice(&self) -> &[u32] {
+        &self.0
+    }
+
     #[cold]
     fn grow(&mut self, index: usize) {
         self.0.resize(index + 64, 0);

@@ -14,6 +14,8 @@ use super::trial::{Case, Direction, Trial, passmill};
 
 const LIBRARY: &str = include_str!("../compilers/library.cpp");
 const WINDOWS: &str = include_str!("../compilers/windows.cpp");
+const APPLE: &str = "__attribute__((objc_root_class)) @interface A @end
+    @implementation A (More) - (int)f:(int (^)(void))block { @try { return block(); } @finally {} } @end";
 const CONTROL: &str = include_str!("../../../../tests/kit/programs/control.c");
 const EXCEPTIONS: &str = include_str!("../../../../tests/kit/programs/exceptions.cpp");
 
@@ -152,12 +154,8 @@ const SMALL_PROGRAMS: [(&str, &[&str]); 4] = [
     (EXCEPTIONS, &["-xc++", "-std=c++17"]),
     (WINDOWS, &["-xc++", "--target=x86_64-pc-windows-msvc"]),
     (
-        WINDOWS,
-        &[
-            "-xc++",
-            "--target=x86_64-apple-macos10.14",
-            "-fms-extensions",
-        ],
+        APPLE,
+        &["-xobjective-c", "--target=x86_64-apple-macos10.14"],
     ),
 ];
 

@@ -17,27 +17,19 @@ pub(super) type Answer = std::result::Result<Vec<u8>, String>;
 /// How LLVM is asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum View {
-    /// Through its library where there is one, which knows of no summary and no use-list order.
+    /// Through its library where there is one, which knows of no summary.
     Plain,
     /// Through its tools, which keep the summary.
     Summary,
-    /// Through its tools, which print use-list orders.
-    UseListOrders,
 }
 
 impl View {
     /// The view that shows all of a module's text.
     pub(super) fn of(text: &[u8]) -> Self {
-        let starts_a_line = |start: &[u8]| {
-            let mut lines = text.split(|&byte| byte == b'\n');
-            lines.any(|line| line.trim_ascii_start().starts_with(start))
-        };
-        if starts_a_line(b"uselistorder") {
-            Self::UseListOrders
-        } else if starts_a_line(b"^") {
-            Self::Summary
-        } else {
-            Self::Plain
+        let mut lines = text.split(|&byte| byte == b'\n');
+        match lines.any(|line| line.trim_ascii_start().starts_with(b"^")) {
+            true => Self::Summary,
+            false => Self::Plain,
         }
     }
 }
@@ -89,11 +81,7 @@ impl Oracle {
                 refusal => Ok(refusal),
             };
         }
-        let mut disassembler = Command::new(&self.disassembler);
-        if view == View::UseListOrders {
-            disassembler.arg("-preserve-ll-uselistorder");
-        }
-        answer(&mut disassembler, module)
+        answer(&mut Command::new(&self.disassembler), module)
     }
 
     fn program(&self, view: View) -> Option<&Program> {

@@ -1,5 +1,6 @@
 //! Has passmill convert modules with no LLVM on `PATH`, and one LLVM judge the results.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -144,13 +145,10 @@ impl Trial<'_> {
 
     fn compare(&self, case: &Case, output: &[u8]) -> Result<Verdict> {
         let is_text = self.direction == Direction::Read;
-        if is_text && case.view == View::UseListOrders {
-            // Like `llvm-dis`, passmill prints none that came from bitcode.
-            let plain = Case::of_bitcode(self.oracle, case.name.clone(), case.bitcode.clone())?;
-            return self.compare(&plain, output);
-        }
-        let right =
-            Verdict::Right((!is_text).then(|| output.len() as f64 / case.bitcode.len() as f64));
+        // LLVM's bitcode of a file's own text may lack much that it has upgraded away.
+        let is_comparable = matches!(self.direction, Direction::WritePrinted | Direction::Rewrite);
+        let size = output.len() as f64 / case.bitcode.len() as f64;
+        let right = Verdict::Right(is_comparable.then_some(size));
         if is_text && without_comments(output) == case.printed {
             return Ok(right);
         }
@@ -169,16 +167,42 @@ impl Trial<'_> {
         };
         let reassembled = self.oracle.assemble(case.view, text)?.ok();
         for form in [Some(text), reassembled.as_ref()].into_iter().flatten() {
-            if self.oracle.print(case.view, form)?.as_ref() == Ok(&actual) {
+            if let Ok(expected) = self.oracle.print(case.view, form)?
+                && in_any_order_of_upgrades(&expected) == in_any_order_of_upgrades(&actual)
+            {
                 return Ok(right);
             }
         }
-        let [expected, actual] = [&case.printed, &actual].map(|it| with_intrinsics_sorted(it));
-        Ok(match ensure_same_lines(expected, actual) {
+        if in_any_order_of_upgrades(&case.printed) == in_any_order_of_upgrades(&actual) {
+            return Ok(right);
+        }
+        Ok(match ensure_same_lines(&case.printed, &actual) {
             Ok(()) => right,
             Err(difference) => Verdict::Changed(difference.to_string()),
         })
     }
+}
+
+/// The lines, with the declarations of intrinsics sorted and the groups of attributes spelled out.
+/// Where LLVM puts the declarations that replace old ones depends on which of its readers it uses.
+fn in_any_order_of_upgrades(printed: &[u8]) -> [Vec<String>; 2] {
+    let text = String::from_utf8_lossy(printed);
+    let lines = text.lines().filter(|line| !line.is_empty());
+    let (groups, lines): (Vec<_>, Vec<_>) =
+        lines.partition(|line| line.starts_with("attributes #"));
+    let groups = groups.iter().map(|line| &line["attributes ".len()..]);
+    let groups: HashMap<_, _> = groups.filter_map(|line| line.split_once(" = ")).collect();
+    let spell_out = |line: &str| -> String {
+        let words = line.split_inclusive([' ', ',']).flat_map(|word| {
+            let (name, end) = word.split_at(word.trim_end_matches([' ', ',']).len());
+            [groups.get(name).copied().unwrap_or(name), end]
+        });
+        words.collect()
+    };
+    let (mut declarations, rest): (Vec<_>, Vec<_>) = (lines.into_iter().map(spell_out))
+        .partition(|line| line.starts_with("declare ") && line.contains(" @llvm."));
+    declarations.sort();
+    [declarations, rest]
 }
 
 /// The line that best says why a program failed.
@@ -194,14 +218,4 @@ fn first_error(messages: &str) -> String {
             .into(),
     };
     line.chars().take(300).collect()
-}
-
-/// LLVM's two readers declare the successors of old intrinsics in different orders.
-fn with_intrinsics_sorted(text: &[u8]) -> Vec<u8> {
-    let (mut intrinsics, others): (Vec<_>, Vec<_>) = (text.split_inclusive(|&byte| byte == b'\n'))
-        .partition(|line| {
-            line.starts_with(b"declare ") && line.windows(7).any(|it| it == b" @llvm.")
-        });
-    intrinsics.sort_unstable();
-    [others.concat(), intrinsics.concat()].concat()
 }
