@@ -104,7 +104,11 @@ impl BodyReader<'_> {
         let numbers = fields.take(positions.len() as u64)?;
         let mut operands = SmallVec::<[Value; 6]>::new();
         for &position in positions {
-            operands.push(self.metadata_operand(numbers[position])?);
+            // Only the location and the address may be values.
+            operands.push(match position {
+                2 | 5 => self.metadata_operand(numbers[position])?,
+                _ => self.node(numbers[position])?.into(),
+            });
         }
         self.add_record(opcode, location, &operands)
     }
