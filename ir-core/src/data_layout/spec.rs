@@ -245,7 +245,8 @@ impl Spec {
 
     /// The alignments of vectors of this size, if they are not left to be natural.
     pub(super) fn vector(&self, bits: u64) -> Option<Alignments> {
-        let preset = matches!(bits, 64 | 128).then(|| Alignments::natural(bits));
+        let is_preset = matches!(bits, 64 | 128) && !self.aligns_vectors_as_elements;
+        let preset = is_preset.then(|| Alignments::natural(bits));
         self.vectors.get(bits.try_into().ok()?).or(preset)
     }
 }

@@ -129,10 +129,10 @@ fn a_cloned_function_has_its_own_debug_nodes_and_blocks() {
     let f = symbol(&module, "f");
     let first = module.bodies.get(f).unwrap().args().next().unwrap();
     let map = [(first.into(), module.tables.const_int(Type::I32, 9).into())];
-    let nodes = module.tables.md_node_count();
+    let nodes = module.tables.md_nodes().count();
     clone_function(&mut module, f, b"copy", &map.into_iter().collect()).unwrap();
     // The subprogram, its list of variables, the variable, the location and the loop's id.
-    assert_eq!(module.tables.md_node_count(), nodes + 5);
+    assert_eq!(module.tables.md_nodes().count(), nodes + 5);
     check(
         &module,
         &[

@@ -53,7 +53,7 @@ fn random_type(random: &mut fastrand::Rng, depth: u32) -> String {
 /// LLVM fills in alignments as it reads, and folds a `getelementptr` to its offset.
 #[test]
 fn sizes_offsets_and_alignments_are_those_of_llvm() -> Result<()> {
-    for version in [11, 13, 22] {
+    for version in [12, 13, 22] {
         let llvm = need!(Llvm::find(version));
         for (seed, text) in (0..).zip(LAYOUTS) {
             let mut random = fastrand::Rng::with_seed(seed);

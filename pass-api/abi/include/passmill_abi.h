@@ -521,8 +521,8 @@ typedef struct PassmillAttributesTable {
                                     PassmillHandle holder,
                                     PassmillSlot slot);
   // The attribute of this form and name in a slot, or one that says or implies the same in
-  // another LLVM's spelling, or null. If `set` then only leaves that one out, all that implies it
-  // goes too.
+  // another LLVM's spelling, or null. If it is a promise and `set` then only leaves that one out,
+  // all that implies it goes too.
   PassmillHandle (*find)(struct PassmillContext *cx,
                          PassmillHandle holder,
                          PassmillSlot slot,

@@ -2,14 +2,14 @@
 
 ; Behind the end, the call would not run when the coroutine is resumed.
 ; CHECK: call void @hook()
-; CHECK-NEXT: call i1 @llvm.coro.end(
+; CHECK-NEXT: call void @llvm.coro.end(
 define void @f(ptr %frame) presplitcoroutine {
   %state = call i8 @llvm.coro.suspend(token none, i1 true)
   call void @free(ptr %frame)
-  %ended = call i1 @llvm.coro.end(ptr %frame, i1 false, token none)
+  call void @llvm.coro.end(ptr %frame, i1 false, token none)
   ret void
 }
 
 declare i8 @llvm.coro.suspend(token, i1)
-declare i1 @llvm.coro.end(ptr, i1, token)
+declare void @llvm.coro.end(ptr, i1, token)
 declare void @free(ptr)

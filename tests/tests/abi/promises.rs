@@ -35,7 +35,7 @@ fn answers(llvm: Llvm, ir: &str, options: &[&str]) -> Result<String> {
 fn each_llvm_gives_the_same_answers() -> Result<()> {
     for version in VERSIONS {
         let llvm = need!(Llvm::find(version));
-        let own = r#"argmemonly readonly nounwind "null-pointer-is-valid"="true" "denormal-fp-math"="preserve-sign,ieee""#;
+        let own = r#"argmemonly readonly nounwind null_pointer_is_valid "denormal-fp-math"="preserve-sign,ieee""#;
         assert_eq!(
             answers(llvm, &printed(llvm, own, "nocapture readnone")?, &[])?,
             "[readonly argmemonly inaccessiblemem_or_argmemonly nounwind null_pointer_is_valid \

@@ -4,7 +4,7 @@ use passmill_ir::{
     AttrPlace, AttrSet, Body, Inst, MdNode, Module, Opcode, Str, SymbolData, Tables,
 };
 
-use crate::base::walks::{calls_in, intrinsic};
+use crate::base::walks::{calls_in, intrinsic, real_insts};
 
 /// The functions by the index of their symbols.
 pub(crate) struct Before(Vec<Option<Former>>);
@@ -14,6 +14,8 @@ pub(super) struct Former {
     edit_count: u64,
     /// Instructions are never reused, so those from this index on are new.
     inst_slots: usize,
+    /// The first instruction that is no debug marker.
+    first: Option<Inst>,
     quiet_calls: Box<[Inst]>,
     pub(super) name: Option<Str>,
     pub(super) attrs: AttrSet,
@@ -29,6 +31,9 @@ impl Before {
             Former {
                 edit_count: body.edit_count(),
                 inst_slots: body.inst_slots(),
+                first: body
+                    .entry_block()
+                    .and_then(|entry| real_insts(tables, body, entry).next()),
                 quiet_calls: match has_coroutines {
                     true => quiet_calls(tables, body),
                     false => Box::default(),
@@ -54,6 +59,11 @@ impl Before {
     pub(crate) fn is_edited(&self, body: &Body) -> bool {
         self.of(body)
             .is_none_or(|former| former.edit_count != body.edit_count())
+    }
+
+    /// The instruction that the function began with, which the pass may have erased.
+    pub(super) fn first(&self, body: &Body) -> Option<Inst> {
+        self.of(body)?.first
     }
 
     /// The calls by which a coroutine handed over or ended with no code of its own in the way. New

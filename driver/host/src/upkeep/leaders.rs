@@ -35,6 +35,14 @@ fn is_leader(tables: &Tables, body: &Body, inst: Inst) -> bool {
 pub(super) fn restore(tables: &Tables, body: &mut Body, before: &Before, block: Block) {
     let is_new = |inst| before.is_new(body, inst);
     let is_leader = |inst| is_leader(tables, body, inst);
+    // What stood behind ordinary code in the input did not lead.
+    if body.entry_block() == Some(block)
+        && before
+            .first(body)
+            .is_some_and(|first| body.opcode(first) != Opcode::Alloca && !is_leader(first))
+    {
+        return;
+    }
     let is_head =
         |&inst: &Inst| body.opcode(inst) == Opcode::Phi || is_new(inst) && is_leader(inst);
     let mut insts = real_insts(tables, body, block).skip_while(is_head);
