@@ -56,6 +56,10 @@ impl Context<'_> {
                     "the resolver must be a pointer, but has type {}",
                     self.show(ty)
                 );
+                ensure!(
+                    self.facts(ty).width == data.address_space,
+                    "an ifunc must be in the address space of its resolver"
+                );
                 let is_code = |symbol| self.tables.symbol(symbol).variable().is_none();
                 ensure!(
                     self.base_symbol(*resolver).is_some_and(is_code),

@@ -178,6 +178,22 @@ fn what_another_llvm_may_know_is_told_from_damage() {
 }
 
 #[test]
+fn what_only_bitcode_can_get_wrong_is_a_fault() -> passmill_tests::Result<()> {
+    for (address_space, faults) in [(0, 0), (2, 1)] {
+        let items = vec![
+            record(module::FUNCTION, &[0, 1, 2, 0, 1, 0, 0, 0, 0, 0]),
+            record(module::IFUNC, &[0, 2, 2, address_space, 0, 0]),
+        ];
+        let module = read(&file("LLVM13.0.0", [], items), &ReadOptions::default())?.module;
+        assert_eq!(
+            passmill_ir::verify::verify_module(&module).faults.len(),
+            faults
+        );
+    }
+    Ok(())
+}
+
+#[test]
 fn a_build_between_releases_may_be_for_either() -> passmill_tests::Result<()> {
     for (producer, versions) in [
         ("LLVM14.0.6", 14..=14),
