@@ -14,8 +14,10 @@ use passmill_tests::{Llvm, Result, Run, need, repository, tool};
 const SAMPLE: &str = include_str!("../../../tests/properties/sample.ll");
 
 fn module(source: &str, llvm: u32) -> Module {
-    let mut options = text::ReadOptions::default();
-    options.llvm = Some(llvm);
+    let options = text::ReadOptions {
+        llvm: Some(llvm),
+        ..Default::default()
+    };
     text::read(source.as_bytes(), &options).unwrap().module
 }
 
@@ -219,7 +221,7 @@ fn only_apples_targets_are_wrapped() {
         let file = bitcode(&module(&format!("target triple = \"{triple}\""), 22));
         (
             file[..4].to_vec(),
-            file.len() % 16 == 0,
+            file.len().is_multiple_of(16),
             file[16..20].to_vec(),
         )
     };
