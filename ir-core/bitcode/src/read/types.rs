@@ -10,14 +10,13 @@ use super::layout::Records;
 use super::limits::{Extent, MAX_ENTITIES};
 use crate::codes::{block, types};
 
-/// How the records spell pointers, if they have any.
-pub(super) fn pointer_style(records: &Records) -> Result<Option<PointerStyle>> {
+/// How the records spell pointers, if they have any, and whether they have both kinds.
+pub(super) fn pointer_style(records: &Records) -> (Option<PointerStyle>, bool) {
     let has = |code| records.with_code(code).next().is_some();
     match (has(types::POINTER), has(types::OPAQUE_POINTER)) {
-        (true, true) => Err(Error::unsupported("typed and opaque pointers are mixed")),
-        (true, false) => Ok(Some(PointerStyle::Typed)),
-        (false, true) => Ok(Some(PointerStyle::Opaque)),
-        (false, false) => Ok(None),
+        (is_mixed, true) => (Some(PointerStyle::Opaque), is_mixed),
+        (true, false) => (Some(PointerStyle::Typed), false),
+        (false, false) => (None, false),
     }
 }
 

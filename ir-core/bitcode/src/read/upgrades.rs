@@ -141,7 +141,7 @@ fn is_strict(tables: &Tables, list: AttrList) -> bool {
     tables.has_attr(tables.attr_list(list).function, AttrKind::StrictFp)
 }
 
-/// In a function that is not `strictfp`, that attribute on a call only ever meant `nobuiltin`.
+/// In a function that is not `strictfp`, that attribute on a call or its callee only means `nobuiltin`.
 fn relax_calls(tables: &Tables, body: &mut Body) {
     for inst in body.insts().collect::<Vec<_>>() {
         let details = body.inst(inst).details;
@@ -149,7 +149,10 @@ fn relax_calls(tables: &Tables, body: &mut Body) {
         let is_constrained = |callee| {
             (tables.symbol_name_bytes(callee)).starts_with(b"llvm.experimental.constrained.")
         };
-        if is_strict(tables, list) && !body.called_symbol(tables, inst).is_some_and(is_constrained)
+        let callee = body.called_symbol(tables, inst);
+        let declared = callee.and_then(|callee| Some(tables.symbol(callee).function()?.attrs));
+        if (is_strict(tables, list) || declared.is_some_and(|list| is_strict(tables, list)))
+            && !callee.is_some_and(is_constrained)
         {
             let relaxed = edit_attrs(tables, list, |attrs| {
                 attrs.retain(|&attr| tables.attr(attr).kind() != Some(AttrKind::StrictFp));

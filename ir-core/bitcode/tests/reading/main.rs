@@ -100,11 +100,30 @@ fn a_compilers_module_is_printed_as_llvm_dis_prints_it() -> Result<()> {
 }
 
 #[test]
+fn llvm_13s_two_kinds_of_pointer_are_read_if_only_one_is_spelled() -> Result<()> {
+    need!(Llvm::find(13));
+    let module = |line| {
+        format!("@g = global i8 0\ndefine void @f(ptr %p) {{\n%a = alloca i8\n{line}\nret void\n}}")
+    };
+    ensure_same_module(13, &module("call void @f(ptr %p)"))?;
+    for line in [
+        "store i8 0, i8* %a",
+        "store i8 0, i8* @g",
+        "%v = load i8*, ptr %p",
+    ] {
+        let result = read(&assemble(13, module(line))?, &ReadOptions::default());
+        assert!(result.is_err_and(|error| error.is_unsupported()), "{line}");
+    }
+    Ok(())
+}
+
+#[test]
 fn what_llvm_upgrades_only_in_bitcode_is_upgraded() -> Result<()> {
     const OLD_FORMS: &str = r#"
         target datalayout = "e-m:x-p:32:32-i64:64-f80:32-n8:16:32-a:0:32-S32"
         target triple = "i686-pc-windows-msvc"
         declare void @clang.arc.use(...)
+        declare void @strict() strictfp
         declare void @a() "no-frame-pointer-elim"="true" "no-frame-pointer-elim-non-leaf"
         declare void @b() "no-frame-pointer-elim"="false" "null-pointer-is-valid"="true"
         declare void @c() "no-frame-pointer-elim-non-leaf" "null-pointer-is-valid"="false"
@@ -113,6 +132,7 @@ fn what_llvm_upgrades_only_in_bitcode_is_upgraded() -> Result<()> {
         declare void @f() "uniform-work-group-size"="true" "implicit-section-name"="s"
         define void @g() "uniform-work-group-size"="false" "amdgpu-unsafe-fp-atomics"="true" {
           call void @a() strictfp
+          call void @strict()
           call void (...) @clang.arc.use()
           ret void
         }"#;
