@@ -146,3 +146,10 @@ fn mixed_or_ill_typed_pointers_are_read_as_opaque_with_a_warning() {
         assert!(parsed.warnings[0].message.ends_with("read as opaque"));
     }
 }
+
+#[test]
+fn llvm_7_has_functions_only_in_address_space_0() {
+    let rest = "target datalayout = \"P1\"\ndeclare void @f()";
+    let source = made_by("clang version 7.0.1", rest);
+    assert_prints(&read(&source), &source);
+}

@@ -28,7 +28,7 @@ mod types;
 pub use error::Diagnostic;
 pub use parser::{MAX_NESTING, MAX_SET_LEN};
 
-use crate::schema::TypeForm;
+use crate::schema::{Feature, TypeForm};
 use crate::{Attr, CallingConv, Dialect, Md, Module, PointerStyle, Tables, Type};
 use cursor::Cursor;
 use directory::{Directory, PointerMode};
@@ -162,6 +162,10 @@ fn read_as(pieces: &Pieces<'_>, pointer_mode: PointerMode, llvm: Option<u32>) ->
     if errors.is_typed_pointer() {
         errors.take()?;
     }
+    let has_only_space_zero = |llvm| !Feature::FunctionAddressSpace.versions().contains(llvm);
+    if llvm.is_some_and(has_only_space_zero) {
+        directory.program_address_space = 0;
+    }
     let mut entities = entities::read(pieces, &module.tables, &directory, &mut errors);
     errors.take()?;
     entities.findings.push(worker.findings);
@@ -180,6 +184,10 @@ fn read_as(pieces: &Pieces<'_>, pointer_mode: PointerMode, llvm: Option<u32>) ->
         warnings.extend(findings.warnings.drain());
     }
     module.tables.dialect = evidence.conclude(&module.tables, llvm);
+    let stated = module.tables.dialect.stated_llvm;
+    if directory.program_address_space != 0 && stated.is_some_and(has_only_space_zero) {
+        return read_as(pieces, pointer_mode, stated);
+    }
     assemble::fill_in_alignments(&mut module, &entities.findings);
     warnings.sort_unstable();
     warnings.dedup_by(|later, earlier| later.0 == earlier.0);

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::function::Slots;
 use super::struct_order::by_first_use;
+use crate::schema::Feature;
 use crate::{
     AttrSet, Block, Bodies, DiKind, Md, MdNode, MdNodeData, Module, Symbol, SymbolKind, Tables,
     Type,
@@ -82,7 +83,10 @@ impl<'a> Numbering<'a> {
         Self {
             tables,
             bodies,
-            program_address_space: tables.header.program_address_space(),
+            program_address_space: match tables.dialect.some_read(Feature::FunctionAddressSpace) {
+                true => tables.header.program_address_space(),
+                false => 0,
+            },
             symbols: OnceLock::new(),
             symbol_numbers: OnceLock::new(),
             structs: OnceLock::new(),
