@@ -11,6 +11,9 @@ use crate::error::{Error, Result};
 use crate::files::{self, Container, Contents, Input};
 use crate::observe::Timings;
 
+/// About how many times the size of its text a module takes in memory.
+const MEMORY_RATIO: usize = 2;
+
 /// A verified module, and how it was read.
 pub(crate) struct Read {
     pub(super) module: Module,
@@ -156,6 +159,7 @@ impl Reading<'_> {
     /// Reads and verifies text, which `printer` has printed if that is known.
     pub(super) fn parse(&mut self, source: Source, printer: Option<u32>) -> Result<Read> {
         let is_parallel = self.threads.share_module(source.text.len());
+        crate::process::expect_allocations(source.text.len() * MEMORY_RATIO);
         let options = ReadOptions {
             llvm: self.llvm.or(printer),
             ..ReadOptions::default()

@@ -294,7 +294,7 @@ mod tests {
             #[derive(Clone)] pub struct Open { pub a: u8 }
             pub struct Closed { pub b: u16, c: u32 }
             impl Closed { pub const fn get(&self, index: usize) -> Option<Open> { None } }
-            impl std::ops::Deref for Closed { type Target = u32; fn deref(&self) -> &Self::Target { todo!() } }
+            impl std::ops::Deref for Closed { type Target = u32; fn deref(&self) -> &Self::Target { &0 } }
         }
         pub use inner::*;
         pub mod prelude { pub use crate::Open; pub use std::fmt::Debug; }
