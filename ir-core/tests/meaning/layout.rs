@@ -53,9 +53,10 @@ fn random_type(random: &mut fastrand::Rng, depth: u32) -> String {
 /// LLVM fills in alignments as it reads, and folds a `getelementptr` to its offset.
 #[test]
 fn sizes_offsets_and_alignments_are_those_of_llvm() -> Result<()> {
-    for version in [12, 13, 22] {
+    // Under the last layout, LLVM 12 takes no `alloca` in address space 0.
+    for (version, layouts) in [(12, &LAYOUTS[..4]), (13, &LAYOUTS), (22, &LAYOUTS)] {
         let llvm = need!(Llvm::find(version));
-        for (seed, text) in (0..).zip(LAYOUTS) {
+        for (seed, text) in (0..).zip(layouts) {
             let mut random = fastrand::Rng::with_seed(seed);
             let tables = Module::new(Dialect::of_llvm(version)).tables;
             let layout = DataLayout::parse(text).unwrap();

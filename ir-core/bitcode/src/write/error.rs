@@ -60,8 +60,11 @@ impl Llvm {
     /// The field for the flags that optimisers use.
     #[inline]
     pub(super) fn flags(self, opcode: Opcode, flags: Flags) -> Result<u64> {
-        let what = format_args!("the flags of a '{}'", opcode.keyword());
-        self.require(flags.versions(opcode), what)?;
+        let name = opcode.keyword();
+        self.require(
+            flags.versions(opcode),
+            format_args!("the flags of a '{name}'"),
+        )?;
         let is_implied = opcode == Opcode::GetElementPtr && self.is_at_least(19);
         Ok(match flags.contains(Flags::INBOUNDS) {
             true if is_implied => (flags | Flags::NUSW).to_bitcode(opcode),
