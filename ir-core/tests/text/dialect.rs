@@ -40,7 +40,10 @@ fn versions_follow_from_syntax_and_producer() {
             made_by("clang version 8.0.1", "@g = global i8 poison"),
             13..=23,
         ),
-        (made_by("clang version 3.9.0", ""), 7..=7),
+        (
+            made_by("clang version 3.9.0", "declare void @f(i8* sret)"),
+            13..=13,
+        ),
         (made_by("clang version 25.1.0", ""), 25..=25),
         ("declare void @f(i8* byval)".to_owned(), 7..=11),
         ("declare void @f(i8* sret) nofree".to_owned(), 9..=11),

@@ -82,7 +82,12 @@ impl Evidence {
         let last = self.old_enough.last().unwrap_or(min_llvm).max(min_llvm);
         // A module that went through a later `opt` still names its first producer.
         let fits = Versions::between(min_llvm, last);
-        let producer = producer_version(tables).filter(|&version| fits.contains(version));
+        let producer =
+            producer_version(tables).and_then(|version| match version < Versions::OLDEST {
+                // No LLVM that we know is its own, so it is brought up to the one that is assumed.
+                true => Some(Dialect::OLDEST_ASSUMED).filter(|&assumed| min_llvm <= assumed),
+                false => fits.contains(version).then_some(version),
+            });
         let mut dialect = Dialect {
             pointers: tables.dialect.pointers,
             debug_format: DebugFormat::Intrinsics,
@@ -104,12 +109,12 @@ impl Evidence {
     }
 }
 
-/// The newest LLVM that `!llvm.ident` names. One older than any supported counts as the oldest.
+/// The newest LLVM that `!llvm.ident` names.
 fn producer_version(tables: &Tables) -> Option<u32> {
     let idents = tables.find_named_metadata("llvm.ident")?.iter();
     let versions = idents.filter_map(|&node| match tables.md_node(node).operands().next()? {
         Md::String(ident) => llvm_of_producer(tables.bytes(ident)),
         _ => None,
     });
-    Some(versions.max()?.max(Versions::OLDEST))
+    versions.max()
 }

@@ -93,7 +93,8 @@ impl Readers {
             return;
         }
         let fault = place(match versions {
-            Versions::LATER | Versions::NONE => {
+            Versions::NONE => invalid!("{what} has parts that no one LLVM reads"),
+            Versions::LATER => {
                 invalid!("{what} is not known to any LLVM up to {}", Versions::NEWEST)
             }
             _ => invalid!("{what} needs {versions}"),
