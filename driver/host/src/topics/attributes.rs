@@ -158,7 +158,7 @@ impl Run<'_> {
         // Keywords come before strings, as LLVM prints them.
         let unique: indexmap::IndexMap<_, _> = attrs
             .into_iter()
-            .map(|attr| (self.attr_key(attr), attr))
+            .map(|attr| (AttrName::of(tables, attr), attr))
             .collect();
         let mut attrs: Vec<Attr> = unique.into_values().collect();
         attrs.sort_by_key(|&attr| tables.attr(attr).is_string());
@@ -196,11 +196,6 @@ impl Run<'_> {
             }
             Ok(())
         })
-    }
-
-    fn attr_key(&self, attr: Attr) -> (bool, &[u8]) {
-        let data = self.tables().attr(attr);
-        (data.is_string(), data.name(self.tables()))
     }
 
     /// A value that cannot have attributes has none.

@@ -13,7 +13,7 @@ use crate::{Attr, AttrData, AttrPlace, AttrValue, Tables};
 const NULL_IS_VALID: &[u8] = b"null-pointer-is-valid";
 
 /// How an attribute is asked for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AttrName<'a> {
     /// By its keyword.
     Keyword(&'a [u8]),
