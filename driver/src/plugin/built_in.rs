@@ -9,6 +9,7 @@ pub(super) static HEADERS: &[&LibHeader] = &[
     &passmill_foreach_expand::PASSMILL_PLUGIN,
     &passmill_scev_i8_gep::PASSMILL_PLUGIN,
     &passmill_types::PASSMILL_PLUGIN,
+    &passmill_standard::PASSMILL_PLUGIN,
 ];
 
 #[cfg(not(feature = "bundled"))]
