@@ -205,6 +205,7 @@ pub struct AttrListData {
     pub params: Vec<AttrSet>,
 }
 
+#[derive(Clone)]
 pub(super) struct AttrTables {
     attrs: Interner<AttrData>,
     sets: Interner<Box<[Attr]>>,

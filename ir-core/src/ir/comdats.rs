@@ -18,7 +18,7 @@ pub struct ComdatData {
     pub kind: ComdatKind,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct ComdatTable {
     entries: Vec<ComdatData>,
     /// An erased comdat is missing here.

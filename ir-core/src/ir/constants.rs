@@ -208,7 +208,7 @@ bitflags::bitflags! {
     }
 }
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct ConstData {
     ty: Type,
     kind: ConstKind,

@@ -13,6 +13,7 @@ pub(super) const RUN_BITS: u32 = 4;
 const RUN_MASK: u32 = (1 << RUN_BITS) - 1;
 
 /// Reading an entry takes no lock; adding one locks one shard of the index.
+#[derive(Clone)]
 pub(crate) struct Interner<T> {
     values: boxcar::Vec<T>,
     shards: Box<[Shard; SHARDS]>,
@@ -22,6 +23,12 @@ pub(crate) struct Interner<T> {
 #[derive(Default)]
 #[repr(align(64))]
 struct Shard(Mutex<HashTable<Entry>>);
+
+impl Clone for Shard {
+    fn clone(&self) -> Self {
+        Self(Mutex::new(self.0.lock().clone()))
+    }
+}
 
 /// The hash is kept so that growing a table does not visit the values.
 #[derive(Clone, Copy)]

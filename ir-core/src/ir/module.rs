@@ -1,9 +1,16 @@
 //! A module: shared tables, and the bodies beside them.
 
+use std::sync::Arc;
+
 use super::{Body, Dialect, LtoRecords, Symbol, Tables, Term, UseOrders, Value};
 
 /// An LLVM module. Its two fields can be borrowed apart, so that many threads each edit one
 /// body while all of them read, and add to, the tables.
+///
+/// A clone is cheap, and can be read, printed and edited apart from the original. Every id means
+/// the same in both until either adds to it. The two share strings, and share bodies and metadata
+/// until one of them edits those. No thread may add to the tables while they are cloned.
+#[derive(Clone)]
 pub struct Module {
     /// Everything but the bodies. It is boxed because it takes kilobytes, and modules are moved.
     pub tables: Box<Tables>,
@@ -38,8 +45,8 @@ pub struct Dropped {
 }
 
 /// The function bodies of a module, by symbol.
-#[derive(Default)]
-pub struct Bodies(Vec<Option<Box<Body>>>);
+#[derive(Clone, Default)]
+pub struct Bodies(Vec<Option<Arc<Body>>>);
 
 impl Bodies {
     /// The body of a function, if it is defined.
@@ -57,7 +64,10 @@ impl Bodies {
     /// The body of a function, to edit.
     #[inline]
     pub fn get_mut(&mut self, function: Symbol) -> Option<&mut Body> {
-        self.0.get_mut(function.index())?.as_deref_mut()
+        self.0
+            .get_mut(function.index())?
+            .as_mut()
+            .map(Arc::make_mut)
     }
 
     /// The bodies of the listed functions, in module order.
@@ -70,10 +80,11 @@ impl Bodies {
 
     /// The bodies of the listed functions, in module order, to edit at the same time.
     pub fn in_order_mut(&mut self, tables: &Tables) -> Vec<&mut Body> {
-        let mut bodies: Vec<_> = self.0.iter_mut().map(Option::as_deref_mut).collect();
+        let mut bodies: Vec<_> = self.0.iter_mut().map(Option::as_mut).collect();
         tables
             .symbols()
             .filter_map(|symbol| bodies.get_mut(symbol.index())?.take())
+            .map(Arc::make_mut)
             .collect()
     }
 }
@@ -92,9 +103,11 @@ impl Module {
     }
 
     /// Makes `body` the body of `function`, in place of any that it had.
-    pub fn set_body(&mut self, function: Symbol, body: impl Into<Box<Body>>) {
+    pub fn set_body(&mut self, function: Symbol, body: impl Into<Arc<Body>>) {
         let mut body = body.into();
-        body.function = function;
+        if body.function != function {
+            Arc::make_mut(&mut body).function = function;
+        }
         if self.bodies.0.len() <= function.index() {
             self.bodies.0.resize_with(function.index() + 1, || None);
         }
@@ -104,18 +117,19 @@ impl Module {
 
     /// Takes a function's body, which leaves a declaration.
     pub fn take_body(&mut self, function: Symbol) -> Option<Body> {
+        self.remove_body(function).map(Arc::unwrap_or_clone)
+    }
+
+    /// Like [`take_body`](Self::take_body), but does not copy a body that another module shares.
+    pub fn remove_body(&mut self, function: Symbol) -> Option<Arc<Body>> {
         self.tables.set_has_body(function, false);
-        self.bodies
-            .0
-            .get_mut(function.index())?
-            .take()
-            .map(|body| *body)
+        self.bodies.0.get_mut(function.index())?.take()
     }
 
     /// Erases a symbol and its body. Metadata that names it is printed as `null`; any other use
     /// that is left makes the module invalid.
     pub fn erase_symbol(&mut self, symbol: Symbol) {
-        self.take_body(symbol);
+        self.remove_body(symbol);
         self.tables.mark_erased(symbol);
     }
 
@@ -155,7 +169,16 @@ impl Module {
         };
         // Compilers put these in all bitcode, unasked, so their loss is not worth telling.
         self.use_orders.clear();
-        for body in self.bodies.0.iter_mut().flatten() {
+        let has_orders =
+            |body: &Body| !body.use_orders.is_empty() || !body.use_list_orders.is_empty();
+        for body in self
+            .bodies
+            .0
+            .iter_mut()
+            .flatten()
+            .filter(|body| has_orders(body))
+        {
+            let body = Arc::make_mut(body);
             body.use_orders.clear();
             dropped.use_list_orders |= !std::mem::take(&mut body.use_list_orders).is_empty();
         }

@@ -1,5 +1,7 @@
 //! What all functions of a module share. Each topic's methods are in that topic's file.
 
+use std::sync::Arc;
+
 use super::attributes::AttrTables;
 use super::comdats::ComdatTable;
 use super::constants::{self, ConstData};
@@ -13,6 +15,7 @@ use super::{DetailsData, Dialect, NamedMetadata, strings};
 ///
 /// Methods that add an entry take `&self` and may be called from many threads. Methods that
 /// change one take `&mut self`.
+#[derive(Clone)]
 pub struct Tables {
     /// The spellings that the module uses.
     pub dialect: Dialect,
@@ -22,7 +25,9 @@ pub struct Tables {
     pub header: Header,
     /// The named metadata, in module order.
     pub named_metadata: Vec<NamedMetadata>,
-    pub(super) strings: Interner<Box<[u8]>>,
+    /// Copies share these. They cannot share the other tables that only grow, whose entries name
+    /// symbols and structs that the other copy may lack.
+    pub(super) strings: Arc<Interner<Box<[u8]>>>,
     pub(super) types: TypeTable,
     pub(super) constants: Interner<ConstData>,
     pub(super) attributes: AttrTables,
@@ -115,7 +120,7 @@ impl Tables {
             is_from_bitcode: false,
             header: Header::default(),
             named_metadata: Vec::new(),
-            strings: strings::new_table(),
+            strings: Arc::new(strings::new_table()),
             types: TypeTable::new(),
             constants: constants::new_table(),
             attributes: AttrTables::new(),

@@ -1,5 +1,6 @@
 //! The text reader and writer, and what edits look like in print.
 
+mod copies;
 mod dialect;
 mod edits;
 mod errors;

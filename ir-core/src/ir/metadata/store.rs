@@ -1,6 +1,6 @@
 //! Where the nodes are that the input did not number.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::{DebugLoc, MdField, MdKind, MdNode, MdNodeData};
 use crate::Tables;
@@ -14,7 +14,20 @@ type Page = [OnceLock<MdNodeData>; PAGE_LEN];
 /// Slots in pages. A thread takes a whole page and fills it, so threads share next to nothing.
 #[derive(Default)]
 pub(super) struct Store {
-    pages: boxcar::Vec<Box<Page>>,
+    pages: boxcar::Vec<Arc<Page>>,
+}
+
+impl Clone for Store {
+    /// Full pages are shared until a node in one is edited. Others may be filled through `&self`.
+    fn clone(&self) -> Self {
+        let copy = |(_, page): (usize, &Arc<Page>)| match page.iter().all(|it| it.get().is_some()) {
+            true => Arc::clone(page),
+            false => Arc::new(Page::clone(page)),
+        };
+        Self {
+            pages: self.pages.iter().map(copy).collect(),
+        }
+    }
 }
 
 /// Positions in one page.
@@ -32,7 +45,7 @@ impl Store {
     }
 
     pub(super) fn get_mut(&mut self, position: usize) -> Option<&mut MdNodeData> {
-        self.pages.get_mut(position / PAGE_LEN)?[position % PAGE_LEN].get_mut()
+        Arc::make_mut(self.pages.get_mut(position / PAGE_LEN)?)[position % PAGE_LEN].get_mut()
     }
 
     #[inline]
@@ -42,7 +55,7 @@ impl Store {
     }
 
     pub(super) fn take_page(&self) -> Slots {
-        let page = Box::new([const { OnceLock::new() }; PAGE_LEN]);
+        let page = Arc::new([const { OnceLock::new() }; PAGE_LEN]);
         let first = self.pages.push(page) * PAGE_LEN;
         first..first + PAGE_LEN
     }

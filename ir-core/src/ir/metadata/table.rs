@@ -1,7 +1,7 @@
 //! All the nodes of a module, and their uniquing.
 
 use std::hash::BuildHasher;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashTable;
 use parking_lot::Mutex;
@@ -17,8 +17,9 @@ type Key<'a> = (MdKind, &'a [MdField]);
 
 #[derive(Default)]
 pub(in crate::ir) struct MdTable {
-    /// The nodes that the input numbered, in its order. They have the lowest ids.
-    numbered: Vec<MdNodeData>,
+    /// The nodes that the input numbered, in its order. They have the lowest ids. Copies of the
+    /// module share them until one is edited.
+    numbered: Arc<Vec<MdNodeData>>,
     /// How long `numbered` is, or will be once the reader has finished.
     numbered_count: usize,
     pub(super) added: Store,
@@ -29,7 +30,20 @@ pub(in crate::ir) struct MdTable {
     singles: Mutex<Vec<Slots>>,
 }
 
-#[derive(Default)]
+impl Clone for MdTable {
+    fn clone(&self) -> Self {
+        Self {
+            numbered: Arc::clone(&self.numbered),
+            numbered_count: self.numbered_count,
+            added: self.added.clone(),
+            numbered_index: self.numbered_index.clone(),
+            added_index: Mutex::new(self.added_index.lock().clone()),
+            singles: Mutex::new(self.singles.lock().clone()),
+        }
+    }
+}
+
+#[derive(Clone, Default)]
 struct AddedIndex {
     nodes: HashTable<MdNode>,
     /// The pages of batches. They are entered when a uniqued node is next asked for.
@@ -139,9 +153,9 @@ impl MdTable {
                 entry.remove();
             }
         }
-        let data = match self.numbered.get_mut(node.index()) {
-            Some(data) => data,
-            None => self
+        let data = match is_numbered {
+            true => &mut Arc::make_mut(&mut self.numbered)[node.index()],
+            false => self
                 .added
                 .get_mut(node.index() - self.numbered_count)
                 .expect("a node of this module"),
@@ -273,7 +287,7 @@ impl Tables {
 
     pub(crate) fn set_numbered_md_nodes(&mut self, nodes: Vec<MdNodeData>) {
         assert_eq!(nodes.len(), self.metadata.numbered_count);
-        self.metadata.numbered = nodes;
+        self.metadata.numbered = Arc::new(nodes);
     }
 
     pub(crate) fn numbered_md_nodes(&self) -> &[MdNodeData] {

@@ -17,6 +17,7 @@ enum State {
     Erased,
 }
 
+#[derive(Clone)]
 struct Entry {
     data: SymbolData,
     name: Option<Str>,
@@ -24,7 +25,7 @@ struct Entry {
     has_body: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(in crate::ir) struct SymbolTable {
     entries: boxcar::Vec<Entry>,
     /// Erased symbols stay here, so that erasing takes constant time.

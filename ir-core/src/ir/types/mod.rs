@@ -181,6 +181,7 @@ impl Type {
     pub const MAX_ADDRESS_SPACE: u32 = (1 << 24) - 1;
 }
 
+#[derive(Clone)]
 struct StructData {
     name: Option<Str>,
     body: Option<StructBody>,
@@ -201,6 +202,19 @@ pub(super) struct TypeTable {
 fn next_generation() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(1);
     NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+impl Clone for TypeTable {
+    fn clone(&self) -> Self {
+        Self {
+            kinds: self.kinds.clone(),
+            structs: self.structs.clone(),
+            by_name: Mutex::new(self.by_name.lock().clone()),
+            order: self.order.clone(),
+            name_counter: self.name_counter,
+            generation: next_generation(),
+        }
+    }
 }
 
 impl TypeTable {
