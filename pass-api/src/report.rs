@@ -13,7 +13,7 @@ use crate::{Module, Value};
 
 /// What a remark is about: any value, or the module.
 #[derive(Clone, Copy, Debug)]
-pub struct Subject(Handle);
+pub struct Subject(pub(crate) Handle);
 
 impl<V: Into<Value>> From<V> for Subject {
     fn from(value: V) -> Self {

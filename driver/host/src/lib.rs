@@ -20,7 +20,8 @@ mod upkeep;
 
 mod session;
 
-pub use base::outcome::{Outcome, Remark, SourcePlace};
+pub use base::cutoff::Limit;
+pub use base::outcome::{Outcome, Remark, Rewrites, SourcePlace};
 pub use base::pass::{Cause, Failure, Pass, Scope};
 pub use base::settings::Settings;
 pub use session::Session;

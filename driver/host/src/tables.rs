@@ -44,6 +44,7 @@ pub fn table(name: &str) -> Option<Offer> {
         .or_else(|| Offer::if_named(&REPORT, name))
         .or_else(|| Offer::if_named(&STABILITY, name))
         .or_else(|| Offer::if_named(&EFFECTS, name))
+        .or_else(|| Offer::if_named(&REWRITES, name))
 }
 
 /// Hands `run` to the plugin.
@@ -307,6 +308,12 @@ table! {
         => run.memory_guarantees(subject, slot);
     fn remove_attribute(holder: Handle, slot: Slot, form: AttributeForm, name: Bytes), about holder
         => run.remove_attribute(holder, slot, form, name.as_slice());
+}
+
+table! {
+    REWRITES: RewritesTable as "rewrites" with run;
+    fn may_rewrite(subject: Handle) -> u32, about subject
+        => run.may_rewrite(subject).map(u32::from);
 }
 
 const NO_DESCRIPTION: &str = "the description is null";

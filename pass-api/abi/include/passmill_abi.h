@@ -707,6 +707,18 @@ typedef struct PassmillEffectsTable {
                            struct PassmillBytes name);
 } PassmillEffectsTable;
 
+// `passmill.rewrites/1`. The first release lacks it, so ask for it as optional, and make every
+// rewrite where it is missing.
+typedef struct PassmillRewritesTable {
+  // 1 if the pass may make its next rewrite, which is of `subject`, or of the module if that is
+  // null. Only a search for a wrong rewrite answers 0, and then does so for the rest of this
+  // call of the pass.
+  //
+  // Ask once for each rewrite, when it is decided and before its first edit. The module must be
+  // right whichever question is the first to be refused.
+  uint32_t (*may_rewrite)(struct PassmillContext *cx, PassmillHandle subject);
+} PassmillRewritesTable;
+
 // A plugin's answer when it is asked for a table.
 typedef struct PassmillOfferedTable {
   // The table, which lives as long as the process, or null if the plugin has none.
@@ -736,6 +748,7 @@ typedef struct PassmillPluginEntry {
 #define PASSMILL_REPORT_TABLE "passmill.report/1"
 #define PASSMILL_STABILITY_TABLE "passmill.stability/1"
 #define PASSMILL_EFFECTS_TABLE "passmill.effects/1"
+#define PASSMILL_REWRITES_TABLE "passmill.rewrites/1"
 
 // The answer when a number is absent or unknown and zero would be a real answer.
 #define PASSMILL_NO_NUMBER UINT64_C(0xFFFFFFFFFFFFFFFF)

@@ -390,6 +390,11 @@ pub(crate) fn remove_attribute(
     call!(effects?.remove_attribute(holder, slot, form, Bytes::new(name)))
 }
 
+/// A host that cannot bisect allows everything.
+pub(crate) fn may_rewrite(subject: Handle) -> bool {
+    call!(rewrites?.may_rewrite(subject)).is_none_or(|answer| answer != 0)
+}
+
 pub(crate) fn clone_code(originals: &[Handle], map: &[Pair], place: Place) -> Vec<Pair> {
     let pairs = call!(transform.clone_code(HandleList::new(originals), PairList::new(map), place));
     copy!(pairs, Vec::from)

@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicPtr, Ordering};
 
 use passmill_abi::{
     AttributesTable, BuildTable, Bytes, Context, EditTable, EffectsTable, Host, Level,
-    MeaningTable, MetadataTable, Need, ReadTable, ReportTable, SetupTable, StabilityTable, Table,
-    TransformTable,
+    MeaningTable, MetadataTable, Need, ReadTable, ReportTable, RewritesTable, SetupTable,
+    StabilityTable, Table, TransformTable,
 };
 
 /// The host's tables. Those that the first release lacks are optional, so that a plugin needs no
@@ -25,6 +25,7 @@ pub(super) struct Tables {
     pub(super) report: ReportTable,
     pub(super) stability: Option<StabilityTable>,
     pub(super) effects: Option<EffectsTable>,
+    pub(super) rewrites: Option<RewritesTable>,
 }
 
 /// A pass in progress.
@@ -60,6 +61,7 @@ pub(super) unsafe fn connect(host: *const Host) -> Option<()> {
         report: require()?,
         stability: query(Need::OPTIONAL),
         effects: query(Need::OPTIONAL),
+        rewrites: query(Need::OPTIONAL),
     };
     // Built-in plugins share this crate, and get the same tables.
     TABLES.get_or_init(|| tables);

@@ -90,6 +90,9 @@ impl ModulePass for ForEachExpand {
         }
 
         for kernel in pending {
+            if !transform::may_rewrite(kernel.function) {
+                return Ok(());
+            }
             kernel.warn_of_guesses();
             row::expand(kernel, self, hierarchy);
             kernel.hide();
@@ -97,6 +100,7 @@ impl ModulePass for ForEachExpand {
         }
         (reductions.iter())
             .filter(|reduction| reduction.accumulator.function.is_selected())
+            .take_while(|reduction| transform::may_rewrite(reduction.accumulator.function))
             .try_for_each(Reduction::export)
     }
 }

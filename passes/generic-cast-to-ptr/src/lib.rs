@@ -84,7 +84,9 @@ impl ModulePass for GenericCastToPtr {
             }
         }
         for (question, answer) in answers {
-            rewrite::apply(question, answer);
+            if transform::may_rewrite(question.call) {
+                rewrite::apply(question, answer);
+            }
         }
         Ok(())
     }

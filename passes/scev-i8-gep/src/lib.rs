@@ -76,6 +76,7 @@ impl FunctionPass for ScevI8Gep {
         for lp in loops.into_iter().filter(|lp| !left.contains(lp)) {
             let mut expander = Expander::new(&mut evolution);
             match plan(lp, &target, &mut expander) {
+                Ok(_) if !transform::may_rewrite(subject(lp)) => break,
                 Ok((web, plan)) => {
                     let summary = rewrite::apply(&web, &plan, &mut expander)?;
                     report::applied(subject(lp), summary);
@@ -134,7 +135,8 @@ fn add_preheaders(
                 leave(lp, obstacle);
                 left.insert(lp);
             }
-            None => entries.push(entry),
+            None if transform::may_rewrite(subject(lp)) => entries.push(entry),
+            None => _ = left.insert(lp),
         }
     }
     if !entries.is_empty() {

@@ -110,6 +110,9 @@ fn fold_instruction(old: Instruction) {
     let Some(folded) = Gep::folded(old.into(), old.into()) else {
         return;
     };
+    if !transform::may_rewrite(old) {
+        return;
+    }
     let (cast, name) = (old.operand(0), old.name());
     let builder = Builder::before(old);
     let new = builder.insert(folded.operation());
@@ -127,6 +130,7 @@ fn fold_constant(old: Operator, function: Function) -> Option<Constant> {
         return None;
     }
     let new = Constant::expression(&Gep::folded(old, function.into())?.operation())?;
+    transform::may_rewrite(function).then_some(())?;
     report::applied(
         function,
         "built a constant GEP on the pointer that was cast",

@@ -26,6 +26,9 @@ impl ModulePass for MergeOpenClTypes {
             if !stem.starts_with(b"opencl.") || stem.len() == name.len() {
                 continue;
             }
+            if !transform::may_rewrite(module) {
+                break;
+            }
             let original = Type::named_structure(stem, None);
             let stem = Text::from(stem);
             if is_bodiless(original) {

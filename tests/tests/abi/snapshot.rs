@@ -74,6 +74,7 @@ fn describe() -> Result<String> {
         ReportTable::LAYOUT,
         StabilityTable::LAYOUT,
         EffectsTable::LAYOUT,
+        RewritesTable::LAYOUT,
     ];
     roots
         .into_iter()

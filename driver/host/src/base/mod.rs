@@ -5,6 +5,7 @@ pub(crate) mod misuse;
 
 pub(crate) mod checks;
 pub(crate) mod codes;
+pub(crate) mod cutoff;
 pub(crate) mod entity;
 pub(crate) mod limits;
 pub(crate) mod outcome;

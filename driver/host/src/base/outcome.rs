@@ -22,6 +22,17 @@ pub struct Outcome {
     pub printed: Vec<u8>,
     /// How many functions the pass would have run on but for `optnone`.
     pub optnone_skipped: usize,
+    /// The rewrites that a limit has counted.
+    pub rewrites: Rewrites,
+}
+
+/// What a pass has asked to rewrite where there was a limit on that.
+#[derive(Debug, Default)]
+pub struct Rewrites {
+    /// How often it has asked, also in vain.
+    pub asked: u64,
+    /// Where the one is that reached the limit. It has no message.
+    pub last: Option<Remark>,
 }
 
 impl Outcome {
@@ -63,6 +74,7 @@ pub(crate) struct Report {
     pub(crate) remarks: Vec<Remark>,
     pub(crate) counters: BTreeMap<String, u64>,
     pub(crate) printed: Vec<u8>,
+    pub(crate) rewrites: Rewrites,
     /// The first reason why the pass has failed.
     pub(crate) failure: Option<Remark>,
 }

@@ -102,7 +102,9 @@ fn is_selected(run: &Run<'_>, function: Symbol) -> bool {
         return false;
     }
     let name = run.symbol_name(function).unwrap_or_default();
-    let selection = run.shared.select(run.tables(), name, run.symbol(function));
+    let selection = run
+        .shared
+        .select(run.tables(), function, name, run.symbol(function));
     if selection == Selection::Optnone {
         run.optnone_skipped.borrow_mut().insert(function);
     }

@@ -27,6 +27,7 @@ use passmill_ir::{
 };
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use crate::base::cutoff::AppliedLimit;
 use crate::base::entity::{Entity, Salt};
 use crate::base::limits::Extents;
 use crate::base::misuse::{Misuse, OrRefuse, Result};
@@ -43,6 +44,7 @@ pub(crate) struct Shared<'a> {
     pub(crate) settings: &'a Settings,
     pub(crate) layout: Option<Arc<OutputLayout>>,
     pub(crate) filter: &'a (dyn Fn(&[u8]) -> bool + Sync),
+    pub(crate) limit: AppliedLimit,
     pub(crate) pass: &'a dyn Pass,
     /// How many of each there were before the pass. Later ones may be another run's.
     pub(crate) symbol_count: usize,
@@ -63,11 +65,17 @@ pub(crate) enum Selection {
 }
 
 impl Shared<'_> {
-    pub(crate) fn select(&self, tables: &Tables, name: &[u8], data: &SymbolData) -> Selection {
+    pub(crate) fn select(
+        &self,
+        tables: &Tables,
+        function: Symbol,
+        name: &[u8],
+        data: &SymbolData,
+    ) -> Selection {
         let attrs = data
             .function()
             .map(|function| tables.attrs_at(function.attrs, AttrPlace::Function));
-        if !(self.filter)(name) {
+        if !(self.filter)(name) || !self.limit.admits(function) {
             Selection::Filtered
         } else if !self.pass.is_required()
             && attrs.is_some_and(|set| tables.has_attr(set, AttrKind::OptNone))

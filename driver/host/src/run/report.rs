@@ -44,7 +44,12 @@ impl Run<'_> {
         }
     }
 
-    fn remark_on(&self, kind: RemarkKind, subject: Option<Entity>, message: &str) -> Remark {
+    pub(crate) fn remark_on(
+        &self,
+        kind: RemarkKind,
+        subject: Option<Entity>,
+        message: &str,
+    ) -> Remark {
         let symbol = subject.and_then(Entity::as_symbol);
         let function = (self.own_function())
             .or(subject.and_then(Entity::owner))

@@ -10,6 +10,7 @@ use passmill_ir::map::DeclaredIntrinsics;
 use passmill_ir::{Body, Module};
 use rayon::prelude::*;
 
+use crate::base::cutoff::{AppliedLimit, Limit};
 use crate::base::entity::{Entity, Salt};
 use crate::base::outcome::Outcome;
 use crate::base::outcome::Report;
@@ -30,6 +31,7 @@ pub struct Session {
     module: Module,
     settings: Settings,
     analyses: Cache,
+    limit: Limit,
 }
 
 /// What is left of a [`Run`].
@@ -51,6 +53,7 @@ impl Session {
             module,
             settings,
             analyses: Cache::default(),
+            limit: Limit::default(),
         }
     }
 
@@ -62,6 +65,11 @@ impl Session {
     /// The module, to edit. Analyses notice edits, but not a body that is swapped for another.
     pub fn module_mut(&mut self) -> &mut Module {
         &mut self.module
+    }
+
+    /// Cuts the next run of a pass short.
+    pub fn limit_next_run(&mut self, limit: Limit) {
+        self.limit = limit;
     }
 
     /// Runs a pass on the functions whose names `filter` accepts. The result is not verified.
@@ -79,6 +87,7 @@ impl Session {
             settings: &self.settings,
             layout: self.settings.layout_of(&module.tables),
             filter,
+            limit: AppliedLimit::new(std::mem::take(&mut self.limit), module),
             pass,
             symbol_count: module.tables.symbol_count(),
             type_count: module.tables.type_count(),
@@ -99,6 +108,7 @@ impl Session {
             counters: ended.report.counters,
             printed: ended.report.printed,
             optnone_skipped: ended.optnone_skipped,
+            rewrites: ended.report.rewrites,
             ..Outcome::default()
         };
         if let Some(failure) = ended.failure {
@@ -170,6 +180,7 @@ impl Shared<'_> {
             let function = body.function();
             match self.select(
                 tables,
+                function,
                 tables.symbol_name_bytes(function),
                 tables.symbol(function),
             ) {
@@ -226,6 +237,8 @@ impl Shared<'_> {
             all.changes.impure.extend(changes.impure);
             all.report.remarks.append(&mut report.remarks);
             all.report.printed.append(&mut report.printed);
+            all.report.rewrites.asked += report.rewrites.asked;
+            all.report.rewrites.last = report.rewrites.last.or(all.report.rewrites.last);
             for (name, amount) in report.counters {
                 all.report.count(&name, amount);
             }

@@ -7,5 +7,6 @@ mod effects;
 mod meaning;
 pub(crate) mod metadata;
 mod read;
+mod rewrites;
 mod stability;
 mod transform;

@@ -9,6 +9,7 @@ mod metadata;
 mod passes;
 mod read;
 mod report;
+mod rewrites;
 mod setup;
 mod stability;
 mod transform;
@@ -24,6 +25,7 @@ pub use metadata::*;
 pub use passes::*;
 pub use read::*;
 pub use report::*;
+pub use rewrites::*;
 pub use setup::*;
 pub use stability::*;
 pub use transform::*;
@@ -58,4 +60,5 @@ names! {
     ReportTable = "passmill.report/1",
     StabilityTable = "passmill.stability/1",
     EffectsTable = "passmill.effects/1",
+    RewritesTable = "passmill.rewrites/1",
 }

@@ -56,7 +56,7 @@ impl ModulePass for GepToI8 {
             geps.retain(|it| it.opcode() == Opcode::GEP && !is_lowered(**it, &layouts));
             for gep in geps {
                 match lower_instruction(gep, &mut layouts) {
-                    Ok(()) => lowered += 1,
+                    Ok(is_changed) => lowered += u64::from(is_changed),
                     Err(reason) => report::missed(gep, format_args!("left the GEP: {reason}")),
                 }
             }
@@ -72,12 +72,15 @@ fn is_lowered(gep: Operator, layouts: &Layouts) -> bool {
     gep.stored_type() == Some(layouts.byte) && gep.operand_count() == 2
 }
 
-/// Edits the GEP in place, so that it keeps its name and metadata.
-fn lower_instruction(gep: Instruction, layouts: &mut Layouts) -> Result<(), Reason> {
+/// Edits the GEP in place, so that it keeps its name and metadata. Says whether it was allowed to.
+fn lower_instruction(gep: Instruction, layouts: &mut Layouts) -> Result<bool, Reason> {
     let offset = Offset::of(gep.into(), layouts)?;
     let (ty, old_base) = (gep.ty(), gep.operand(0));
     let base_type = layouts.pointer(old_base.ty())?.to_bytes;
     let result_type = layouts.pointer(ty)?.to_bytes;
+    if !transform::may_rewrite(gep) {
+        return Ok(false);
+    }
 
     let builder = Builder::before(gep);
     let bytes = emit::instructions(&builder, &offset);
@@ -97,7 +100,7 @@ fn lower_instruction(gep: Instruction, layouts: &mut Layouts) -> Result<(), Reas
         erase_unused_casts(old_base);
     }
     report::applied(gep, "made the offset explicit");
-    Ok(())
+    Ok(true)
 }
 
 fn lower_constant(module: Module, gep: Operator, layouts: &mut Layouts) -> Option<Constant> {
@@ -108,6 +111,7 @@ fn lower_constant(module: Module, gep: Operator, layouts: &mut Layouts) -> Optio
         report::missed(module, format_args!("left the constant `{gep}`: {reason}"))
     };
     let lowered = byte_constant(gep, layouts).inspect_err(leave).ok()?;
+    transform::may_rewrite(module).then_some(())?;
     report::count("constant GEPs lowered", 1);
     Some(lowered.pointer_cast(gep.ty()))
 }
