@@ -64,6 +64,7 @@
 mod boundary;
 mod builder;
 mod error;
+mod input_file;
 mod ir;
 pub mod opencl;
 mod options;
@@ -76,6 +77,7 @@ pub mod util;
 
 pub use builder::Builder;
 pub use error::{Error, Result};
+pub use input_file::InputFile;
 pub use ir::*;
 pub use pass::{FunctionPass, ModulePass, OptionHelp, Pass};
 pub use passmill_abi::{
@@ -88,6 +90,7 @@ pub use tracing;
 
 /// All that most passes need.
 pub mod prelude {
+    pub use crate::InputFile;
     pub use crate::ir::*;
     pub use crate::{
         AssemblyFlags, Assumptions, Builder, ConstantKind, Error, Flags, FunctionPass, Guarantees,

@@ -8,7 +8,8 @@ use crate::{Function, Module, Result};
 ///
 /// The implementing type is the pass's options: it is deserialised from the configuration before
 /// any IR is read. Unknown keys are refused at every depth. Use `#[serde(default)]` for options
-/// that may be left out, and `#[serde(try_from)]` to check values.
+/// that may be left out, `#[serde(try_from)]` to check values, and [`InputFile`](crate::InputFile)
+/// for a path.
 ///
 /// Each step of a pipeline has one value in each process, which threads and modules share, and
 /// which is dropped after the last output. A batch has several processes, and some values are made

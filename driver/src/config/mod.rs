@@ -90,7 +90,7 @@ impl Config {
             return Ok(Self::default());
         };
         let (path, text) = (Path::new(path), text.clone());
-        let root = Table::parse(&Span::whole(Some(path.display().to_string()), text))?;
+        let root = Table::parse(&Span::of_file(path, text))?;
         // First, because a file for a newer passmill may have keys that this one does not know.
         if let Some((_, wanted)) = root.entry("passmill-version") {
             versions::check_passmill(wanted, env!("CARGO_PKG_VERSION"))?;
@@ -117,15 +117,14 @@ impl Config {
             "pipeline",
         ])?;
 
-        let folder = path.parent().unwrap_or(Path::new(""));
         let pipelines = pipeline
             .map(step::read_pipelines)
             .transpose()?
             .unwrap_or_default();
         Ok(Self {
             path: Some(path.to_owned()),
-            plugin_dirs: read_array(plugin_dirs, |node| PathEntry::read(node, folder))?,
-            plugins: read_array(plugin, |node| PluginEntry::read(node, folder))?,
+            plugin_dirs: read_array(plugin_dirs, PathEntry::read)?,
+            plugins: read_array(plugin, PluginEntry::read)?,
             llvm: llvm
                 .map(|node| node.integer_in(llvm::VERSIONS))
                 .transpose()?,
@@ -154,20 +153,20 @@ fn read_pass_options(node: &Node) -> Result<Vec<(Name, Options)>> {
 }
 
 impl PathEntry {
-    fn read(node: &Node, folder: &Path) -> Result<Self> {
+    fn read(node: &Node) -> Result<Self> {
         let Name { text, span } = node.string()?;
         if text.is_empty() {
             return Err(span.error("a path cannot be empty"));
         }
         Ok(Self {
-            path: folder.join(text),
+            path: span.folder().join(text),
             span,
         })
     }
 }
 
 impl PluginEntry {
-    fn read(node: &Node, folder: &Path) -> Result<Self> {
+    fn read(node: &Node) -> Result<Self> {
         let [path, sha256, version] = node.table()?.fields(["path", "sha256", "version"])?;
         let path = path.ok_or_else(|| node.span.error("a plugin needs a `path`"))?;
         let sha256 = sha256.map(Node::string).transpose()?;
@@ -177,7 +176,7 @@ impl PluginEntry {
             return Err(span.error("expected the 64 hexadecimal digits of a SHA-256 digest"));
         }
         Ok(Self {
-            library: PathEntry::read(path, folder)?,
+            library: PathEntry::read(path)?,
             sha256: sha256.map(|digest| digest.text.to_ascii_lowercase()),
             version: version.map(Requirement::read).transpose()?,
         })

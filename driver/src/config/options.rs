@@ -1,5 +1,7 @@
 //! A pass's options, layered from `[pass.NAME]`, a pipeline's step and `--set`.
 
+use std::path::PathBuf;
+
 use serde_json::Value as Json;
 
 use super::tree::{Node, Table, Value};
@@ -85,6 +87,14 @@ impl Options {
     /// The values as a JSON object.
     pub(crate) fn to_json(&self) -> serde_json::Map<String, Json> {
         table_to_json(&self.0)
+    }
+
+    /// Where the value at `path` starts, if it is a relative path.
+    pub(crate) fn folder_of(&self, path: &[String]) -> PathBuf {
+        let folder = self
+            .locate(path)
+            .map(|(_, value)| value.folder().to_owned());
+        folder.unwrap_or_default()
     }
 
     /// Follows `path`, of keys and array indices, as far as it exists. Gives the last key on it

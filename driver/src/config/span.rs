@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Place, suggest};
@@ -13,6 +14,8 @@ struct Source {
     /// Absent for a bare name on the command line, which a message quotes in any case.
     name: Option<String>,
     text: String,
+    /// Where a relative path in it starts.
+    folder: PathBuf,
 }
 
 /// A piece of a [`Source`].
@@ -23,12 +26,29 @@ pub(crate) struct Span {
 }
 
 impl Span {
-    /// All of `text`.
+    /// All of `text`, which is from the command line.
     pub(super) fn whole(name: Option<String>, text: String) -> Self {
+        let folder = PathBuf::new();
+        Self::of(Source { name, text, folder })
+    }
+
+    /// All of `text`, which is that of the file at `path`.
+    pub(super) fn of_file(path: &Path, text: String) -> Self {
+        let name = Some(path.display().to_string());
+        let folder = path.parent().map(Path::to_owned).unwrap_or_default();
+        Self::of(Source { name, text, folder })
+    }
+
+    fn of(source: Source) -> Self {
         Self {
-            range: 0..text.len(),
-            source: Arc::new(Source { name, text }),
+            range: 0..source.text.len(),
+            source: Arc::new(source),
         }
+    }
+
+    /// Where a relative path that is written here starts.
+    pub(super) fn folder(&self) -> &Path {
+        &self.source.folder
     }
 
     pub(super) fn text(&self) -> &str {
@@ -49,7 +69,7 @@ impl Span {
     }
 
     pub(crate) fn place(&self) -> Option<Place> {
-        let Source { name, text } = &*self.source;
+        let Source { name, text, .. } = &*self.source;
         Some(Place::span(name.as_ref()?, text.as_bytes(), self.range()))
     }
 

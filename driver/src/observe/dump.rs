@@ -94,11 +94,10 @@ fn lone_pass_config(run: &PassRun<'_>) -> serde_json::Value {
         config["data-layout"] = json!(layout);
     }
     if let Origin::File(library) = &pass.plugin.origin {
-        let library = path::absolute(library).unwrap_or_else(|_| Path::to_owned(library));
-        config["plugin"] = json!([{ "path": library.to_string_lossy() }]);
+        config["plugin"] = json!([{ "path": absolute(library) }]);
     }
     // A function must pass every filter, which only nested pipelines can say.
-    let mut step = json!({ "pass": pass.full_name(), "options": run.options });
+    let mut step = json!({ "pass": pass.full_name(), "options": movable_options(run) });
     for (depth, filter) in run.filters.iter().enumerate() {
         let name = format!("filtered-{depth}");
         config["pipeline"][&name] = json!({ "passes": [step] });
@@ -106,4 +105,25 @@ fn lone_pass_config(run: &PassRun<'_>) -> serde_json::Value {
     }
     config["pipeline"]["default"] = json!({ "passes": [step] });
     config
+}
+
+/// The options of a run, with paths that hold in any folder.
+fn movable_options(run: &PassRun<'_>) -> serde_json::Value {
+    let mut options = json!(run.options);
+    for file in run.instance.files() {
+        let value = file
+            .keys
+            .iter()
+            .fold(&mut options, |value, key| match key.parse::<usize>() {
+                Ok(index) if value.is_array() => &mut value[index],
+                _ => &mut value[key],
+            });
+        *value = absolute(&file.path).into();
+    }
+    options
+}
+
+fn absolute(path: &Path) -> String {
+    let path = path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    path.to_string_lossy().into_owned()
 }

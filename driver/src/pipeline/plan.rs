@@ -1,7 +1,9 @@
 //! The pipeline that will run, checked against the plugins before any IR is read.
 
+use std::path::Path;
 use std::ptr;
 
+use indexmap::IndexSet;
 use serde_json::{Map, Value as Json};
 
 use crate::config::{Action, Conditions, Config, Name, Options, Override, Step};
@@ -70,12 +72,23 @@ impl Plan {
 
     /// The passes that may run, some perhaps more than once.
     pub(super) fn passes(&self) -> impl Iterator<Item = &'static Pass> {
+        self.instances().map(Instance::pass)
+    }
+
+    /// The files that those passes read, each once.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        let files = self.instances().flat_map(Instance::files);
+        let paths: IndexSet<_> = files.map(|file| file.path.as_path()).collect();
+        paths.into_iter()
+    }
+
+    fn instances(&self) -> impl Iterator<Item = &Instance> {
         let stages = self
             .root
             .iter()
             .chain(self.pipelines.iter().flatten().flatten());
         stages.filter_map(|stage| match &stage.work {
-            Work::Pass { instance, .. } => Some(instance.pass()),
+            Work::Pass { instance, .. } => Some(instance),
             Work::Pipeline(_) => None,
         })
     }
@@ -121,7 +134,7 @@ impl Planner<'_> {
                     let pass = find_pass(self.registry, name)?;
                     let options = self.layered(pass, options);
                     let json = options.to_json();
-                    let instance = pass.instantiate(&json);
+                    let instance = pass.instantiate(&json, &|keys| options.folder_of(keys));
                     Work::Pass {
                         instance: instance.map_err(|error| refusal(name, &options, error))?,
                         options: json,
@@ -166,7 +179,7 @@ impl Planner<'_> {
     fn check(&self, name: &Name, of_step: &Options) -> Result<()> {
         let pass = find_pass(self.registry, name)?;
         let options = self.layered(pass, of_step);
-        match pass.instantiate(&options.to_json()) {
+        match pass.instantiate(&options.to_json(), &|keys| options.folder_of(keys)) {
             Err(error) if !error.path.is_empty() => Err(refusal(name, &options, error)),
             _ => Ok(()),
         }

@@ -12,6 +12,7 @@ use passmill_abi::{
 use passmill_host as host;
 use tracing::level_filters::LevelFilter;
 
+use super::files::FILES;
 use super::{OptionDoc, Origin, Pass, Plugin, Refusal, Scope, fault, instance, layouts, text};
 use crate::diagnostic::printable;
 
@@ -120,7 +121,10 @@ unsafe extern "C" fn query(
 ) -> *const c_void {
     // SAFETY: pointers from a plugin are trusted.
     let name = unsafe { text(name) };
-    let refusal = match host::Offer::if_named(&SETUP, &name).or_else(|| host::table(&name)) {
+    let offer = host::Offer::if_named(&SETUP, &name)
+        .or_else(|| host::Offer::if_named(&FILES, &name))
+        .or_else(|| host::table(&name));
+    let refusal = match offer {
         // SAFETY: as above.
         Some(offer) => match unsafe { layouts::check_table(&name, offer.layout, layout) } {
             Ok(()) => return offer.table,

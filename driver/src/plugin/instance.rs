@@ -9,6 +9,7 @@ use passmill_abi::{
 };
 use serde_json::{Map, Value};
 
+use super::files::{self, FileOption, FolderOf};
 use super::watchdog::Watchdog;
 use super::{Pass, fault, text};
 
@@ -21,6 +22,7 @@ pub(super) type Destroy = unsafe extern "C" fn(*mut c_void);
 pub(crate) struct Instance {
     pass: &'static Pass,
     state: *mut c_void,
+    files: Vec<FileOption>,
 }
 
 // SAFETY: the ABI obliges a plugin to let threads share an instance.
@@ -51,6 +53,7 @@ impl Pass {
     pub(crate) fn instantiate(
         &'static self,
         options: &Map<String, Value>,
+        folder_of: FolderOf<'_>,
     ) -> Result<Instance, OptionError> {
         let valid = || self.options.iter().map(|option| &option.name);
         if let Some(key) = options.keys().find(|key| valid().all(|name| name != *key)) {
@@ -61,7 +64,7 @@ impl Pass {
                 is_fault: false,
             });
         }
-        let mut state = std::ptr::null_mut();
+        let (mut state, mut files) = (std::ptr::null_mut(), Vec::new());
         if let Some(create) = self.create {
             let arena = Bump::new();
             let options = Value::Object(options.clone());
@@ -69,13 +72,20 @@ impl Pass {
             REJECTION.take();
             // SAFETY: `root` and all that it points to outlive the call.
             let create = || unsafe { create(&root, &mut state) };
-            let (status, panic) = self.guard(" while reading its options", create);
+            let create = || self.guard(" while reading its options", create);
+            let (status, panic);
+            // SAFETY: as above.
+            ((status, panic), files) = unsafe { files::claimed_by(&root, folder_of, create) };
             if status != Status::OK {
                 // SAFETY: `root` is what `lower` made, and its arena is still there.
                 return Err(unsafe { self.option_error(&root, status, &panic) });
             }
         }
-        Ok(Instance { pass: self, state })
+        Ok(Instance {
+            pass: self,
+            state,
+            files,
+        })
     }
 
     fn guard<T>(&'static self, occasion: &str, call: impl FnOnce() -> T) -> (T, fault::PanicNote) {
@@ -112,6 +122,11 @@ impl Pass {
 impl Instance {
     pub(crate) fn pass(&self) -> &'static Pass {
         self.pass
+    }
+
+    /// The options that name files which the pass reads.
+    pub(crate) fn files(&self) -> &[FileOption] {
+        &self.files
     }
 
     /// Runs the pass on `subject`. Call it within a [`fault::guard`].

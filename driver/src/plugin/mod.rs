@@ -4,6 +4,7 @@
 mod built_in;
 mod entry;
 pub(crate) mod fault;
+mod files;
 mod handshake;
 mod inspect;
 mod instance;

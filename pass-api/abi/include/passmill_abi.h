@@ -718,6 +718,18 @@ typedef struct PassmillRewritesTable {
   // right whichever question is the first to be refused.
   uint32_t (*may_rewrite)(struct PassmillContext *cx, PassmillHandle subject);
 } PassmillRewritesTable;
+// `passmill.files/1`. The first release lacks it, so ask for it as optional.
+typedef struct PassmillFilesTable {
+  // During `PassInfo::create`, and on its thread, says that `option`,
+  // a string within those given, names a file that the pass reads. The host lists the file as a
+  // dependency, and lets no output replace it. It need not exist yet.
+  //
+  // Returns the path to open, in which a relative one has been joined to the folder of the
+  // configuration that gave it. That has no terminator, and lasts until `create` returns. It is
+  // null if `option` is no string, or an empty one.
+  struct PassmillBytes (*input_file)(const struct PassmillHost *host,
+                                     const struct PassmillOptionValue *option);
+} PassmillFilesTable;
 
 // A plugin's answer when it is asked for a table.
 typedef struct PassmillOfferedTable {
@@ -749,6 +761,7 @@ typedef struct PassmillPluginEntry {
 #define PASSMILL_STABILITY_TABLE "passmill.stability/1"
 #define PASSMILL_EFFECTS_TABLE "passmill.effects/1"
 #define PASSMILL_REWRITES_TABLE "passmill.rewrites/1"
+#define PASSMILL_FILES_TABLE "passmill.files/1"
 
 // The answer when a number is absent or unknown and zero would be a real answer.
 #define PASSMILL_NO_NUMBER UINT64_C(0xFFFFFFFFFFFFFFFF)

@@ -6,7 +6,7 @@ use passmill_abi::{
     PairList, Place, Predicate, Property, Relation, RemarkKind, Slot, TypeFlags, TypeKind,
 };
 
-pub(crate) use super::connection::is_running;
+pub(crate) use super::connection::{input_file, is_running};
 use super::{connection, panics};
 use crate::Text;
 use crate::ir::Entity;

@@ -1,15 +1,19 @@
 //! The host's tables, and the context of the pass that this thread is running.
 
 use std::cell::Cell;
+use std::path::PathBuf;
 use std::ptr::{self, NonNull};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicPtr, Ordering};
 
+use bstr::ByteSlice;
 use passmill_abi::{
     AttributesTable, BuildTable, Bytes, Context, EditTable, EffectsTable, Host, Level,
     MeaningTable, MetadataTable, Need, ReadTable, ReportTable, RewritesTable, SetupTable,
     StabilityTable, Table, TransformTable,
 };
+
+use crate::options::Origin;
 
 /// The host's tables. Those that the first release lacks are optional, so that a plugin needs no
 /// newer host merely because it was built on a newer SDK.
@@ -26,6 +30,7 @@ pub(super) struct Tables {
     pub(super) stability: Option<StabilityTable>,
     pub(super) effects: Option<EffectsTable>,
     pub(super) rewrites: Option<RewritesTable>,
+    pub(super) files: Option<passmill_abi::FilesTable>,
 }
 
 /// A pass in progress.
@@ -62,6 +67,7 @@ pub(super) unsafe fn connect(host: *const Host) -> Option<()> {
         stability: query(Need::OPTIONAL),
         effects: query(Need::OPTIONAL),
         rewrites: query(Need::OPTIONAL),
+        files: query(Need::OPTIONAL),
     };
     // Built-in plugins share this crate, and get the same tables.
     TABLES.get_or_init(|| tables);
@@ -100,6 +106,16 @@ pub(super) fn report(level: Level, target: &str, message: &str) {
     );
     // SAFETY: a host lives for ever, and both texts outlive the call.
     unsafe { (host.as_ref().report)(host.as_ptr(), level, target, message) }
+}
+
+/// Claims an option of the running `create` as a file. `None` if the host cannot do it.
+pub(crate) fn input_file(option: Origin) -> Option<PathBuf> {
+    let (host, files) = (host()?, tables().files?);
+    // SAFETY: the option is one that the host is lending, and the answer is copied at once.
+    let path = unsafe {
+        (files.input_file)(host.as_ptr(), ptr::with_exposed_provenance(option.0)).as_slice()
+    };
+    (!path.is_empty()).then(|| path.to_path_lossy().into_owned())
 }
 
 /// Lets handles on this thread use `context` while `pass` runs.

@@ -14,6 +14,7 @@ use passmill_abi::{
 };
 
 use super::{calls, connection, logging, panics};
+use crate::input_file::with_files_of;
 use crate::ir::Entity;
 use crate::options::{self, Content, Origin, Rejection, Setting};
 use crate::{Function, FunctionPass, Module, ModulePass, OptionHelp, Pass, Result};
@@ -164,7 +165,8 @@ unsafe extern "C" fn create<P: Pass>(
 ) -> Status {
     // SAFETY: the host lends the tree of options, and a place for the instance, for the call.
     panics::guard(|| unsafe {
-        match P::deserialize(&copy_setting(&*options)) {
+        let settings = copy_setting(&*options);
+        match with_files_of(&settings, || P::deserialize(&settings)) {
             Ok(pass) => {
                 *instance = Box::into_raw(Box::new(pass)).cast();
                 Status::OK

@@ -75,6 +75,7 @@ fn describe() -> Result<String> {
         StabilityTable::LAYOUT,
         EffectsTable::LAYOUT,
         RewritesTable::LAYOUT,
+        FilesTable::LAYOUT,
     ];
     roots
         .into_iter()

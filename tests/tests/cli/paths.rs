@@ -126,3 +126,60 @@ fn old_dumps_make_way_for_new_ones() {
     project.fails(1, "run in.ll --passes thaw --dump-dir d");
     assert_eq!(project.files("d"), ["002-thaw-saved.ll"]);
 }
+
+/// `sub/c.toml` runs `quote` on three files beside it, of which two have namesakes above.
+fn quoting() -> Project {
+    let project = Project::new();
+    let config = "pass.quote.file = 'a'
+        pipeline.default.passes = [{ pass = 'quote', options = { more = ['b', 'c', 'a'] } }]
+        pipeline.unused.passes = [{ pass = 'quote', options = { file = 'unmade' } }]";
+    let config = format!("plugin = [{{ path = {:?} }}]\n{config}", probe());
+    project.write("sub/c.toml", config);
+    for name in ["a", "b", "sub/a", "sub/b", "sub/c"] {
+        project.write(name, name);
+    }
+    project
+}
+
+#[test]
+fn a_file_option_is_relative_to_where_it_was_given() {
+    let project = quoting();
+    let run = "run in.ll --config sub/c.toml -o out.ll";
+    for (flags, expected) in [
+        ("", "sub/a;sub/b;sub/c;sub/a;"),
+        ("--set quote.more=b", "sub/a;b;"),
+        ("--set quote.file=a", "a;sub/b;sub/c;sub/a;"),
+    ] {
+        assert_has(&project.ok(&format!("{run} {flags}")).err, &[expected]);
+    }
+    let said = project.fails(2, &format!("{run} --set quote.file="));
+    assert_has(&said, &["option `file`", "a path cannot be empty"]);
+}
+
+#[test]
+fn a_file_option_is_a_dependency_that_nothing_replaces() {
+    let project = quoting();
+    let run = "run in.ll --config sub/c.toml";
+    project.ok(&format!("{run} -o out.ll --depfile out.d"));
+    let depfile = project.read("out.d");
+    let rules: Vec<_> = depfile
+        .lines()
+        .filter(|it| it.starts_with("sub/"))
+        .collect();
+    assert_eq!(rules, ["sub/c.toml:", "sub/a:", "sub/b:", "sub/c:"]);
+    for flags in ["-o sub/b", "-o out.ll --report sub/../sub/a"] {
+        let said = project.fails(2, &format!("{run} {flags}"));
+        assert_has(&said, &["would overwrite a pass's file sub/"]);
+    }
+}
+
+#[test]
+fn the_script_of_a_failure_finds_the_files_of_its_pass() -> Result<()> {
+    let project = quoting();
+    fs::remove_file(project.path("sub/c"))?;
+    project.fails(1, "run in.ll --config sub/c.toml --dump-dir d");
+    project.write("sub/c", "mended");
+    let said = expect(0, &mut project.shell("sh d/reproduce.sh")).err;
+    assert_has(&said, &["sub/a;sub/b;mended;"]);
+    Ok(())
+}

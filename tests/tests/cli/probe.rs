@@ -175,4 +175,39 @@ impl Drop for Tally {
     }
 }
 
-export_plugin!(function Thaw, module Echo, function Spoil, module Tally);
+#[derive(Deserialize)]
+struct Quote {
+    file: InputFile,
+    #[serde(default)]
+    more: Option<Files>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Files {
+    One(InputFile),
+    Many(Vec<InputFile>),
+}
+
+impl Pass for Quote {
+    const NAME: &str = "quote";
+    const SUMMARY: &str = "Prints files";
+}
+
+impl ModulePass for Quote {
+    fn run(&self, _: Module) -> Result {
+        let more = match &self.more {
+            None => &[],
+            Some(Files::One(file)) => std::slice::from_ref(file),
+            Some(Files::Many(files)) => files.as_slice(),
+        };
+        for file in [&self.file].into_iter().chain(more) {
+            let text = std::fs::read_to_string(file)
+                .map_err(|cause| Error::new(format_args!("cannot read {file}: {cause}")))?;
+            report::print(format_args!("{text};"));
+        }
+        Ok(())
+    }
+}
+
+export_plugin!(module Quote, function Thaw, module Echo, function Spoil, module Tally);

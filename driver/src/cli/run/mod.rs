@@ -150,7 +150,9 @@ impl Args {
         let libraries = plugins.libraries.into_iter().map(|it| ("the plugin", it));
         // The program counts too: it holds the built-in passes.
         let program = std::env::current_exe().map(|it| ("the program", it));
-        let (roles, shared): (Vec<_>, Vec<_>) = config_path.chain(libraries).chain(program).unzip();
+        let files = plan.files().map(|it| ("a pass's file", it.to_owned()));
+        let read = config_path.chain(libraries).chain(files).chain(program);
+        let (roles, shared): (Vec<_>, Vec<_>) = read.unzip();
         paths::check(
             &mill,
             &jobs,

@@ -4,6 +4,7 @@ mod attributes;
 mod build;
 mod edit;
 mod effects;
+mod files;
 mod meaning;
 mod metadata;
 mod passes;
@@ -20,6 +21,7 @@ pub use attributes::*;
 pub use build::*;
 pub use edit::*;
 pub use effects::*;
+pub use files::*;
 pub use meaning::*;
 pub use metadata::*;
 pub use passes::*;
@@ -61,4 +63,5 @@ names! {
     StabilityTable = "passmill.stability/1",
     EffectsTable = "passmill.effects/1",
     RewritesTable = "passmill.rewrites/1",
+    FilesTable = "passmill.files/1",
 }
