@@ -10,6 +10,7 @@
 pub mod analysis;
 pub mod data_layout;
 pub mod effects;
+pub mod fold;
 mod ir;
 pub mod map;
 pub mod schema;
