@@ -124,7 +124,7 @@ impl ConstKind {
     }
 
     /// The same as [`operands`](Self::operands), to edit a copy before it is interned.
-    pub(crate) fn operands_mut(&mut self) -> &mut [Const] {
+    pub fn operands_mut(&mut self) -> &mut [Const] {
         match self {
             Self::Aggregate(operands) | Self::PtrAuth(operands) => operands,
             Self::Splat(operand)

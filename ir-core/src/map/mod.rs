@@ -6,8 +6,10 @@
 //! | copy code | [`clone_within`], [`clone_across`], [`clone_function`] |
 //! | change types everywhere | [`map_types`] |
 //! | give intrinsics the forms of the module's LLVM | [`DeclaredIntrinsics`] |
+//! | make operands fit under typed pointers | [`casts`] |
 //! | link another module in | [`import`] |
 
+pub mod casts;
 mod clone;
 mod constants;
 mod debug;
@@ -24,7 +26,9 @@ pub use clone::{Code, ValueMap, clone_across, clone_function, clone_within};
 pub use constants::ConstMap;
 pub use import::{Imported, import};
 pub use mangle::intrinsic_name;
+pub use remangle::retyped_intrinsic_name;
 pub use respell::{DeclaredIntrinsics, own_intrinsic_name};
+pub use substitution::map_inner_types;
 pub use types::{TypeMap, map_types};
 
 use crate::{Body, Inst, Symbol};

@@ -55,6 +55,16 @@ pub(super) fn rename_intrinsics(
     merged
 }
 
+/// The name of an intrinsic whose type was `old_type`, once `map` has changed the types in that.
+pub fn retyped_intrinsic_name(
+    tables: &Tables,
+    name: &[u8],
+    old_type: Type,
+    map: impl Fn(Type) -> Type,
+) -> Option<Vec<u8>> {
+    new_name(name, tables, old_type, tables, map)
+}
+
 /// One type of a signature, as it was spelled and as it is.
 struct Spelling {
     old: Vec<u8>,

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// `kind` with each type that it is directly made of replaced. A named struct has no such parts.
-pub(super) fn map_inner_types(kind: &TypeKind, map: impl Fn(Type) -> Type) -> TypeKind {
+pub fn map_inner_types(kind: &TypeKind, map: impl Fn(Type) -> Type) -> TypeKind {
     let mut kind = kind.clone();
     let parts: &mut [Type] = match &mut kind {
         TypeKind::Pointer { pointee, .. } => pointee.as_mut_slice(),

@@ -63,6 +63,8 @@ rows! {
         MalformedScopes = "a malformed alias scope", until(13);
         MalformedAccessGroups = "a malformed access group", until(14);
         ForeignLoopLocation = "a loop location in another function", until(8);
+        LabelConstraints = "a label of inline assembly that is no argument", since(15);
+        TiedOperandsBeforeLabels = "a tied operand of inline assembly in front of a label", since(14);
         UntypedIndirectOperand = "an indirect operand of inline assembly without 'elementtype'", until(13);
 
         // Debug info

@@ -18,6 +18,7 @@ mod route;
 
 use passmill_ir::{Dialect, Module};
 
+pub use pointers::{Handles, Pointees, PointerChoices};
 pub use report::{Action, Note, Place, Report};
 use route::Route;
 
@@ -31,6 +32,7 @@ pub fn translate(module: &mut Module, target: u32, is_parallel: bool) -> Report 
     let route = Route {
         from: module.tables.dialect,
         to: Dialect::of_llvm(target),
+        pointers: PointerChoices::default(),
         is_parallel,
     };
     let mut report = Report::default();

@@ -4,7 +4,7 @@ use passmill_ir::schema::Versions;
 use passmill_ir::{Body, Dialect, Module, Tables};
 use rayon::prelude::*;
 
-use crate::Report;
+use crate::{PointerChoices, Report};
 
 /// What each stage knows of the translation.
 #[derive(Clone, Copy, Debug)]
@@ -13,6 +13,8 @@ pub(crate) struct Route {
     pub(crate) from: Dialect,
     /// The dialect that it gets, which is that of one LLVM.
     pub(crate) to: Dialect,
+    /// What is left to choose about pointers.
+    pub(crate) pointers: PointerChoices,
     /// Whether rayon's threads may be used.
     pub(crate) is_parallel: bool,
 }

@@ -247,7 +247,7 @@ impl Body {
     }
 
     /// Changes the type of a parameter, but not the function's type.
-    pub(crate) fn set_arg_type(&mut self, arg: Arg, ty: Type) {
+    pub fn set_arg_type(&mut self, arg: Arg, ty: Type) {
         self.note_edit(false);
         self.args[arg.index()].ty = ty;
     }

@@ -4,9 +4,9 @@ use bstr::BStr;
 use rustc_hash::FxHashSet;
 
 use super::Imported;
-use super::casts::{cast_constant, fit_body, fit_signature, is_alike};
 use super::structs::import_types;
 use super::transfer::Transfer;
+use crate::map::casts::{cast_constant, fit_body, fit_signature, is_alike};
 use crate::map::remangle::new_name;
 use crate::map::{ConstMap, MapError, inst_ids};
 use crate::{

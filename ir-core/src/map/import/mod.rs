@@ -1,6 +1,5 @@
 //! Adding the contents of one module to another.
 
-mod casts;
 mod link;
 mod structs;
 mod transfer;

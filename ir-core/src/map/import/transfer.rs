@@ -1,6 +1,6 @@
 //! Carrying constants, attributes, metadata and bodies from one module's tables to another's.
 
-use super::casts::cast_constant;
+use crate::map::casts::cast_constant;
 use crate::map::inst_ids;
 use crate::map::substitution::{is_pure_cast, map_attr_sets, stored_type_mut};
 use crate::{
@@ -94,7 +94,7 @@ impl<'a> Transfer<'a> {
                     .map_or(expected, |_| tables.symbol_type(ours))
             }
             ConstKind::DsoLocalEquivalent(symbol) | ConstKind::NoCfi(symbol) => {
-                *symbol = super::casts::strip_bitcast(tables, *symbol);
+                *symbol = crate::map::casts::strip_bitcast(tables, *symbol);
                 tables.const_type(*symbol)
             }
             ConstKind::InlineAsm(asm) => {
@@ -106,7 +106,7 @@ impl<'a> Transfer<'a> {
                 let base = tables.const_type(expr.operands[0]);
                 let wanted = expr
                     .stored_type
-                    .map_or(base, |ty| super::casts::pointing_to(tables, base, ty));
+                    .map_or(base, |ty| crate::map::casts::pointing_to(tables, base, ty));
                 expr.operands[0] = cast_constant(tables, expr.operands[0], wanted);
                 tables.expr_result_type(expr, expected).unwrap_or(expected)
             }

@@ -5,10 +5,12 @@
 //! LLVM may read a declaration and yet not know it: see [`Reading`].
 
 mod lookup;
+mod pointees;
 mod rows;
 mod signature;
 
 pub use lookup::{Reading, forms, named, reading};
+pub use pointees::{Pointee, element_type_argument, target_pointee};
 pub use signature::{Overload, Overloads, Shape, Slot};
 
 use super::{Effects, MemoryEffects, Versions};
