@@ -1,5 +1,6 @@
 //! The command line: one module for each subcommand, with its `Args` and their `execute`.
 
+mod choice;
 mod completions;
 mod explain;
 mod list;

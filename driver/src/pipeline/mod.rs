@@ -16,5 +16,5 @@ pub(crate) mod worker;
 pub(crate) use job::{Format, Job, Mill};
 pub(crate) use plan::{Plan, find_pass};
 pub(crate) use read::Reading;
-pub(crate) use stop::{Stop, StopAfter};
+pub(crate) use stop::{Stop, StopArgs};
 pub(crate) use threads::Threads;

@@ -106,7 +106,10 @@ impl<'a> Runner<'a, '_> {
             timeout: self.timeout,
             assumed_layout,
         })?;
-        self.runs_towards_stop += usize::from(self.stop.is_some_and(|stop| stop.counts(pass)));
+        if let Some(stop) = self.stop.filter(|stop| stop.counts(pass)) {
+            self.runs_towards_stop += 1;
+            session.limit_next_run(stop.limit_of(self.runs_towards_stop));
+        }
 
         let is_selected = |name: &[u8]| filters.iter().all(|filter| filter.matches(name));
         let run = || instance.run_in(session, &is_selected, self.timeout);

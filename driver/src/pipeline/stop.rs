@@ -1,8 +1,10 @@
-//! `--stop-after`.
+//! `--stop-after`, and the limits of the run that it names.
 
 use std::num::NonZeroUsize;
 use std::ptr;
 use std::str::FromStr;
+
+use passmill_host::Limit;
 
 use super::{Plan, find_pass};
 use crate::config::Name;
@@ -10,9 +12,25 @@ use crate::diagnostic::{Diagnostic, Place, suggest};
 use crate::error::{Error, Result};
 use crate::plugin::{Pass, Registry};
 
+#[derive(clap::Args)]
+#[command(next_help_heading = "Stopping early")]
+pub(crate) struct StopArgs {
+    /// Write the module as it is after this pass, or after its Nth run
+    #[arg(long, value_name = "PASS[:N]")]
+    stop_after: Option<StopAfter>,
+
+    /// Let that run select only the module's first N defined functions
+    #[arg(long, value_name = "N", requires = "stop_after")]
+    function_limit: Option<usize>,
+
+    /// Let that run make only N rewrites; a function pass, in the last of those functions
+    #[arg(long, value_name = "N", requires = "stop_after")]
+    rewrite_limit: Option<u64>,
+}
+
 /// The value of the flag: `PASS`, or `PASS:N` for its Nth run.
 #[derive(Clone, Debug)]
-pub(crate) struct StopAfter {
+struct StopAfter {
     name: String,
     run: NonZeroUsize,
 }
@@ -22,6 +40,7 @@ pub(crate) struct StopAfter {
 pub(crate) struct Stop {
     flag: StopAfter,
     pass: &'static Pass,
+    limit: Limit,
 }
 
 impl FromStr for StopAfter {
@@ -42,20 +61,26 @@ impl FromStr for StopAfter {
     }
 }
 
-impl StopAfter {
+impl StopArgs {
     /// Finds the pass, which must be part of `plan`.
-    pub(crate) fn find(&self, plan: &Plan, registry: &Registry) -> Result<Stop> {
-        let pass = find_pass(registry, &Name::argument(&self.name))?;
+    pub(crate) fn find(&self, plan: &Plan, registry: &Registry) -> Result<Option<Stop>> {
+        let Some(flag) = self.stop_after.clone() else {
+            return Ok(None);
+        };
+        let pass = find_pass(registry, &Name::argument(&flag.name))?;
         if !plan.passes().any(|planned| ptr::eq(planned, pass)) {
             let error = Error::usage(format_args!(
                 "`--stop-after` names `{}`, which is not in the pipeline",
-                self.name
+                flag.name
             ));
             let planned = plan.passes().map(|pass| registry.shortest_name(pass));
-            return Err(error.help(suggest(&self.name, planned)));
+            return Err(error.help(suggest(&flag.name, planned)));
         }
-        let flag = self.clone();
-        Ok(Stop { flag, pass })
+        let limit = Limit {
+            functions: self.function_limit,
+            rewrites: self.rewrite_limit,
+        };
+        Ok(Some(Stop { flag, pass, limit }))
     }
 }
 
@@ -67,6 +92,14 @@ impl Stop {
 
     pub(super) fn is_reached(&self, runs: usize) -> bool {
         runs >= self.flag.run.get()
+    }
+
+    /// The limit of the run that has brought the count to `runs`.
+    pub(super) fn limit_of(&self, runs: usize) -> Limit {
+        match self.is_reached(runs) {
+            true => self.limit,
+            false => Limit::default(),
+        }
     }
 
     /// Warns if the pipeline has come to its end on `input` with too few `runs`.

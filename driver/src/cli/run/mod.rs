@@ -3,19 +3,13 @@
 mod paths;
 mod targets;
 
-use std::time::Duration;
-
-use passmill_host::Settings;
-use passmill_ir::data_layout::DataLayout;
-
-use super::setup::PluginArgs;
-use crate::config::{self, Config, ConfigFile, Name, Override, Patterns, Step};
+use super::choice::{Chosen, PassArgs};
+use crate::config::{self, Config, ConfigFile};
 use crate::error::{Error, Result};
 use crate::files::Output;
-use crate::llvm;
 use crate::observe::{Journal, ObserveArgs};
 use crate::pipeline::worker::{self, Parent};
-use crate::pipeline::{Job, Mill, Plan, StopAfter, Threads};
+use crate::pipeline::{Job, Mill, StopArgs, Threads};
 use crate::process::{self, stdout};
 use targets::TargetArgs;
 
@@ -27,44 +21,11 @@ pub(super) struct Args {
     #[command(flatten)]
     threads: Threads,
 
-    #[command(flatten, next_help_heading = "Choosing passes")]
-    plugins: PluginArgs,
+    #[command(flatten)]
+    choice: PassArgs,
 
-    /// Run this pipeline of the configuration [default: default]
-    #[arg(long, value_name = "NAME")]
-    pipeline: Option<String>,
-
-    /// Run these passes in place of a pipeline; '' runs none
-    #[arg(long, value_name = "A,B", conflicts_with = "pipeline")]
-    passes: Option<String>,
-
-    /// Select only the functions that match, as in 'main,hot_*,!*.cold'; may be repeated
-    #[arg(long, value_name = "PATTERNS")]
-    functions: Vec<String>,
-
-    /// Set an option of a pass; may be repeated
-    #[arg(long, value_name = "PASS.KEY=VALUE")]
-    set: Vec<String>,
-
-    /// Write the module as it is after this pass, or after its Nth run
-    #[arg(long, value_name = "PASS[:N]")]
-    stop_after: Option<StopAfter>,
-
-    /// Fail if one run of a pass, or loading a plugin, takes longer
-    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
-    timeout: Option<Duration>,
-
-    /// The major version of the LLVM that reads the output [default: the input's]
-    #[arg(long, value_name = "N", value_parser = llvm::parse_version, help_heading = "Facts about the input")]
-    llvm: Option<u32>,
-
-    /// Whether no other module calls into this one [default: false]
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", help_heading = "Facts about the input")]
-    whole_program: Option<bool>,
-
-    /// The layout to assume for a module that states none
-    #[arg(long, value_name = "LAYOUT", help_heading = "Facts about the input")]
-    data_layout: Option<String>,
+    #[command(flatten)]
+    stop: StopArgs,
 
     #[command(flatten)]
     observe: ObserveArgs,
@@ -94,7 +55,10 @@ impl Args {
             self.threads = briefing.threads;
             (Some(parent), briefing.config)
         } else {
-            (None, ConfigFile::find(self.plugins.config.as_deref())?)
+            (
+                None,
+                ConfigFile::find(self.choice.plugins.config.as_deref())?,
+            )
         };
         let config = Config::parse(config_file.as_ref())?;
         if (self.bridge || self.bridge_position) && config.path.is_none() {
@@ -110,32 +74,19 @@ impl Args {
             return output.write(|file| writeln!(file, "{}", config.bridge.position.name()));
         }
         self.prepare_process()?;
-        let overrides: Vec<_> = self
-            .set
-            .iter()
-            .map(|set| Override::parse(set))
-            .collect::<Result<_>>()?;
-        let plugins = self.plugins.load(&config, self.timeout)?;
-        let plan = Plan::new(
-            &self.selected_steps(&config)?,
-            &config,
-            &overrides,
-            &plugins.registry,
-        )?;
-        let stop = self.stop_after.as_ref();
-        let stop = stop
-            .map(|flag| flag.find(&plan, &plugins.registry))
-            .transpose()?;
-
-        let layout = self
-            .data_layout
-            .as_deref()
-            .map(Name::argument)
-            .or(config.data_layout.clone());
+        let pipeline = config.bridge.pipeline.as_deref().filter(|_| self.bridge);
+        let Chosen {
+            plugins,
+            plan,
+            mut settings,
+            layout,
+        } = self.choice.choose(&config, pipeline)?;
+        settings.remarks_wanted = self.observe.wants_remarks();
+        let stop = self.stop.find(&plan, &plugins.registry)?;
         let mill = Mill {
             plan: &plan,
-            timeout: self.timeout,
-            settings: self.settings(&config, layout.as_ref())?,
+            timeout: self.choice.timeout,
+            settings,
             assumed_layout: layout.as_ref().map(|layout| layout.text.as_str()),
             stop: stop.as_ref(),
             threads: &self.threads,
@@ -207,77 +158,4 @@ impl Args {
             (shown, result) => result.and(shown),
         }
     }
-
-    /// The steps to run, limited to `--functions`.
-    fn selected_steps(&self, config: &Config) -> Result<Vec<Step>> {
-        let mut steps = self.steps(config)?;
-        if !self.functions.is_empty() {
-            let patterns = Patterns::from_arguments(&self.functions)?;
-            for step in &mut steps {
-                step.conditions.functions = Some(patterns.clone());
-            }
-        }
-        Ok(steps)
-    }
-
-    /// What `--passes`, `--pipeline` or the configuration says to run.
-    fn steps(&self, config: &Config) -> Result<Vec<Step>> {
-        if let Some(passes) = &self.passes {
-            let names = passes
-                .split(',')
-                .map(str::trim)
-                .filter(|name| !name.is_empty());
-            return Ok(names
-                .map(|name| Step::plain(Name::argument(name)))
-                .collect());
-        }
-        let Some(path) = &config.path else {
-            let error = Error::usage(format_args!(
-                "there is no {} here to say which passes to run",
-                config::FILE_NAME
-            ));
-            return Err(error.help(
-                "name them with `--passes A,B` (see `passmill list`), or give `--config FILE`",
-            ));
-        };
-        let named =
-            self.pipeline
-                .as_deref()
-                .or(config.bridge.pipeline.as_deref().filter(|_| self.bridge));
-        let name = named.unwrap_or(config::DEFAULT_PIPELINE);
-        let names = config.pipelines.iter().map(|pipeline| &pipeline.name.text);
-        match (names.clone().position(|known| known == name), named) {
-            (Some(index), _) => Ok(vec![Step::including(Name::argument(name), index)]),
-            (None, Some(_)) => Err(Name::argument(name).unknown("pipeline", names)),
-            (None, None) => Err(Error::usage(format_args!(
-                "{} has no [pipeline.{name}]",
-                path.display()
-            ))
-            .help("add one, or choose with `--pipeline NAME` or `--passes A,B`")),
-        }
-    }
-
-    fn settings(&self, config: &Config, layout: Option<&Name>) -> Result<Settings> {
-        let parse = |layout: &Name| {
-            DataLayout::parse(layout.text.as_bytes()).map_err(|cause| layout.span.error(cause))
-        };
-        Ok(Settings {
-            llvm: self.llvm.or(config.llvm),
-            reader: self.llvm.or(config.llvm),
-            whole_program: self.whole_program.or(config.whole_program).unwrap_or(false),
-            data_layout: layout.map(parse).transpose()?,
-            remarks_wanted: self.observe.wants_remarks(),
-            parallel: false,
-        })
-    }
-}
-
-fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text
-        .parse()
-        .ok()
-        .filter(|seconds: &f64| *seconds > 0.0 && *seconds <= 1e9);
-    seconds
-        .map(Duration::from_secs_f64)
-        .ok_or("expected a positive number of seconds")
 }
