@@ -79,7 +79,7 @@ pub use builder::Builder;
 pub use error::{Error, Result};
 pub use input_file::InputFile;
 pub use ir::*;
-pub use pass::{FunctionPass, ModulePass, OptionHelp, Pass};
+pub use pass::{FunctionPass, ModulePass, ModuleStep, OptionHelp, Pass};
 pub use passmill_abi::{
     AssemblyFlags, Assumptions, ConstantKind, Flags, Guarantees, Kind, Opcode, Predicate,
     TypeFlags, TypeKind,
@@ -90,12 +90,11 @@ pub use tracing;
 
 /// All that most passes need.
 pub mod prelude {
-    pub use crate::InputFile;
     pub use crate::ir::*;
     pub use crate::{
         AssemblyFlags, Assumptions, Builder, ConstantKind, Error, Flags, FunctionPass, Guarantees,
-        Kind, ModulePass, Opcode, OptionHelp, Pass, Predicate, Result, Text, TypeFlags, TypeKind,
-        export_plugin, report, transform, util,
+        InputFile, Kind, ModulePass, ModuleStep, Opcode, OptionHelp, Pass, Predicate, Result, Text,
+        TypeFlags, TypeKind, export_plugin, report, transform, util,
     };
 }
 

@@ -29,12 +29,25 @@ pub trait Pass: DeserializeOwned + Send + Sync + 'static {
 
 /// A pass that works on one function at a time, and so on all cores.
 pub trait FunctionPass: Pass {
+    /// A step on the whole module before the runs, such as `Some(Self::prepare)`. The runs see what
+    /// it has done, and work on the functions that it has added too.
+    const BEFORE: Option<ModuleStep<Self>> = None;
+    /// A step on the whole module after the runs, when their additions have joined it. This is the
+    /// place to add a constructor, or to import a runtime that is not to be instrumented.
+    const AFTER: Option<ModuleStep<Self>> = None;
+
     /// Runs on one function that has a body.
     ///
     /// It may read everything but other functions' bodies, edit `function`, and add declarations
     /// and variables. It sees nothing of what runs on other functions do.
     fn run(&self, function: Function) -> Result;
 }
+
+/// What a [`FunctionPass`] does once for each module, with all the rights of a [`ModulePass`].
+///
+/// Threads and modules share the pass, so steps and runs tell each other things through the module.
+/// passmill 0.1.0 refuses a plugin in which a pass has a step.
+pub type ModuleStep<P> = fn(&P, Module) -> Result;
 
 /// A pass that works on the whole module.
 pub trait ModulePass: Pass {

@@ -132,10 +132,30 @@ pub fn map_constants(map: impl IntoIterator<Item = (impl Into<Constant>, impl In
 
 /// Replaces each first type by the second wherever the module stores one. For module passes.
 ///
-/// Intrinsics get their new names, declarations that then coincide are merged, and bitcasts that
-/// become idle are removed. If the result is ill-typed, the pass fails and names the instruction.
+/// Intrinsics get their new names, declarations that then coincide are merged, and bitcasts and
+/// casts of floats that become idle are removed. If the result is ill-typed, the pass fails and
+/// names the instruction.
 pub fn map_types(_module: Module, map: impl IntoIterator<Item = (Type, Type)>) {
     calls::map_types(&pairs(map));
+}
+
+/// [`map_types`] with a rule for constants, without which `half` cannot become `float`.
+///
+/// `rule` gets each integer, float and string of bytes whose type changes, with its new type, and
+/// gives a constant of that type. With `None` it leaves the constant to [`map_types`]. It may be
+/// asked about constants that the module does not use. In passmill 0.1.0 this fails the pass.
+pub fn map_types_with(
+    _module: Module,
+    map: impl IntoIterator<Item = (Type, Type)>,
+    mut rule: impl FnMut(Constant, Type) -> Option<Constant>,
+) {
+    let types = pairs(map);
+    let literals = calls::retyped_literals(&types).into_iter();
+    let literals = literals.filter_map(|pair| {
+        let old = Constant::wrap(pair.from);
+        Some((old, rule(old, Type::wrap(pair.to))?))
+    });
+    calls::map_types_with(&types, &pairs(literals));
 }
 
 fn pairs<E: Entity>(map: impl IntoIterator<Item = (E, E)>) -> Vec<Pair> {

@@ -20,6 +20,10 @@ passes! {
     function FunctionPass(Function) PrintGuarantees = "print-guarantees" print_guarantees;
     module ModulePass(Module) Import = "import" import;
     module ModulePass(Module) AddFunctions = "add-functions" add_functions;
+    function FunctionPass(Function) PrintAccesses = "print-accesses" print_accesses;
+    function FunctionPass(Function) CallHooks = "call-hooks" call_hooks;
+    module ModulePass(Module) CallHooksOfModule = "call-hooks-of-module" call_hooks_of_module;
+    => and Steps
 }
 
 fn hook(builder: Builder) {
@@ -164,5 +168,118 @@ fn add_functions(module: Module) {
     if let Some(wrapped) = module.function("wrapped") {
         wrapped.set_name("wrapped.inner");
         add("wrapped", &wrapped.function_type().members());
+    }
+}
+
+fn print_accesses(function: Function) {
+    let instructions = function.instructions().into_iter();
+    for instruction in instructions.filter(|it| it.may_instrument()) {
+        let line: String = instruction.accesses().into_iter().map(describe).collect();
+        if !line.is_empty() {
+            report::print(format_args!("{line}\n"));
+        }
+    }
+}
+
+fn describe(access: Access) -> String {
+    let words = [
+        (access.reads, "read "),
+        (access.writes, "write "),
+        (access.is_volatile, "volatile "),
+        (access.is_atomic, "atomic "),
+    ];
+    let words: String = words.iter().filter(|it| it.0).map(|it| it.1).collect();
+    let extent = match access.extent {
+        Extent::Value(ty) => ty.to_string(),
+        Extent::Bytes(count) => format!("{} bytes", count.operand_text()),
+        Extent::Lanes(lanes) => {
+            let conditions = [lanes.mask].into_iter().chain(lanes.limit);
+            let conditions: Vec<_> = conditions.map(|it| it.operand_text().to_string()).collect();
+            format!(
+                "{:?} {} by {}",
+                lanes.layout,
+                lanes.vector,
+                conditions.join(" ")
+            )
+        }
+        _ => "unknown".to_owned(),
+    };
+    format!("{}: {words}{extent}; ", access.operand.index)
+}
+
+fn call_hooks(function: Function) {
+    let builder = Builder::before_terminator(function.entry().expect("it is defined"));
+    for name in ["absent", "declared", "defined", "static"] {
+        let hook = util::Hook::new(name, Type::function(Type::void(), &[Type::int(8)]))
+            .with(Attribute::keyword("nounwind"))
+            .with_on_parameter(0, Attribute::keyword("zeroext"));
+        let zero = Constant::zero(Type::int(8));
+        builder.call(hook.declare().expect("it fits"), &[zero.into()]);
+    }
+    let counter = Module::current().declare_variable("counter", Type::int(32));
+    builder.store(Constant::i32(0), counter.expect("it fits"));
+}
+
+fn call_hooks_of_module(module: Module) {
+    module.selected_functions().into_iter().for_each(call_hooks);
+}
+
+#[derive(serde::Deserialize)]
+struct Steps {}
+
+impl Pass for Steps {
+    const NAME: &str = "steps";
+    const SUMMARY: &str = "Works on the module before and after its runs";
+}
+
+fn helper_type() -> Type {
+    Type::function(Type::void(), &[Type::pointer(0); 3])
+}
+
+fn set_stage(module: Module, stage: i32) {
+    report::count("calls", 1);
+    let stage = Metadata::Value(Constant::i32(stage).into());
+    module.set_flag("stage", stage, FlagBehavior::Max);
+}
+
+impl FunctionPass for Steps {
+    const BEFORE: Option<ModuleStep<Self>> = Some(|_, module| {
+        let selected = module.selected_functions().len();
+        report::print(format_args!("before: {selected} selected\n"));
+        for name in ["helper", "from_before"] {
+            let function = module.add_function(name, helper_type());
+            function.set_linkage(Linkage::INTERNAL);
+            Builder::at_end(function.append_block("")).ret_void();
+        }
+        set_stage(module, 1);
+        Ok(())
+    });
+
+    const AFTER: Option<ModuleStep<Self>> = Some(|_, module| {
+        let calls = module
+            .declare_function("helper", helper_type())?
+            .use_count();
+        report::print(format_args!("after: {calls} calls\n"));
+        module
+            .function("from_before")
+            .expect("it was added")
+            .erase();
+        set_stage(module, 2);
+        Ok(())
+    });
+
+    fn run(&self, function: Function) -> Result {
+        let module = Module::current();
+        assert_eq!(module.flag("stage").and_then(|it| it.as_u64()), Some(1));
+        report::print(format_args!("run: {}\n", function.name()));
+        report::count("calls", 1);
+        let [first, second] = ["same"; 2].map(|text| util::global_string(module, text));
+        let own = module.add_variable("own", Constant::from_bytes("same\0"));
+        own.set_linkage(Linkage::PRIVATE);
+        own.set_read_only(true);
+        let helper = module.declare_function("helper", helper_type())?;
+        let builder = Builder::at_start(function.entry().expect("it is defined"));
+        builder.call(helper, &[first.into(), second.into(), own.into()]);
+        Ok(())
     }
 }

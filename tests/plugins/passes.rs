@@ -1,8 +1,9 @@
 //! A short way to write many small passes.
 
-/// Exports a pass with no options for each line, which calls the function at its end.
+/// Exports a pass with no options for each line, which calls the function at its end. The
+/// function passes after `and` are written out.
 macro_rules! passes {
-    ($($kind:ident $trait:ident($subject:ty) $pass:ident = $name:literal $run:expr;)+) => {
+    ($($kind:ident $trait:ident($subject:ty) $pass:ident = $name:literal $run:expr;)+ $(=> and $other:ident)*) => {
         $(
             #[derive(serde::Deserialize)]
             struct $pass {}
@@ -20,6 +21,6 @@ macro_rules! passes {
                 }
             }
         )+
-        export_plugin!($($kind $pass),+);
+        export_plugin!($($kind $pass),+ $(, function $other)*);
     };
 }

@@ -21,8 +21,9 @@ mod upkeep;
 mod session;
 
 pub use base::cutoff::Limit;
+pub use base::identity::{Filter, Identity};
 pub use base::outcome::{Outcome, Remark, Rewrites, SourcePlace};
-pub use base::pass::{Cause, Failure, Pass, Scope};
+pub use base::pass::{Cause, Failure, Pass, Scope, Stage};
 pub use base::settings::Settings;
 pub use session::Session;
 pub use tables::{Offer, table};

@@ -44,6 +44,8 @@ pub fn table(name: &str) -> Option<Offer> {
         .or_else(|| Offer::if_named(&REPORT, name))
         .or_else(|| Offer::if_named(&STABILITY, name))
         .or_else(|| Offer::if_named(&EFFECTS, name))
+        .or_else(|| Offer::if_named(&INSTRUMENT, name))
+        .or_else(|| Offer::if_named(&RETYPE, name))
         .or_else(|| Offer::if_named(&REWRITES, name))
 }
 
@@ -270,7 +272,7 @@ table! {
     fn map_constants(map: PairList)
         => run.map_constants(map.as_slice());
     fn map_types(map: PairList)
-        => run.map_types(map.as_slice());
+        => run.map_types(map.as_slice(), &[]);
     fn import_text(text: Bytes) -> HandleList => {
         let symbols = run.import_text(text.as_slice())?;
         Ok(HandleList::new(run.views.alloc_slice_copy(&symbols)))
@@ -294,6 +296,26 @@ table! {
         run.fail(subject, &String::from_utf8_lossy(message.as_slice()));
         Ok(())
     };
+}
+
+table! {
+    INSTRUMENT: InstrumentTable as "instrument" with run;
+    fn accesses(instruction: Handle) -> AccessList, about instruction
+        => run.accesses(instruction).map(AccessList::new);
+    fn may_instrument(subject: Handle) -> u32, about subject
+        => run.may_instrument(subject).map(u32::from);
+    fn declare(kind: Kind, name: Bytes, stored_type: Handle, address_space: u32) -> Handle
+        => run.declare(kind, name.as_slice(), stored_type, address_space);
+    fn add_to_declaration(function: Handle, slot: Slot, attributes: HandleList), about function
+        => run.add_to_declaration(function, slot, attributes.as_slice());
+}
+
+table! {
+    RETYPE: RetypeTable as "retype" with run;
+    fn literals(types: PairList) -> PairList
+        => run.retyped_literals(types.as_slice()).map(PairList::new);
+    fn map_types(types: PairList, literals: PairList)
+        => run.map_types(types.as_slice(), literals.as_slice());
 }
 
 table! {

@@ -3,6 +3,7 @@
 //! The format is frozen: keys may be added, and none may change its meaning. Names of passes and
 //! options depend on the plugins, so they keep their places here and the pipeline checks them.
 
+mod demangle;
 mod file;
 mod options;
 mod pattern;

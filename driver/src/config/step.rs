@@ -128,7 +128,7 @@ impl Step {
         let conditions = Conditions {
             triple: triple.map(Patterns::read).transpose()?,
             llvm: llvm.map(LlvmRange::read).transpose()?,
-            functions: functions.map(Patterns::read).transpose()?,
+            functions: functions.map(Patterns::read_functions).transpose()?,
             repeat: repeat.map_or(Ok(1), |repeat| repeat.integer_in(1..=MAX_REPEAT))?,
         };
         Ok(Self { action, conditions })

@@ -101,7 +101,7 @@ fn lone_pass_config(run: &PassRun<'_>) -> serde_json::Value {
     for (depth, filter) in run.filters.iter().enumerate() {
         let name = format!("filtered-{depth}");
         config["pipeline"][&name] = json!({ "passes": [step] });
-        step = json!({ "pipeline": name, "functions": filter.texts });
+        step = json!({ "pipeline": name, "functions": filter.written });
     }
     config["pipeline"]["default"] = json!({ "passes": [step] });
     config

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use passmill_abi::RemarkKind;
-use passmill_host::{Remark, Session, Settings};
+use passmill_host::{Identity, Remark, Session, Settings};
 use passmill_ir::Module;
 use serde_json::{Map, Value as Json};
 
@@ -111,7 +111,8 @@ impl<'a> Runner<'a, '_> {
             session.limit_next_run(stop.limit_of(self.runs_towards_stop));
         }
 
-        let is_selected = |name: &[u8]| filters.iter().all(|filter| filter.matches(name));
+        let is_selected =
+            |function: &Identity<'_>| filters.iter().all(|filter| filter.selects(function));
         let run = || instance.run_in(session, &is_selected, self.timeout);
         let (mut outcome, result) = self.observer.journal.timings.time(&pass.name, run);
         self.observer.hear(&mut outcome);

@@ -1,5 +1,6 @@
 //! Whether a step is meant for a module, and whether its patterns are meant as they are written.
 
+use passmill_host::Identity;
 use passmill_ir::Module;
 use rustc_hash::FxHashSet;
 
@@ -68,11 +69,11 @@ impl<'a> Selection<'a> {
     fn warn_of_suspects(&mut self, patterns: &'a Patterns, module: &Module) {
         let tables = &module.tables;
         for suspect in &patterns.suspects {
-            let mut names = tables
+            let mut functions = tables
                 .symbols()
                 .filter(|&symbol| module.bodies.get(symbol).is_some())
-                .map(|function| tables.symbol_name_bytes(function));
-            if self.tried.insert(&suspect.written.text) && !names.any(|name| suspect.matches(name))
+                .map(|it| Identity::new(tables, tables.symbol_name_bytes(it), tables.symbol(it)));
+            if self.tried.insert(&suspect.written.text) && !functions.any(|it| suspect.matches(&it))
             {
                 Diagnostic::warning(format_args!(
                     "the pattern `{}` matches no function that {} defines",

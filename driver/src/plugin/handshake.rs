@@ -89,6 +89,14 @@ unsafe fn pass(plugin: &'static Plugin, info: &PassInfo) -> Result<Pass, Refusal
     if info.flags.unknown() != PassFlags::NONE {
         return Err(refuse("has a flag that this passmill does not know"));
     }
+    let step = |flag, stage| info.flags.contains(flag).then_some(stage);
+    let before = step(PassFlags::STEP_BEFORE, host::Stage::Before);
+    let after = step(PassFlags::STEP_AFTER, host::Stage::After);
+    if kind == Scope::Module && before.or(after).is_some() {
+        return Err(refuse(
+            "has a step on the module, which only a function pass can",
+        ));
+    }
     let options = options.iter().map(|option| OptionDoc {
         name: text(option.name),
         default: text(option.default_value),
@@ -105,6 +113,11 @@ unsafe fn pass(plugin: &'static Plugin, info: &PassInfo) -> Result<Pass, Refusal
         summary: text(info.summary),
         description: text(info.description),
         kind,
+        stages: before
+            .into_iter()
+            .chain([host::Stage::Main])
+            .chain(after)
+            .collect(),
         is_required: info.flags.contains(PassFlags::REQUIRED),
         options: options.collect(),
         plugin,

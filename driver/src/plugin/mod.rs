@@ -57,6 +57,7 @@ pub(crate) struct Pass {
     pub(crate) summary: String,
     pub(crate) description: String,
     pub(crate) kind: Scope,
+    stages: Vec<passmill_host::Stage>,
     /// Whether it also runs on `optnone` functions.
     pub(crate) is_required: bool,
     pub(crate) options: Vec<OptionDoc>,

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use passmill_abi::{Context, Handle, Status};
-use passmill_host::{Cause, Failure, Outcome, Remark, Scope, Session};
+use passmill_host::{Cause, Failure, Filter, Outcome, Remark, Scope, Session, Stage};
 
 use super::watchdog::Watchdog;
 use super::{Instance, fault, last_words};
@@ -11,12 +11,12 @@ use crate::diagnostic::{Diagnostic, one_line};
 use crate::error::{Error, Result};
 
 impl Instance {
-    /// Runs the pass on the functions whose names `filter` accepts. A pass that fails has an
+    /// Runs the pass on the functions that `filter` accepts. A pass that fails has an
     /// outcome too, with all that it has said until then.
     pub(crate) fn run_in(
         &self,
         session: &mut Session,
-        filter: &(dyn Fn(&[u8]) -> bool + Sync),
+        filter: Filter<'_>,
         timeout: Option<Duration>,
     ) -> (Outcome, Result<()>) {
         let label = &self.pass().label;
@@ -39,6 +39,10 @@ struct Guarded<'a> {
 impl passmill_host::Pass for Guarded<'_> {
     fn scope(&self) -> Scope {
         self.instance.pass().kind
+    }
+
+    fn stages(&self) -> &[Stage] {
+        &self.instance.pass().stages
     }
 
     fn is_required(&self) -> bool {

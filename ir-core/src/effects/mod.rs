@@ -2,6 +2,7 @@
 //!
 //! Every answer is a positive guarantee, so whatever is not understood gets the cautious one.
 
+mod accesses;
 mod assumptions;
 mod calls;
 mod intrinsics;
@@ -9,6 +10,10 @@ mod pointers;
 mod promises;
 mod spellings;
 
+pub use accesses::{
+    Extent, LaneLayout, MemoryAccess, MemoryAccesses, may_instrument, may_instrument_function,
+    memory_accesses,
+};
 pub use assumptions::{drop_poison, drop_undefined_behaviour, may_generate_poison};
 pub use calls::{callee_behind_casts, may_unwind, needs_funclet_bundle};
 pub use pointers::{

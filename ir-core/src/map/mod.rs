@@ -29,7 +29,7 @@ pub use mangle::intrinsic_name;
 pub use remangle::retyped_intrinsic_name;
 pub use respell::{DeclaredIntrinsics, own_intrinsic_name};
 pub use substitution::map_inner_types;
-pub use types::{TypeMap, map_types};
+pub use types::{LiteralMap, TypeMap, map_types, map_types_with, retyped_literals};
 
 use crate::{Body, Inst, Symbol};
 

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::TypeMap;
+use super::{LiteralMap, TypeMap};
 use crate::{
     Attr, AttrList, AttrListData, AttrSet, Const, ConstExpr, ConstKind, Opcode, Symbol, Tables,
     Type, TypeKind,
@@ -100,14 +100,20 @@ pub(super) struct Constants(Vec<Option<Const>>);
 
 impl Constants {
     /// Symbols must have their new types. `merged` has those that others stand for.
-    pub(super) fn new(tables: &Tables, types: &Types, merged: &FxHashMap<Symbol, Symbol>) -> Self {
+    pub(super) fn new(
+        tables: &Tables,
+        types: &Types,
+        merged: &FxHashMap<Symbol, Symbol>,
+        literals: &LiteralMap,
+    ) -> Self {
         let mut constants = Self(Vec::with_capacity(tables.const_count()));
         for constant in (0..tables.const_count()).map(Const::new) {
             let ty = types.get(tables.const_type(constant));
             let new = match tables.const_as_symbol(constant) {
                 Some(symbol) => Some(tables.const_symbol(*merged.get(&symbol).unwrap_or(&symbol)))
                     .filter(|&address| tables.const_type(address) == ty),
-                None => constants.rebuild(tables, types, constant, ty),
+                None => (literals.get(&constant).copied())
+                    .or_else(|| constants.rebuild(tables, types, constant, ty)),
             };
             constants.0.push(new);
         }
@@ -146,7 +152,7 @@ impl Constants {
         if keeps_type && kind == *old_kind {
             return Some(old);
         }
-        if let Some(expr) = as_expr(&kind).filter(|expr| is_pure_cast(expr.opcode))
+        if let Some(expr) = as_expr(&kind).filter(|expr| is_idle_cast(expr.opcode))
             && tables.const_type(expr.operands[0]) == ty
         {
             return Some(expr.operands[0]);
@@ -158,6 +164,12 @@ impl Constants {
 /// Whether it is a cast that does nothing when its two types are one.
 pub(super) fn is_pure_cast(opcode: Opcode) -> bool {
     matches!(opcode, Opcode::BitCast | Opcode::AddrSpaceCast)
+}
+
+/// Whether it is a cast that a map of types does away with, if that makes its two types one. A cast
+/// of integers is not: a program relies on the bits that it cuts off.
+pub(super) fn is_idle_cast(opcode: Opcode) -> bool {
+    is_pure_cast(opcode) || matches!(opcode, Opcode::FpExt | Opcode::FpTrunc)
 }
 
 fn as_expr(kind: &ConstKind) -> Option<&ConstExpr> {

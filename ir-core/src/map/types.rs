@@ -1,16 +1,24 @@
 //! Applying a map of types to a whole module.
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::constants::map_constant_operand;
+use super::mangle::mangle_type;
 use super::remangle::rename_intrinsics;
-use super::substitution::{Attributes, Constants, Types, is_pure_cast, is_selector};
+use super::substitution::{Attributes, Constants, Types, is_idle_cast, is_selector};
 use super::{MapError, inst_ids};
-use crate::{Body, Details, Inst, Md, MdField, MdNode, Module, Symbol, Tables, Type, Value};
+use crate::{
+    Body, Const, ConstKind, Details, Inst, Md, MdField, MdNode, Module, Symbol, Tables, Type, Value,
+};
 
 /// Types, each with the type that replaces it.
 pub type TypeMap = FxHashMap<Type, Type>;
+
+/// Constants, each with the one that stands for it in its new type.
+pub type LiteralMap = FxHashMap<Const, Const>;
 
 const NO_SUCH_CONSTANT: &str = "a constant cannot have its new type";
 
@@ -30,7 +38,51 @@ const NO_SUCH_CONSTANT: &str = "a constant cannot have its new type";
 /// If an instruction or constant is left with a type that its operands cannot give. The module
 /// is then partly mapped. Any other fault of the result is for the verifier to find.
 pub fn map_types(module: &mut Module, map: &TypeMap, parallel: bool) -> Result<bool, MapError> {
+    map_types_with(module, map, &LiteralMap::default(), parallel)
+}
+
+/// The integers, floats and strings whose type `map` changes, each with its new type. Their order
+/// does not depend on ids. The module need not use them all.
+pub fn retyped_literals(tables: &Tables, map: &TypeMap) -> Vec<(Const, Type)> {
+    let types = Types::new(tables, map);
+    let literal = |constant: Const| {
+        let (words, bytes): (&[u64], &[u8]) = match tables.const_kind(constant) {
+            ConstKind::Int(word) => (std::slice::from_ref(word), &[]),
+            ConstKind::WideInt(words) => (words, &[]),
+            ConstKind::Float(words) => (words, &[]),
+            ConstKind::Bytes(bytes) => (&[], bytes),
+            _ => return None,
+        };
+        let old = tables.const_type(constant);
+        (types.get(old) != old).then(|| {
+            let mut spelling = Vec::new();
+            mangle_type(tables, old, &mut spelling);
+            ((spelling, words, bytes), (constant, types.get(old)))
+        })
+    };
+    let constants = (0..tables.const_count()).map(Const::new);
+    let literals: BTreeMap<_, _> = constants.filter_map(literal).collect();
+    literals.into_values().collect()
+}
+
+/// [`map_types`], in which each of `literals` takes its replacement.
+///
+/// # Errors
+///
+/// Also if a replacement does not have the new type of what it replaces.
+pub fn map_types_with(
+    module: &mut Module,
+    map: &TypeMap,
+    literals: &LiteralMap,
+    parallel: bool,
+) -> Result<bool, MapError> {
     let types = Types::new(&module.tables, map);
+    let type_of = |constant| module.tables.const_type(constant);
+    if (literals.iter()).any(|(&old, &new)| types.get(type_of(old)) != type_of(new)) {
+        return Err(MapError::new(
+            "the replacement of a constant does not have its new type",
+        ));
+    }
     let mut changed = map_struct_bodies(&mut module.tables, &types)?;
     let retyped = map_symbol_types(&mut module.tables, &types);
     let merged = rename_intrinsics(module, &retyped, &types);
@@ -38,7 +90,7 @@ pub fn map_types(module: &mut Module, map: &TypeMap, parallel: bool) -> Result<b
 
     let tables = &mut module.tables;
     let substitution = Substitution {
-        constants: Constants::new(tables, &types, &merged),
+        constants: Constants::new(tables, &types, &merged, literals),
         attributes: Attributes::new(tables, &types),
         types,
     };
@@ -210,7 +262,7 @@ impl Substitution {
             mapped.map_err(|error| error.at_inst(body, inst))?;
         }
         let is_idle = |&inst: &Inst| {
-            is_pure_cast(body.opcode(inst))
+            is_idle_cast(body.opcode(inst))
                 && body.value_type(tables, body.operands(inst)[0]) == body.inst(inst).ty
         };
         let (idle, kept): (Vec<Inst>, Vec<Inst>) = touched.into_iter().partition(is_idle);

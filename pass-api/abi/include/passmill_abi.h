@@ -76,6 +76,15 @@ typedef uint64_t PassmillFlags;
 // What the host promises about an instruction. A missing bit is always the cautious answer.
 typedef uint64_t PassmillGuarantees;
 
+// The direction of an access, and how it is made.
+typedef uint32_t PassmillAccessFlags;
+
+// What an `Access` covers.
+typedef uint32_t PassmillAccessShape;
+
+// What a function or a call does not do to memory. A missing bit is always the cautious answer.
+typedef uint64_t PassmillMemoryGuarantees;
+
 // Flags, attributes and metadata by which the IR assumes something, and which can be dropped.
 typedef uint32_t PassmillAssumptions;
 
@@ -684,9 +693,6 @@ typedef struct PassmillStabilityTable {
                         PassmillProperty property);
 } PassmillStabilityTable;
 
-// What a function or a call does not do to memory. A missing bit is always the cautious answer.
-typedef uint64_t PassmillMemoryGuarantees;
-
 // `passmill.effects/1`. The first release lacks it, so ask for it as optional, and assume no
 // guarantee where it is missing.
 typedef struct PassmillEffectsTable {
@@ -718,6 +724,7 @@ typedef struct PassmillRewritesTable {
   // right whichever question is the first to be refused.
   uint32_t (*may_rewrite)(struct PassmillContext *cx, PassmillHandle subject);
 } PassmillRewritesTable;
+
 // `passmill.files/1`. The first release lacks it, so ask for it as optional.
 typedef struct PassmillFilesTable {
   // During `PassInfo::create`, and on its thread, says that `option`,
@@ -730,6 +737,71 @@ typedef struct PassmillFilesTable {
   struct PassmillBytes (*input_file)(const struct PassmillHost *host,
                                      const struct PassmillOptionValue *option);
 } PassmillFilesTable;
+
+// One access of memory. The handles that its shape does not mention are null.
+typedef struct PassmillAccess {
+  // Its direction, and how it is made.
+  PassmillAccessFlags flags;
+  // What it covers. Take a shape that you do not know for `UNKNOWN`.
+  PassmillAccessShape shape;
+  // Which operand is the address.
+  uint64_t operand;
+  // A type.
+  PassmillHandle value_type;
+  // An unsigned integer.
+  PassmillHandle count;
+  // A vector of `i1`.
+  PassmillHandle mask;
+} PassmillAccess;
+
+// A list of accesses.
+typedef struct PassmillAccessList {
+  // The first item.
+  const struct PassmillAccess *pointer;
+  // How many items there are.
+  uint64_t length;
+} PassmillAccessList;
+
+// `passmill.instrument/1`. The first release lacks it.
+typedef struct PassmillInstrumentTable {
+  // The accesses of memory that an instruction itself makes, in the order of its operands. A
+  // call of a function that is no intrinsic has only the copies of its `byval` arguments.
+  struct PassmillAccessList (*accesses)(struct PassmillContext *cx, PassmillHandle instruction);
+  // 1 if instrumentation may look at a function or an instruction. It may not at a declaration,
+  // at a function that is `naked` or has `disable_sanitizer_instrumentation`, and at the
+  // instructions in these; nor at a debug marker, at an instruction with `!nosanitize`, and at
+  // an access of a `swifterror` slot.
+  uint32_t (*may_instrument)(struct PassmillContext *cx, PassmillHandle subject);
+  // The symbol that `name` means to the linker, of whatever kind and type. If there is none, it
+  // is added as by `BuildTable::symbol`.
+  //
+  // A local symbol counts only if this pass has added it. Any other gives up the name and gets
+  // a suffix, in a function pass when all runs have ended.
+  PassmillHandle (*declare)(struct PassmillContext *cx,
+                            PassmillKind kind,
+                            struct PassmillBytes name,
+                            PassmillHandle stored_type,
+                            uint32_t address_space);
+  // Adds attributes to a named function if it is a declaration, each in the place of any with
+  // its keyword or key. A function pass may do so for a function that it has not added, which
+  // then gets them when all runs have ended.
+  void (*add_to_declaration)(struct PassmillContext *cx,
+                             PassmillHandle function,
+                             PassmillSlot slot,
+                             struct PassmillHandleList attributes);
+} PassmillInstrumentTable;
+
+// `passmill.retype/1`, for module passes. The first release lacks it.
+typedef struct PassmillRetypeTable {
+  // The integers, floats and strings of bytes whose type a map of types would change, each with
+  // its new type. The module need not use them all.
+  struct PassmillPairList (*literals)(struct PassmillContext *cx, struct PassmillPairList types);
+  // `TransformTable::map_types`, in which each first
+  // constant of `literals` becomes the second, which has its new type.
+  void (*map_types)(struct PassmillContext *cx,
+                    struct PassmillPairList types,
+                    struct PassmillPairList literals);
+} PassmillRetypeTable;
 
 // A plugin's answer when it is asked for a table.
 typedef struct PassmillOfferedTable {
@@ -762,6 +834,8 @@ typedef struct PassmillPluginEntry {
 #define PASSMILL_EFFECTS_TABLE "passmill.effects/1"
 #define PASSMILL_REWRITES_TABLE "passmill.rewrites/1"
 #define PASSMILL_FILES_TABLE "passmill.files/1"
+#define PASSMILL_INSTRUMENT_TABLE "passmill.instrument/1"
+#define PASSMILL_RETYPE_TABLE "passmill.retype/1"
 
 // The answer when a number is absent or unknown and zero would be a real answer.
 #define PASSMILL_NO_NUMBER UINT64_C(0xFFFFFFFFFFFFFFFF)
@@ -809,13 +883,20 @@ typedef struct PassmillPluginEntry {
 // It may read and edit that function, and read all else but other functions' bodies. It may
 // make types, constants and metadata, and add and edit declarations and variables of its
 // own. Runs on other functions see none of this: when all have ended, the additions join the
-// module in function order, and declarations of one name become one.
+// module in function order, and declarations of one name become one. So do equal strings that
+// are private, constant and `unnamed_addr`.
 #define PASSMILL_PASS_KIND_FUNCTION ((PassmillPassKind)2u)
 
 // ---- PassmillPassFlags ----
 
 // It also runs on `optnone` functions, as instrumentation must.
 #define PASSMILL_PASS_FLAGS_REQUIRED ((PassmillPassFlags)1u)
+// A function pass is also run on the module, before its runs on functions, and may then do
+// all that a module pass may. The runs see what it has done, and work on the functions that
+// it has added too. No handle lasts from a step to a run. See `Property::MODULE_STEP`.
+#define PASSMILL_PASS_FLAGS_STEP_BEFORE ((PassmillPassFlags)4u)
+// The same after its runs, when their additions have joined the module.
+#define PASSMILL_PASS_FLAGS_STEP_AFTER ((PassmillPassFlags)8u)
 
 // ---- PassmillOptionKind ----
 
@@ -1306,6 +1387,50 @@ typedef struct PassmillPluginEntry {
 // It has nothing that `Assumptions::POISON` would drop.
 #define PASSMILL_GUARANTEES_NO_POISON_ASSUMPTIONS ((PassmillGuarantees)256u)
 
+// ---- PassmillAccessFlags ----
+
+// It reads.
+#define PASSMILL_ACCESS_FLAGS_READ ((PassmillAccessFlags)1u)
+// It writes, or as `cmpxchg` may.
+#define PASSMILL_ACCESS_FLAGS_WRITE ((PassmillAccessFlags)2u)
+// It is volatile.
+#define PASSMILL_ACCESS_FLAGS_VOLATILE ((PassmillAccessFlags)4u)
+// It is atomic, as a whole or element by element.
+#define PASSMILL_ACCESS_FLAGS_ATOMIC ((PassmillAccessFlags)8u)
+
+// ---- PassmillAccessShape ----
+
+// Any bytes of the object, or none. The address may be a vector of addresses.
+#define PASSMILL_ACCESS_SHAPE_UNKNOWN ((PassmillAccessShape)0u)
+// The store size of `value_type`.
+#define PASSMILL_ACCESS_SHAPE_VALUE ((PassmillAccessShape)1u)
+// `count` bytes, which may be none.
+#define PASSMILL_ACCESS_SHAPE_BYTES ((PassmillAccessShape)2u)
+// Of the vector `value_type` at the address, the lanes that `mask` has, and that are below
+// `count` unless that is null.
+#define PASSMILL_ACCESS_SHAPE_LANES ((PassmillAccessShape)3u)
+// The lanes of `LANES`, one right after the other from the address on.
+#define PASSMILL_ACCESS_SHAPE_PACKED_LANES ((PassmillAccessShape)4u)
+// The lanes of `LANES`, each at its own lane of the address, which is a vector.
+#define PASSMILL_ACCESS_SHAPE_SCATTERED_LANES ((PassmillAccessShape)5u)
+
+// ---- PassmillMemoryGuarantees ----
+
+// It reads nothing through its pointer arguments.
+#define PASSMILL_MEMORY_GUARANTEES_NO_ARGUMENT_READ ((PassmillMemoryGuarantees)1u)
+// It writes nothing through its pointer arguments.
+#define PASSMILL_MEMORY_GUARANTEES_NO_ARGUMENT_WRITE ((PassmillMemoryGuarantees)2u)
+// It reads nothing that the module cannot name.
+#define PASSMILL_MEMORY_GUARANTEES_NO_INACCESSIBLE_READ ((PassmillMemoryGuarantees)4u)
+// It writes nothing that the module cannot name.
+#define PASSMILL_MEMORY_GUARANTEES_NO_INACCESSIBLE_WRITE ((PassmillMemoryGuarantees)8u)
+// It reads no other memory.
+#define PASSMILL_MEMORY_GUARANTEES_NO_OTHER_READ ((PassmillMemoryGuarantees)16u)
+// It writes no other memory.
+#define PASSMILL_MEMORY_GUARANTEES_NO_OTHER_WRITE ((PassmillMemoryGuarantees)32u)
+// Nothing of the one argument that was asked about outlives the call.
+#define PASSMILL_MEMORY_GUARANTEES_NO_CAPTURE ((PassmillMemoryGuarantees)64u)
+
 // ---- PassmillAssumptions ----
 
 // Those that make the result poison when they are false, such as `nsw` and `!range`.
@@ -1410,6 +1535,9 @@ typedef struct PassmillPluginEntry {
 #define PASSMILL_PROPERTY_GLOBAL_SPACE ((PassmillProperty)120u)
 // Numbers: the integer widths that the target's registers have.
 #define PASSMILL_PROPERTY_NATIVE_WIDTHS ((PassmillProperty)121u)
+// Number: which step of a function pass is running on the module, as its bit of
+// `PassFlags`, or else 0. A host that takes those bits has this property.
+#define PASSMILL_PROPERTY_MODULE_STEP ((PassmillProperty)140u)
 // Number: the `TypeKind`.
 #define PASSMILL_PROPERTY_TYPE_KIND ((PassmillProperty)200u)
 // Number: the `TypeFlags`. `PACKED` and `OPAQUE` are settable for a named

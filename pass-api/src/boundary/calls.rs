@@ -395,6 +395,47 @@ pub(crate) fn may_rewrite(subject: Handle) -> bool {
     call!(rewrites?.may_rewrite(subject)).is_none_or(|answer| answer != 0)
 }
 
+/// The answer of a table for whose `purpose` nothing can stand in. Without it the pass fails.
+fn required<T: Default>(answer: Option<T>, purpose: &str) -> T {
+    answer.unwrap_or_else(|| {
+        fail(Handle::NULL, &format!("{purpose} needs a newer passmill"));
+        panics::leave_pass();
+        T::default()
+    })
+}
+
+pub(crate) fn accesses(instruction: Handle) -> Vec<abi::Access> {
+    let list = call!(instrument?.accesses(instruction));
+    copy!(required(list, "listing accesses"), Vec::from)
+}
+
+pub(crate) fn may_instrument(subject: Handle) -> bool {
+    required(
+        call!(instrument?.may_instrument(subject)),
+        "`may_instrument`",
+    ) != 0
+}
+
+/// `None` if the host cannot do it.
+pub(crate) fn declare(kind: Kind, name: &[u8], ty: Handle, address_space: u32) -> Option<Handle> {
+    call!(instrument?.declare(kind, Bytes::new(name), ty, address_space))
+}
+
+pub(crate) fn add_to_declaration(function: Handle, slot: Slot, attributes: &[Handle]) {
+    let done = call!(instrument?.add_to_declaration(function, slot, HandleList::new(attributes)));
+    required(done, "a hook with attributes");
+}
+
+pub(crate) fn retyped_literals(types: &[Pair]) -> Vec<Pair> {
+    let list = call!(retype?.literals(PairList::new(types)));
+    copy!(required(list, "a rule for constants"), Vec::from)
+}
+
+pub(crate) fn map_types_with(types: &[Pair], literals: &[Pair]) {
+    let done = call!(retype?.map_types(PairList::new(types), PairList::new(literals)));
+    required(done, "a rule for constants");
+}
+
 pub(crate) fn clone_code(originals: &[Handle], map: &[Pair], place: Place) -> Vec<Pair> {
     let pairs = call!(transform.clone_code(HandleList::new(originals), PairList::new(map), place));
     copy!(pairs, Vec::from)

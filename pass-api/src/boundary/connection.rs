@@ -31,6 +31,8 @@ pub(super) struct Tables {
     pub(super) effects: Option<EffectsTable>,
     pub(super) rewrites: Option<RewritesTable>,
     pub(super) files: Option<passmill_abi::FilesTable>,
+    pub(super) instrument: Option<passmill_abi::InstrumentTable>,
+    pub(super) retype: Option<passmill_abi::RetypeTable>,
 }
 
 /// A pass in progress.
@@ -68,6 +70,8 @@ pub(super) unsafe fn connect(host: *const Host) -> Option<()> {
         effects: query(Need::OPTIONAL),
         rewrites: query(Need::OPTIONAL),
         files: query(Need::OPTIONAL),
+        instrument: query(Need::OPTIONAL),
+        retype: query(Need::OPTIONAL),
     };
     // Built-in plugins share this crate, and get the same tables.
     TABLES.get_or_init(|| tables);

@@ -10,7 +10,7 @@ use abi_stable::std_types::ROk;
 use passmill_abi::{
     Bytes, BytesList, Context, Handle, Host, OfferedTable, OptionInfo, OptionInfoList, OptionKind,
     OptionValue, PassFlags, PassInfo, PassKind, PassList, PassesTable, PluginEntry, PluginInfo,
-    Root, RootRef, Status, Table,
+    Property, Root, RootRef, Status, Table,
 };
 
 use super::{calls, connection, logging, panics};
@@ -42,12 +42,16 @@ impl ExportedPass {
             subject: Handle,
         ) -> Status {
             // SAFETY: the host passes its context and what `create::<P>` made.
-            unsafe { run_pass(cx, pass, |pass: &P| pass.run(Function::wrap(subject))) }
+            unsafe { run_pass(cx, pass, |pass: &P| run_or_step(pass, subject)) }
         }
+        let info = describe_pass::<P>();
         Self(PassInfo {
             kind: PassKind::FUNCTION,
+            flags: info.flags
+                | PassFlags::STEP_BEFORE.only_if(P::BEFORE.is_some())
+                | PassFlags::STEP_AFTER.only_if(P::AFTER.is_some()),
             run: Some(run::<P>),
-            ..describe_pass::<P>()
+            ..info
         })
     }
 
@@ -67,6 +71,18 @@ impl ExportedPass {
             ..describe_pass::<P>()
         })
     }
+}
+
+fn run_or_step<P: FunctionPass>(pass: &P, subject: Handle) -> Result {
+    let module = Module::current();
+    if subject != module.handle() {
+        return pass.run(Function::wrap(subject));
+    }
+    let step = match PassFlags(module.number(Property::MODULE_STEP) as u32) {
+        PassFlags::STEP_BEFORE => P::BEFORE,
+        _ => P::AFTER,
+    };
+    step.map_or(Ok(()), |step| step(pass, module))
 }
 
 /// The static that the loader looks for.

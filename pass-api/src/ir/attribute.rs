@@ -77,7 +77,7 @@ impl Attribute {
     }
 }
 
-pub(super) fn parameter_slot(index: usize) -> Slot {
+pub(crate) fn parameter_slot(index: usize) -> Slot {
     // An absurd index must be refused by the host, not wrap round to another slot.
     Slot(index.min(i32::MAX as usize) as u32)
 }

@@ -1,5 +1,6 @@
 //! Safe handles for everything in a module.
 
+mod access;
 mod attachment;
 mod attribute;
 mod block;
@@ -10,6 +11,7 @@ mod entity;
 mod function;
 mod instruction;
 mod keywords;
+mod known_metadata;
 mod loops;
 mod metadata;
 mod module;
@@ -19,6 +21,8 @@ mod symbol;
 mod types;
 mod value;
 
+pub use access::{Access, Extent, LaneLayout, Lanes};
+pub(crate) use attribute::parameter_slot;
 pub use attribute::{Attribute, Attributes};
 pub use block::Block;
 pub use call::{Bundle, Call};
@@ -31,6 +35,7 @@ pub use keywords::{
     AtomicOperation, AtomicOrdering, CallingConvention, ComdatSelection, DllStorage, Linkage,
     ThreadLocalMode, UnnamedAddress, Visibility,
 };
+pub use known_metadata::FlagBehavior;
 pub use loops::Loop;
 pub use metadata::{Metadata, MetadataValue, NamedMetadata, Node, SourcePlace, UnknownMetadata};
 pub use module::Module;

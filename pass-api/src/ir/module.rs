@@ -147,31 +147,44 @@ impl Module {
         Variable::wrap(variable.handle())
     }
 
-    /// The function called `name`, which is declared if there is none.
+    /// The function called `name`, which is declared if there is none. To give it attributes, use
+    /// [`Hook`](crate::util::Hook).
+    ///
+    /// A local symbol that this pass has not added, such as a user's `static`, is not the one that
+    /// is meant. It gets a suffix, except in passmill 0.1.0.
     ///
     /// # Errors
     ///
     /// If the name belongs to anything but a function of this type, pointees aside.
     pub fn declare_function(self, name: impl AsRef<[u8]>, function_type: Type) -> Result<Function> {
-        let Some(symbol) = self.symbol(&name) else {
-            return Ok(self.add_function(name, function_type));
-        };
+        let symbol = self.declare(
+            Kind::FUNCTION,
+            name.as_ref(),
+            function_type,
+            self.program_space(),
+        );
         let fits = |function: &Function| same_signature(function.function_type(), function_type);
         let function = symbol.as_function().filter(fits);
         function.ok_or_else(|| name_taken(symbol, "function", function_type))
     }
 
-    /// The variable called `name`, which is declared if there is none.
+    /// The variable called `name`, which is declared if there is none. A local symbol gives way as
+    /// it does for [`declare_function`](Self::declare_function).
     ///
     /// # Errors
     ///
     /// If the name belongs to anything but a variable that holds this type, pointees aside.
     pub fn declare_variable(self, name: impl AsRef<[u8]>, ty: Type) -> Result<Variable> {
-        let declare = || self.add_symbol(Kind::VARIABLE, &name, ty, self.global_space());
-        let symbol = self.symbol(&name).unwrap_or_else(declare);
+        let symbol = self.declare(Kind::VARIABLE, name.as_ref(), ty, self.global_space());
         let variable = symbol.as_variable();
         let variable = variable.filter(|found| same_but_for_pointee(found.stored_type(), ty));
         variable.ok_or_else(|| name_taken(symbol, "variable", ty))
+    }
+
+    fn declare(self, kind: Kind, name: &[u8], ty: Type, address_space: u32) -> Symbol {
+        (calls::declare(kind, name, ty.handle(), address_space).map(Symbol::wrap))
+            .or_else(|| self.symbol(name))
+            .unwrap_or_else(|| self.add_symbol(kind, name, ty, address_space))
     }
 
     /// The name that this module's LLVM gives an intrinsic, such as `llvm.memcpy`, when it is
@@ -237,6 +250,15 @@ impl Module {
     /// Sets its target triple, or removes it if given an empty text.
     pub fn set_triple(self, triple: impl AsRef<[u8]>) {
         self.set_text_or_none(Property::TRIPLE, triple);
+    }
+
+    /// Whether its target's object files have comdats. Those of Apple, AIX and DirectX have none.
+    pub fn has_comdats(self) -> bool {
+        let triple = self.triple().unwrap_or_default();
+        let formats = [
+            "-apple-", "-darwin", "-macos", "macho", "-aix", "xcoff", "dxil",
+        ];
+        triple.ends_with("-elf") || !formats.iter().any(|part| triple.contains(part))
     }
 
     /// The data layout that it states.

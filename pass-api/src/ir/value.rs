@@ -211,10 +211,12 @@ impl Value {
         signed_number(&words, width)
     }
 
-    /// The number, if it is a `float` or `double` constant.
+    /// The number, if it is a constant of a float type that is no wider than `double`.
     pub fn as_f64(self) -> Option<f64> {
         let bits = || self.numbers(Property::WORDS).first().copied();
         match self.ty().kind() {
+            TypeKind::HALF => Some(half_to_f64(bits()? as u16)),
+            TypeKind::BFLOAT => Some(f32::from_bits((bits()? as u32) << 16).into()),
             TypeKind::FLOAT => Some(f32::from_bits(bits()? as u32).into()),
             TypeKind::DOUBLE => bits().map(f64::from_bits),
             _ => None,
@@ -259,6 +261,20 @@ fn signed_number(words: &[u64], width: u32) -> Option<i64> {
         });
     let low = extended.next()?;
     extended.all(|word| word == low >> 63).then_some(low)
+}
+
+fn half_to_f64(bits: u16) -> f64 {
+    let (exponent, fraction) = (i32::from(bits >> 10 & 0x1F), bits & 0x3FF);
+    let magnitude = match exponent {
+        0 => f64::from(fraction) / f64::from(1 << 24),
+        0x1F => f64::from_bits(f64::INFINITY.to_bits() | u64::from(fraction) << 42),
+        _ => f64::from(fraction | 0x400) * f64::from(1 << exponent) / f64::from(1 << 25),
+    };
+    if bits >> 15 == 0 {
+        magnitude
+    } else {
+        -magnitude
+    }
 }
 
 /// One place where a value is used.

@@ -51,6 +51,20 @@ pub fn if_then(condition: impl Into<Value>, before: impl Into<Instruction>) -> R
     Ok(then)
 }
 
+/// [`if_then`] for a condition that almost never holds, such as that of a failed check. Branch
+/// weights have the back end put the block out of the way.
+///
+/// # Errors
+///
+/// In the block of a `catchswitch`, which can hold no code.
+pub fn if_rarely(condition: impl Into<Value>, before: impl Into<Instruction>) -> Result<Block> {
+    let before = before.into();
+    let (head, then) = (before.block(), if_then(condition, before)?);
+    let branch = head.terminator().expect("splitting adds a branch");
+    branch.set_branch_weights(&[1, 1 << 20]);
+    Ok(then)
+}
+
 /// [`if_then`] with a second block, which runs if `condition` does not hold.
 ///
 /// # Errors

@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// Adds a private constant with `text` and a terminating zero, and returns the address of its
-/// first byte.
+/// first byte. The equal strings of a function pass become one when all its runs have ended.
 pub fn global_string(module: Module, text: impl AsRef<[u8]>) -> Constant {
     let bytes = Constant::from_bytes([text.as_ref(), &[0]].concat());
     let variable = module.add_variable(".str", bytes);
@@ -51,13 +51,20 @@ pub(super) fn strip_constant_casts(mut pointer: Value) -> Value {
 /// Has a `void ()` function run before `main`, by way of `llvm.global_ctors`. Lower priorities run
 /// first, and 65535 is the usual one. For module passes.
 pub fn add_constructor(function: Function, priority: u16) {
-    add_to_schedule("llvm.global_ctors", function, priority);
+    add_to_schedule("llvm.global_ctors", function, priority, None);
+}
+
+/// [`add_constructor`] for one that runs only if the linker keeps `key`, a definition that is
+/// usually in a comdat. With the function as its own key, a program runs it once however many
+/// modules have it.
+pub fn add_constructor_with_key(function: Function, priority: u16, key: impl Into<Symbol>) {
+    add_to_schedule("llvm.global_ctors", function, priority, Some(key.into()));
 }
 
 /// Has a `void ()` function run when the program exits, by way of `llvm.global_dtors`. Lower
 /// priorities run last. For module passes.
 pub fn add_destructor(function: Function, priority: u16) {
-    add_to_schedule("llvm.global_dtors", function, priority);
+    add_to_schedule("llvm.global_dtors", function, priority, None);
 }
 
 /// Keeps symbols from being removed by the optimiser or the linker, by way of `llvm.used`. For
@@ -73,13 +80,22 @@ pub fn mark_compiler_used(symbols: impl IntoIterator<Item = impl Into<Symbol>>) 
     add_to_set("llvm.compiler.used", symbols);
 }
 
-fn add_to_schedule(name: &str, function: Function, priority: u16) {
+fn add_to_schedule(name: &str, function: Function, priority: u16, key: Option<Symbol>) {
     let usual = Type::structure(&[Type::int(32), function.ty(), Type::pointer(0)]);
-    let (entry_type, mut entries) = read_list(name, usual);
+    let (mut entry_type, mut entries) = read_list(name, usual);
+    // Up to LLVM 8 the entries of a list may lack the key.
+    if key.is_some() && entry_type.member(2).is_none() {
+        entry_type = usual;
+        for entry in &mut entries {
+            let fields = entry.operands().into_iter().filter_map(Value::as_constant);
+            let fields: Vec<_> = fields.chain([Constant::zero(Type::pointer(0))]).collect();
+            *entry = Constant::aggregate(usual, &fields);
+        }
+    }
     let field = |(index, ty)| match index {
         0 => Constant::int(ty, priority),
         1 => function.pointer_cast(ty),
-        _ => Constant::zero(ty),
+        _ => key.map_or_else(|| Constant::zero(ty), |key| key.pointer_cast(ty)),
     };
     let fields = entry_type.members().into_iter().enumerate().map(field);
     entries.push(Constant::aggregate(entry_type, &fields.collect::<Vec<_>>()));

@@ -12,20 +12,23 @@ mod edges;
 mod effects;
 mod expressions;
 mod globals;
+mod hook;
 mod random;
 mod ssa;
 mod stack;
 
 pub use annotations::{Annotation, annotations, local_annotations};
-pub use branches::{if_then, if_then_else, split_block};
+pub use branches::{if_rarely, if_then, if_then_else, split_block};
 pub use counted_loop::counted_loop;
 pub use dead_code::{erase_dead_code, erase_if_dead, erase_unreachable_blocks};
 pub use edges::{split_critical_edges, split_edge};
 pub use effects::allow_side_effects;
 pub use expressions::{expand_constant_expressions, expand_constant_users};
 pub use globals::{
-    add_constructor, add_destructor, global_string, mark_compiler_used, mark_used, read_string,
+    add_constructor, add_constructor_with_key, add_destructor, global_string, mark_compiler_used,
+    mark_used, read_string,
 };
+pub use hook::Hook;
 pub use random::Random;
 pub use ssa::SsaUpdater;
 pub use stack::{demote_function, demote_to_stack, stack_slot};

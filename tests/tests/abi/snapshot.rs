@@ -76,6 +76,8 @@ fn describe() -> Result<String> {
         EffectsTable::LAYOUT,
         RewritesTable::LAYOUT,
         FilesTable::LAYOUT,
+        InstrumentTable::LAYOUT,
+        RetypeTable::LAYOUT,
     ];
     roots
         .into_iter()

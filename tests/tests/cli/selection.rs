@@ -38,6 +38,39 @@ fn an_unstated_llvm_must_be_wholly_in_the_range_or_out_of_it() {
 }
 
 #[test]
+fn functions_are_selected_by_their_names_and_files_in_the_source() {
+    let project = with_steps("{ pass = 'thaw', functions = [{ demangled = 'acme::*' }] }");
+    let module = MODULE.replace("@hot(i32 %x)", "@_ZN4acme3hotEi(i32 %x) !dbg !1");
+    let debug = r#"!llvm.module.flags = !{!0}
+        !llvm.dbg.cu = !{!3}
+        !0 = !{i32 2, !"Debug Info Version", i32 3}
+        !1 = distinct !DISubprogram(name: "hot", file: !2, unit: !3, spFlags: DISPFlagDefinition)
+        !2 = !DIFile(filename: "acme.h", directory: "/include")
+        !3 = distinct !DICompileUnit(language: DW_LANG_C, file: !2)"#;
+    project.write(
+        "in.ll",
+        format!("source_filename = \"main.cpp\"\n{module}{debug}"),
+    );
+    let left = |arguments| frozen(&project.ok(&format!("run in.ll {arguments}")).out);
+    assert_eq!(left(""), "bcd");
+    assert_eq!(left("--passes thaw --functions 'file=/include/*'"), "bcd");
+    assert_eq!(left("--passes thaw --functions 'file=*.cpp'"), "abc");
+    assert_eq!(
+        left("--passes thaw --functions '!demangled=acme::hot'"),
+        "abc"
+    );
+    let said = project
+        .ok("run in.ll --passes thaw --functions acme::hot")
+        .err;
+    assert_has(&said, &["matches no function", "demangled="]);
+
+    let spoil = "run in.ll --passes spoil --set spoil.how=fail --dump-dir d";
+    project.fails(1, &format!("{spoil} --functions 'file=*.cpp'"));
+    let again = crate::project::expect(1, &mut project.shell("sh d/reproduce.sh"));
+    assert_has(&again.err, &["failed in function `@cold`"]);
+}
+
+#[test]
 fn the_flag_selects_functions_on_top_of_the_steps() {
     let project = with_steps("{ pass = 'thaw', functions = 'h*' }");
     let left = |arguments| frozen(&project.ok(&format!("run in.ll {arguments}")).out);

@@ -7,6 +7,7 @@ pub(crate) mod checks;
 pub(crate) mod codes;
 pub(crate) mod cutoff;
 pub(crate) mod entity;
+pub(crate) mod identity;
 pub(crate) mod limits;
 pub(crate) mod outcome;
 pub(crate) mod pass;

@@ -13,7 +13,10 @@ pub trait Pass: Sync {
     /// Whether it also runs on `optnone` functions.
     fn is_required(&self) -> bool;
 
-    /// Calls the plugin on `subject`. For a function pass, `function` is the subject's name.
+    /// Its stages in order, which only for a function pass may be more than [`Stage::Main`].
+    fn stages(&self) -> &[Stage];
+
+    /// Calls the plugin on `subject`. If that is a function, `function` is the subject's name.
     ///
     /// # Safety
     ///
@@ -42,6 +45,17 @@ pub enum Scope {
     Module,
     /// Each selected function, on any thread.
     Function,
+}
+
+/// A part of what a pass does with one module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// A function pass's step on the module, before its runs.
+    Before,
+    /// A module pass, or the runs of a function pass.
+    Main,
+    /// A function pass's step on the module, after its runs.
+    After,
 }
 
 /// A pass has failed, and its module must be thrown away.

@@ -1,6 +1,6 @@
 //! The properties of the module.
 
-use passmill_abi::{Kind, Property};
+use passmill_abi::{Kind, PassFlags, Property};
 use passmill_ir::DebugFormat;
 use passmill_ir::data_layout::DataLayout;
 
@@ -8,6 +8,7 @@ use super::getter::{
     Reply, Row, entities, number, number_or_zero, numbers, of_module, text, truth,
 };
 use crate::base::entity::Entity;
+use crate::base::pass::Stage;
 use crate::base::walks::used_types;
 use crate::run::Run;
 
@@ -67,6 +68,13 @@ pub(super) const ROWS: &[Row] = &[
     of_module(Property::NATIVE_WIDTHS, |run| {
         let widths = run.data_layout().map(DataLayout::native_int_widths);
         numbers(widths.unwrap_or_default().iter().copied())
+    }),
+    of_module(Property::MODULE_STEP, |run| {
+        number(match run.shared.stage {
+            Stage::Before => PassFlags::STEP_BEFORE.0,
+            Stage::Main => 0,
+            Stage::After => PassFlags::STEP_AFTER.0,
+        })
     }),
 ];
 

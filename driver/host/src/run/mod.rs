@@ -29,10 +29,11 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::base::cutoff::AppliedLimit;
 use crate::base::entity::{Entity, Salt};
+use crate::base::identity::{Filter, Identity};
 use crate::base::limits::Extents;
 use crate::base::misuse::{Misuse, OrRefuse, Result};
 use crate::base::outcome::Report;
-use crate::base::pass::Pass;
+use crate::base::pass::{Pass, Stage};
 use crate::base::settings::Settings;
 use crate::caches::analyses::{Analyses, Cache};
 use crate::caches::block_addresses::BlockAddresses;
@@ -43,11 +44,13 @@ pub(crate) struct Shared<'a> {
     pub(crate) salt: Salt,
     pub(crate) settings: &'a Settings,
     pub(crate) layout: Option<Arc<OutputLayout>>,
-    pub(crate) filter: &'a (dyn Fn(&[u8]) -> bool + Sync),
+    pub(crate) filter: Filter<'a>,
     pub(crate) limit: AppliedLimit,
     pub(crate) pass: &'a dyn Pass,
-    /// How many of each there were before the pass. Later ones may be another run's.
-    pub(crate) symbol_count: usize,
+    pub(crate) stage: Stage,
+    /// The symbols from this index on are those that the pass has added, in any stage.
+    pub(crate) first_added: usize,
+    /// How many of each there were before this stage. Later ones may be another run's.
     pub(crate) type_count: usize,
     pub(crate) const_count: usize,
     /// The `blockaddress` constants from before the pass.
@@ -75,7 +78,7 @@ impl Shared<'_> {
         let attrs = data
             .function()
             .map(|function| tables.attrs_at(function.attrs, AttrPlace::Function));
-        if !(self.filter)(name) || !self.limit.admits(function) {
+        if !(self.filter)(&Identity::new(tables, name, data)) || !self.limit.admits(function) {
             Selection::Filtered
         } else if !self.pass.is_required()
             && attrs.is_some_and(|set| tables.has_attr(set, AttrKind::OptNone))
@@ -176,6 +179,16 @@ pub(crate) struct Changes {
     pub(crate) defined: FxHashSet<Symbol>,
     /// The functions whose `EFFECTS` have been dropped.
     pub(crate) impure: Vec<Symbol>,
+    /// What is still to be added to declarations.
+    pub(crate) wishes: IndexSet<Wish, FxBuildHasher>,
+}
+
+/// An attribute that a run of a function pass wants on the declaration of this name.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Wish {
+    pub(crate) name: Str,
+    pub(crate) slot: passmill_abi::Slot,
+    pub(crate) attr: passmill_ir::Attr,
 }
 
 impl<'a> Run<'a> {

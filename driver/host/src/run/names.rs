@@ -40,6 +40,31 @@ impl Run<'_> {
         Ok(())
     }
 
+    /// Gives `symbol`, which this run has added, the `name` of the local symbol `holder`.
+    pub(crate) fn take_over_name(
+        &mut self,
+        symbol: Symbol,
+        holder: Symbol,
+        name: &[u8],
+    ) -> Result<()> {
+        let name = self.tables().intern(name);
+        if self.own_function().is_none() {
+            self.changes.headers.insert(holder);
+            let tables = &mut self.module_mut()?.tables;
+            rename(tables, symbol, None);
+            vacate(tables, holder, name);
+            rename(tables, symbol, Some(name));
+            return Ok(());
+        }
+        // The holder is only hidden from this run. It gives way when the runs are merged.
+        let old = self.header_mut(symbol)?.name.replace(name);
+        if let Some((overlay, old)) = self.overlay_mut().zip(old) {
+            overlay.by_name.remove(&old);
+            overlay.by_name.insert(name, symbol);
+        }
+        Ok(())
+    }
+
     /// Enters a symbol of a function pass under a name that is free as far as this run can see.
     fn claim_own_name(&mut self, symbol: Symbol, name: &[u8]) -> Option<Str> {
         let mut counter = self.overlay().filter(|_| !name.is_empty())?.name_counter;
@@ -70,4 +95,10 @@ pub(crate) fn rename(tables: &mut Tables, symbol: Symbol, name: Option<Str>) {
             .set_symbol_name(symbol, name)
             .expect("the name is free");
     }
+}
+
+/// Frees `name` by giving `holder`, which has it, a suffix.
+pub(crate) fn vacate(tables: &mut Tables, holder: Symbol, name: Str) {
+    let suffixed = tables.unique_symbol_name(name);
+    rename(tables, holder, Some(suffixed));
 }

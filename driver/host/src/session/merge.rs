@@ -2,12 +2,15 @@
 
 use bstr::ByteSlice;
 use passmill_ir::map::ConstMap;
-use passmill_ir::{Const, ConstExpr, Md, MdNode, Module, Opcode, Str, Symbol, SymbolData, Tables};
+use passmill_ir::{
+    Const, ConstExpr, ConstKind, Linkage, Md, MdNode, Module, Opcode, Str, Symbol, SymbolData,
+    Tables, UnnamedAddr,
+};
 use rustc_hash::FxHashMap;
 
 use crate::base::misuse::Result;
 use crate::base::walks::all_insts;
-use crate::run::names::rename;
+use crate::run::names::{rename, vacate};
 use crate::run::{Changes, Header, Overlay};
 
 /// Knows what the runs so far have added.
@@ -16,6 +19,8 @@ pub(crate) struct Merger {
     type_count: usize,
     /// The symbols that a declaration of the same name resolves to.
     external: FxHashMap<Str, Symbol>,
+    /// The strings that an equal one may be replaced by, under their contents.
+    strings: FxHashMap<Const, Vec<Symbol>>,
 }
 
 impl Merger {
@@ -23,6 +28,7 @@ impl Merger {
         Self {
             type_count,
             external: FxHashMap::default(),
+            strings: FxHashMap::default(),
         }
     }
 
@@ -58,7 +64,8 @@ impl Merger {
             let tables = &mut module.tables;
             *tables.symbol_mut(symbol) = data;
             let earlier = name.and_then(|name| self.external.get(&name));
-            if let Some(&earlier) = earlier.filter(|_| tables.is_declaration(symbol)) {
+            let earlier = earlier.copied().filter(|_| tables.is_declaration(symbol));
+            if let Some(earlier) = earlier.or_else(|| self.equal_string(tables, symbol)) {
                 duplicates.insert(
                     tables.const_symbol(symbol),
                     stand_in(tables, earlier, symbol)?,
@@ -66,20 +73,53 @@ impl Merger {
                 module.erase_symbol(symbol);
                 continue;
             }
+            let linked_name = name.filter(|_| !tables.symbol(symbol).linkage.is_local());
+            let linked_name = linked_name.filter(|_| symbol != function);
+            if let Some(name) = linked_name
+                && let Some(holder) = tables.find_symbol(tables.bytes(name))
+                && tables.symbol(holder).linkage.is_local()
+            {
+                vacate(tables, holder, name);
+                changes.headers.insert(holder);
+            }
             if name != tables.symbol_name(symbol) {
                 rename(tables, symbol, name);
             }
             if symbol != function {
                 tables.list_symbol(symbol);
-                if let Some(name) = name.filter(|_| !tables.symbol(symbol).linkage.is_local()) {
-                    self.external.entry(name).or_insert(symbol);
-                }
+            }
+            if let Some(name) = linked_name {
+                self.external.entry(name).or_insert(symbol);
             }
         }
         if !duplicates.is_empty() {
             redirect(module, function, &symbols, &overlay.nodes, &mut duplicates);
         }
         Ok(())
+    }
+
+    /// An earlier string that no program can tell from `symbol`. If `symbol` is the first of its
+    /// kind, it is that for later ones.
+    fn equal_string(&mut self, tables: &Tables, symbol: Symbol) -> Option<Symbol> {
+        let data = tables.symbol(symbol);
+        let variable = data.variable()?;
+        let contents = variable.initializer?;
+        let is_shareable = data.linkage == Linkage::Private
+            && data.unnamed_addr == Some(UnnamedAddr::Global)
+            && data.section.is_none()
+            && variable.is_constant
+            && !variable.externally_initialized
+            && matches!(
+                tables.const_kind(contents),
+                ConstKind::Bytes(_) | ConstKind::Zero
+            );
+        if !is_shareable {
+            return None;
+        }
+        let known = self.strings.entry(contents).or_default();
+        let equal = known.iter().copied().find(|&it| tables.symbol(it) == data);
+        known.extend(equal.is_none().then_some(symbol));
+        equal
     }
 }
 

@@ -1,6 +1,7 @@
 //! Runs passes on one module, and keeps analyses from one pass to the next.
 
 mod merge;
+mod outcomes;
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -12,9 +13,10 @@ use rayon::prelude::*;
 
 use crate::base::cutoff::{AppliedLimit, Limit};
 use crate::base::entity::{Entity, Salt};
+use crate::base::identity::Filter;
 use crate::base::outcome::Outcome;
 use crate::base::outcome::Report;
-use crate::base::pass::{self, Cause, Failure, Pass};
+use crate::base::pass::{self, Cause, Failure, Pass, Stage};
 use crate::base::settings::Settings;
 use crate::caches::analyses::Cache;
 use crate::run::{Changes, Overlay, Run, Scope, Selection, Shared};
@@ -72,13 +74,32 @@ impl Session {
         self.limit = limit;
     }
 
-    /// Runs a pass on the functions whose names `filter` accepts. The result is not verified.
+    /// Runs a pass on the functions that `filter` accepts. The result is not verified.
     ///
-    /// If the pass fails, the outcome has what it has said until then, and no changes.
-    pub fn run(
+    /// If the pass fails, the outcome has what it has said until then.
+    pub fn run(&mut self, pass: &dyn Pass, filter: Filter<'_>) -> (Outcome, Result<(), Failure>) {
+        let first_added = self.module.tables.symbol_count();
+        let limit = std::mem::take(&mut self.limit);
+        let mut all = Outcome::default();
+        for &stage in pass.stages() {
+            let rewrites = limit.rewrites.filter(|_| stage == Stage::Main);
+            let limit = Limit { rewrites, ..limit };
+            let (outcome, result) = self.run_stage(pass, filter, stage, limit, first_added);
+            outcomes::absorb(&mut all, outcome, &self.module);
+            if result.is_err() {
+                return (all, result);
+            }
+        }
+        (all, Ok(()))
+    }
+
+    fn run_stage(
         &mut self,
         pass: &dyn Pass,
-        filter: &(dyn Fn(&[u8]) -> bool + Sync),
+        filter: Filter<'_>,
+        stage: Stage,
+        limit: Limit,
+        first_added: usize,
     ) -> (Outcome, Result<(), Failure>) {
         let module = &mut self.module;
         let intrinsics = DeclaredIntrinsics::of(&module.tables);
@@ -87,9 +108,10 @@ impl Session {
             settings: &self.settings,
             layout: self.settings.layout_of(&module.tables),
             filter,
-            limit: AppliedLimit::new(std::mem::take(&mut self.limit), module),
+            limit: AppliedLimit::new(limit, module),
+            stage,
+            first_added,
             pass,
-            symbol_count: module.tables.symbol_count(),
             type_count: module.tables.type_count(),
             const_count: module.tables.const_count(),
             block_addresses: OnceLock::new(),
@@ -97,8 +119,10 @@ impl Session {
         };
         let before = Before::take(module);
         let mut ended = match pass.scope() {
-            pass::Scope::Module => shared.run(Scope::Module(module), &mut self.analyses),
-            pass::Scope::Function => shared.run_on_functions(module, &mut self.analyses),
+            pass::Scope::Function if stage == Stage::Main => {
+                shared.run_on_functions(module, &mut self.analyses)
+            }
+            _ => shared.run(Scope::Module(module), &mut self.analyses),
         };
         if ended.failure.is_none() {
             shared.complete(module, &mut self.analyses, &before, &mut ended);
@@ -235,6 +259,7 @@ impl Shared<'_> {
                 ..
             } = ended;
             all.changes.impure.extend(changes.impure);
+            all.changes.wishes.extend(changes.wishes);
             all.report.remarks.append(&mut report.remarks);
             all.report.printed.append(&mut report.printed);
             all.report.rewrites.asked += report.rewrites.asked;
@@ -274,7 +299,9 @@ impl Shared<'_> {
     ) {
         let mut run = Run::new(self, Scope::Module(module), analyses);
         run.changes = std::mem::take(&mut ended.changes);
-        ended.failure = upkeep::complete(&mut run, before)
+        ended.failure = run
+            .grant_wishes()
+            .and_then(|()| upkeep::complete(&mut run, before))
             .err()
             .map(|cause| Failure {
                 function: None,

@@ -136,7 +136,7 @@ impl Run<'_> {
         self.store_attributes(holder, slot, attrs)
     }
 
-    fn attrs(&self, holder: Entity, slot: Slot) -> Result<Attrs<'_>> {
+    pub(super) fn attrs(&self, holder: Entity, slot: Slot) -> Result<Attrs<'_>> {
         let tables = self.tables();
         Ok(Attrs::new(
             tables,

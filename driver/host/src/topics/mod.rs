@@ -4,6 +4,7 @@ mod attributes;
 pub(crate) mod build;
 pub(crate) mod edit;
 mod effects;
+mod instrument;
 mod meaning;
 pub(crate) mod metadata;
 mod read;

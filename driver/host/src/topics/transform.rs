@@ -1,7 +1,7 @@
-//! `passmill.transform/1`: the value mapper.
+//! `passmill.transform/1` and `passmill.retype/1`: the value mapper.
 
 use passmill_abi::{Handle, Pair, Place};
-use passmill_ir::map::{self, Code, MapError, TypeMap, ValueMap};
+use passmill_ir::map::{self, Code, LiteralMap, MapError, TypeMap, ValueMap};
 use passmill_ir::text::{self, ReadOptions};
 use passmill_ir::{Module, Symbol, Type, Value, ValueKind, verify};
 use rustc_hash::FxHashSet;
@@ -156,12 +156,31 @@ impl Run<'_> {
 
 /// Changing the whole module.
 impl Run<'_> {
-    pub(crate) fn map_types(&mut self, pairs: &[Pair]) -> Result<()> {
+    fn type_map(&self, pairs: &[Pair]) -> Result<TypeMap> {
         self.module()?;
         let decode = |pair: &Pair| Ok((self.decode_type(pair.from)?, self.decode_type(pair.to)?));
-        let map = pairs.iter().map(decode).collect::<Result<TypeMap>>()?;
+        pairs.iter().map(decode).collect()
+    }
+
+    pub(crate) fn retyped_literals(&self, types: &[Pair]) -> Result<&[Pair]> {
+        let literals = map::retyped_literals(self.tables(), &self.type_map(types)?);
+        let pairs = literals.into_iter().map(|(literal, ty)| Pair {
+            from: self.encode(self.entity_of_const(literal)),
+            to: self.encode(Entity::Type(ty)),
+        });
+        Ok(self.views.alloc_slice_fill_iter(pairs))
+    }
+
+    pub(crate) fn map_types(&mut self, types: &[Pair], literals: &[Pair]) -> Result<()> {
+        let map = self.type_map(types)?;
+        let constant = |handle| self.to_const(self.decode(handle)?);
+        let decode = |pair: &Pair| Ok((constant(pair.from)?, constant(pair.to)?));
+        let literals = literals
+            .iter()
+            .map(decode)
+            .collect::<Result<LiteralMap>>()?;
         let (parallel, had_changed) = (self.shared.settings.parallel, self.changes.module);
-        let outcome = map::map_types(self.module_mut()?, &map, parallel);
+        let outcome = map::map_types_with(self.module_mut()?, &map, &literals, parallel);
         match outcome {
             Ok(false) => self.changes.module = had_changed,
             _ => self.note_sweeping_change(),
@@ -181,7 +200,7 @@ impl Run<'_> {
         let mut known = self.named_symbols.borrow().clone();
         known.retain(|&(symbol, name)| tables.symbol_name(symbol) == Some(name));
         let known: FxHashSet<Symbol> = known.into_iter().map(|(symbol, _)| symbol).collect();
-        let first_added = self.shared.symbol_count;
+        let first_added = self.shared.first_added;
         let is_meant = |symbol: Symbol| symbol.index() >= first_added || known.contains(&symbol);
 
         let source = match passmill_bitcode::is_bitcode(source) {

@@ -1,11 +1,13 @@
 //! The open sets of numbers. A released number keeps its meaning; later releases add others.
 
+mod accesses;
 mod constants;
 mod entities;
 mod instructions;
 mod plugins;
 mod properties;
 
+pub use accesses::*;
 pub use constants::*;
 pub use entities::*;
 pub use instructions::*;
@@ -50,6 +52,9 @@ pub const NUMBER_SETS: &[(&str, &[NamedNumber])] = &[
     ("Predicate", Predicate::KNOWN),
     ("Flags", Flags::KNOWN),
     ("Guarantees", Guarantees::KNOWN),
+    ("AccessFlags", AccessFlags::KNOWN),
+    ("AccessShape", AccessShape::KNOWN),
+    ("MemoryGuarantees", MemoryGuarantees::KNOWN),
     ("Assumptions", Assumptions::KNOWN),
     ("Property", Property::KNOWN),
 ];

@@ -60,7 +60,8 @@ super::choices!(PassKind {
     /// It may read and edit that function, and read all else but other functions' bodies. It may
     /// make types, constants and metadata, and add and edit declarations and variables of its
     /// own. Runs on other functions see none of this: when all have ended, the additions join the
-    /// module in function order, and declarations of one name become one.
+    /// module in function order, and declarations of one name become one. So do equal strings that
+    /// are private, constant and `unnamed_addr`.
     FUNCTION = 2,
 });
 
@@ -71,6 +72,12 @@ pub struct PassFlags(pub u32);
 super::bits!(PassFlags {
     /// It also runs on `optnone` functions, as instrumentation must.
     REQUIRED = 1 << 0,
+    /// A function pass is also run on the module, before its runs on functions, and may then do
+    /// all that a module pass may. The runs see what it has done, and work on the functions that
+    /// it has added too. No handle lasts from a step to a run. See `Property::MODULE_STEP`.
+    STEP_BEFORE = 1 << 2,
+    /// The same after its runs, when their additions have joined the module.
+    STEP_AFTER = 1 << 3,
 });
 
 /// The type of an option's value.

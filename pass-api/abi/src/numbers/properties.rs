@@ -110,6 +110,9 @@ super::choices!(Property {
     GLOBAL_SPACE = 120,
     /// Numbers: the integer widths that the target's registers have.
     NATIVE_WIDTHS = 121,
+    /// Number: which step of a function pass is running on the module, as its bit of
+    /// [`PassFlags`](crate::PassFlags), or else 0. A host that takes those bits has this property.
+    MODULE_STEP = 140,
 
     // Types.
 

@@ -5,11 +5,13 @@ mod build;
 mod edit;
 mod effects;
 mod files;
+mod instrument;
 mod meaning;
 mod metadata;
 mod passes;
 mod read;
 mod report;
+mod retype;
 mod rewrites;
 mod setup;
 mod stability;
@@ -22,11 +24,13 @@ pub use build::*;
 pub use edit::*;
 pub use effects::*;
 pub use files::*;
+pub use instrument::*;
 pub use meaning::*;
 pub use metadata::*;
 pub use passes::*;
 pub use read::*;
 pub use report::*;
+pub use retype::*;
 pub use rewrites::*;
 pub use setup::*;
 pub use stability::*;
@@ -64,4 +68,6 @@ names! {
     EffectsTable = "passmill.effects/1",
     RewritesTable = "passmill.rewrites/1",
     FilesTable = "passmill.files/1",
+    InstrumentTable = "passmill.instrument/1",
+    RetypeTable = "passmill.retype/1",
 }
