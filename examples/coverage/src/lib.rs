@@ -23,7 +23,7 @@ impl ModulePass for Coverage {
         let mut functions = module.selected_functions();
         functions.retain(|function| {
             let is_emitted = function.linkage() != Linkage::AVAILABLE_EXTERNALLY;
-            is_emitted && !function.attributes().has("naked")
+            is_emitted && function.may_instrument()
         });
         if functions.is_empty() {
             return Ok(());

@@ -84,7 +84,13 @@ fn flatten(function: Function, mut random: Random) {
     for branch in branches {
         let (builder, targets) = (Builder::before(branch), branch.successors());
         let next: Value = match branch.branch_condition() {
-            Some(condition) => (builder.select(condition, key(targets[0]), key(targets[1]))).into(),
+            Some(condition) => {
+                let choice = builder.select(condition, key(targets[0]), key(targets[1]));
+                if let Some(weights) = branch.branch_weights() {
+                    choice.set_branch_weights(&weights);
+                }
+                choice.into()
+            }
             None => key(targets[0]).into(),
         };
         state.add_incoming(next, branch.block());

@@ -21,7 +21,14 @@ fn run_files(name: &str, plugin: PathBuf) -> Result<()> {
 }
 
 pub(crate) fn rust_files() -> Result<()> {
-    let mut names = ["coverage", "flatten", "opcode-counter"].into_iter();
+    let mut names = [
+        "coverage",
+        "flatten",
+        "legalize",
+        "memcheck",
+        "opcode-counter",
+    ]
+    .into_iter();
     names.try_for_each(|name| run_files(name, example(name)?))
 }
 

@@ -3,6 +3,8 @@
 mod examples;
 mod header;
 mod helpers;
+mod legalize;
+mod memcheck;
 mod programs;
 mod rebuild;
 mod scaffold;
@@ -42,6 +44,12 @@ fn main() {
         .test(examples::rust_files)
         .test(examples::c_files)
         .test(examples::coverage_counts_edges)
+        .test(legalize::programs_lose_their_vectors_and_copies)
+        .test(legalize::half_becomes_float)
+        .test(memcheck::planted_overflows_are_found)
+        .test(memcheck::only_the_lanes_of_a_mask_are_checked)
+        .test(memcheck::right_programs_are_left_in_peace)
+        .test(memcheck::two_modules_share_a_constructor)
         .test(header::serves_c_and_cpp)
         .test(helpers::files)
         .test(helpers::llvm_accepts_all_on_the_files)
