@@ -190,9 +190,9 @@ impl Tables {
             .address_space(scalar_base)
             .ok_or(TypeError("the base of a getelementptr must be a pointer"))?;
         let indexed = self.gep_indexed_type(source, indices)?;
-        let pointer = match self.dialect.has_typed_pointers() {
-            true => self.pointer_to(indexed, address_space),
-            false => scalar_base,
+        let pointer = match self.pointee(scalar_base) {
+            Some(_) => self.pointer_to(indexed, address_space),
+            None => scalar_base,
         };
         let is_vector = |&ty: &Type| self.scalar_type(ty) != ty;
         let shape = Some(base)

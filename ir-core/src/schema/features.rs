@@ -11,6 +11,7 @@ rows! {
     ) {
         // Types
         TypedPointers = "a typed pointer", until(16);
+        MixedPointers = "'ptr' beside typed pointers", between(13, 13);
         ScalableVectors = "a scalable vector", since(9);
         HugeIntegers = "an integer of more than 2^23 bits", until(13);
 

@@ -4,6 +4,7 @@ use super::Fault;
 use super::context::{Context, Excerpt};
 use super::report::{Checked, out_of_line};
 use crate::data_layout::{Memo, fold_members};
+use crate::schema::Feature;
 use crate::{Tables, Type, TypeKind};
 
 /// What a type is, or what the elements of a vector are.
@@ -145,7 +146,11 @@ fn flaw(tables: &Tables, ty: Type) -> Option<&'static str> {
         Pointer { address_space, .. } if address_space > Type::MAX_ADDRESS_SPACE => {
             "its address space is out of range"
         }
-        Pointer { pointee, .. } if pointee.is_some() != tables.dialect.has_typed_pointers() => {
+        Pointer { pointee, .. }
+            if pointee.is_some() != tables.dialect.has_typed_pointers()
+                && (pointee.is_some()
+                    || !tables.dialect.all_read(Feature::MixedPointers.versions())) =>
+        {
             "a module cannot mix typed and opaque pointers"
         }
         Pointer {

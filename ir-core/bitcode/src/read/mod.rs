@@ -17,7 +17,6 @@ mod file;
 mod layout;
 mod limits;
 mod metadata;
-mod mixed;
 mod module;
 mod operations;
 mod summary;
@@ -95,8 +94,6 @@ pub struct Reader<'a> {
     /// By symbol, where its body is until that has been read.
     unread: Vec<Option<Span>>,
     upgrades: upgrades::BodyUpgrades,
-    /// If the module has both kinds of pointer, the error for when that matters.
-    mixed_pointers: Option<Error>,
 }
 
 /// What one thread has read.
@@ -137,7 +134,7 @@ impl Reader<'_> {
             for &(function, span) in &wanted {
                 self.unread[function.index()] = Some(span);
             }
-            return Err(self.mixed_pointers.as_ref().unwrap_or(error).clone());
+            return Err(error.clone());
         }
         let module = &mut self.parsed.module;
         for Definition {
@@ -155,10 +152,7 @@ impl Reader<'_> {
             module.set_body(function, body);
         }
         module.tables.dialect.debug_format = dialect::debug_format(&module.tables, has_records);
-        match &self.mixed_pointers {
-            Some(refusal) if mixed::spells_typed_pointer(module) => Err(refusal.clone()),
-            _ => Ok(()),
-        }
+        Ok(())
     }
 
     /// Reads the bodies that are left, and gives the module.

@@ -12,7 +12,6 @@ use super::file::Source;
 use super::layout::{Layout, Records};
 use super::limits::{Budget, Extent, max_parts};
 use super::metadata::ModuleMetadata;
-use super::mixed;
 use super::symbols::{self, Symbols};
 use super::{
     Parsed, ReadOptions, Reader, attributes, dialect, is_debug_intrinsic, summary, types, upgrades,
@@ -51,8 +50,7 @@ pub(super) fn open<'a>(source: &Source<'a>, options: &ReadOptions) -> Result<Rea
         Some(span) => Records::read(&context.stream, span, |_| {})?,
         None => Records::default(),
     };
-    let (pointers, is_mixed) = types::pointer_style(&type_records);
-    let doubt = |error| if is_mixed { mixed::refusal() } else { error };
+    let pointers = types::pointer_style(&type_records);
     tables.dialect = dialect::dialect(context.llvm, source, options.llvm, pointers);
     context.types = types::read(&context, &type_records, tables)?;
     let mut budget = Budget::for_file(len);
@@ -67,9 +65,7 @@ pub(super) fn open<'a>(source: &Source<'a>, options: &ReadOptions) -> Result<Rea
     }
     let (mut constants, mut buffer) = (Constants::new(&context, tables), Vec::new());
     for span in layout.blocks(block::CONSTANTS) {
-        constants
-            .read(span, &mut found.values, &mut buffer)
-            .map_err(doubt)?;
+        constants.read(span, &mut found.values, &mut buffer)?;
     }
     found.set_operands(&context, tables)?;
     // Otherwise each body would fill in the leaves at the end again.
@@ -107,7 +103,6 @@ pub(super) fn open<'a>(source: &Source<'a>, options: &ReadOptions) -> Result<Rea
             &context.attribute_lists,
             context.llvm,
         ),
-        mixed_pointers: is_mixed.then(|| context.stream.place_in(mixed::refusal(), source.span)),
         parsed: Parsed { module, warnings },
         context,
         metadata,

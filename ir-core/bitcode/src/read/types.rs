@@ -10,13 +10,12 @@ use super::layout::Records;
 use super::limits::{Extent, MAX_ENTITIES};
 use crate::codes::{block, types};
 
-/// How the records spell pointers, if they have any, and whether they have both kinds.
-pub(super) fn pointer_style(records: &Records) -> (Option<PointerStyle>, bool) {
+/// How the records spell the pointers of symbols, if they have any.
+pub(super) fn pointer_style(records: &Records) -> Option<PointerStyle> {
     let has = |code| records.with_code(code).next().is_some();
-    match (has(types::POINTER), has(types::OPAQUE_POINTER)) {
-        (is_mixed, true) => (Some(PointerStyle::Opaque), is_mixed),
-        (true, false) => (Some(PointerStyle::Typed), false),
-        (false, false) => (None, false),
+    match has(types::POINTER) {
+        true => Some(PointerStyle::Typed),
+        false => has(types::OPAQUE_POINTER).then_some(PointerStyle::Opaque),
     }
 }
 

@@ -34,6 +34,17 @@ const FIXED: [Abbreviation<'_>; 8] = [
 ];
 
 pub(super) fn write(numbering: &Numbering<'_>, out: &mut BitWriter) -> Result {
+    let constants = &numbering.constants;
+    let (aliasees, rest) = constants
+        .order
+        .split_at(constants.aliasee_count.unwrap_or(0));
+    if constants.aliasee_count.is_some() {
+        write_block(numbering, aliasees, out)?;
+    }
+    write_block(numbering, rest, out)
+}
+
+fn write_block(numbering: &Numbering<'_>, constants: &[Const], out: &mut BitWriter) -> Result {
     let open = out.enter(block::CONSTANTS, 4);
     let members = [FixedArray((numbering.value_count() + 1).ilog2() + 1)];
     let aggregate = Abbreviation::new(FIXED.len() as u32, constant::AGGREGATE, &members);
@@ -47,7 +58,7 @@ pub(super) fn write(numbering: &Numbering<'_>, out: &mut BitWriter) -> Result {
         block_numbers: FxHashMap::default(),
     };
     let mut current_type = None;
-    for &constant in &numbering.constants.order {
+    for &constant in constants {
         let ty = numbering.tables.const_type(constant);
         if current_type.replace(ty) != Some(ty) {
             writer.out.abbreviated(&SET_TYPE, &[numbering.ty(ty)]);

@@ -5,7 +5,7 @@ use passmill_ir::{StructBody, Type, TypeKind};
 
 use super::bits::Operand::{Char6Array, Fixed, FixedArray, Vbr};
 use super::bits::{Abbreviation, BitWriter, is_char6};
-use super::error::Result;
+use super::error::{Result, WriteError};
 use super::numbering::Numbering;
 use crate::codes::{block, types};
 
@@ -88,6 +88,11 @@ impl TypeWriter<'_> {
                     self.name(tables.bytes(name));
                 }
                 match tables.struct_body(ty) {
+                    Some(body) if body.fields.contains(&ty) => {
+                        return Err(WriteError::new(
+                            "bitcode cannot hold a struct that is its own field",
+                        ));
+                    }
                     Some(body) => self.struct_body(self.named_struct, body),
                     None => self.out.record(types::OPAQUE, &[0]),
                 }

@@ -100,21 +100,21 @@ fn a_compilers_module_is_printed_as_llvm_dis_prints_it() -> Result<()> {
 }
 
 #[test]
-fn llvm_13s_two_kinds_of_pointer_are_read_if_only_one_is_spelled() -> Result<()> {
+fn llvm_13s_two_kinds_of_pointer_are_read_side_by_side() -> Result<()> {
     need!(Llvm::find(13));
-    let module = |line| {
-        format!("@g = global i8 0\ndefine void @f(ptr %p) {{\n%a = alloca i8\n{line}\nret void\n}}")
-    };
-    ensure_same_module(13, &module("call void @f(ptr %p)"))?;
-    for line in [
-        "store i8 0, i8* %a",
-        "store i8 0, i8* @g",
-        "%v = load i8*, ptr %p",
-    ] {
-        let result = read(&assemble(13, module(line))?, &ReadOptions::default());
-        assert!(result.is_err_and(|error| error.is_unsupported()), "{line}");
-    }
-    Ok(())
+    ensure_same_module(
+        13,
+        "@g = global i8 0
+        define void @f(ptr %p) {
+          %a = alloca i8
+          store i8 0, i8* %a
+          store i8 0, i8* @g
+          %next = getelementptr i8*, ptr %p, i64 1
+          %v = load i8*, ptr %next
+          call void @f(ptr %p)
+          ret void
+        }",
+    )
 }
 
 #[test]

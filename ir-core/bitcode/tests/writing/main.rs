@@ -88,6 +88,52 @@ fn each_llvm_gets_its_own_layouts() -> Result<()> {
 }
 
 #[test]
+fn an_alias_is_whole_before_a_constant_looks_through_it() -> Result<()> {
+    const SOURCE: &str = "
+        @bytes = global [4 x i8] zeroinitializer
+        @inner = alias i8, i8* getelementptr inbounds ([4 x i8], [4 x i8]* @bytes, i32 0, i32 2)
+        define i64 @low_bit() {
+          ret i64 and (i64 ptrtoint (i8* @inner to i64), i64 1)
+        }";
+    need!(tool("llvm-as-7"));
+    ensure_same_to_llvm(&module(SOURCE, 7), 7)
+}
+
+#[test]
+fn attachments_keep_the_order_of_their_kinds_first_use() -> Result<()> {
+    const SOURCE: &str = "
+        declare !a !0 void @first()
+        define void @second() !b !0 !a !1 { ret void }
+        declare !c !0 !b !1 void @third()
+        !0 = !{i8 0}
+        !1 = !{i8 1}";
+    need!(Llvm::find(22));
+    ensure_same_to_llvm(&module(SOURCE, 22), 22)
+}
+
+#[test]
+fn llvm_13_gets_both_kinds_of_pointer() -> Result<()> {
+    const SOURCE: &str = "
+        define i8 @f(ptr %p, i8* %q) {
+          %next = getelementptr i8*, ptr %p, i64 1
+          store i8* %q, ptr %next
+          %byte = load i8, i8* %q
+          ret i8 %byte
+        }";
+    need!(Llvm::find(13));
+    let mixed = module(SOURCE, 13);
+    assert!(verify_module(&mixed).faults.is_empty());
+    assert!(text::to_bytes(&mixed).starts_with(b"define i8 @f(ptr %p, i8* %q)"));
+    ensure_same_to_llvm(&mixed, 13)
+}
+
+#[test]
+fn a_struct_that_is_its_own_field_is_refused() {
+    let module = module("%s = type { %s }\ndeclare void @f(%s*)", 14);
+    assert!(write(&module).is_err_and(|why| why.to_string().contains("its own field")));
+}
+
+#[test]
 fn generated_modules_reach_llvm() -> Result<()> {
     for seed in 0..20 {
         let version = [14, 22][seed as usize % 2];

@@ -6,6 +6,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::cursor::Name;
+use crate::schema::{Feature, Versions};
 use crate::{AttrSet, Const, MdNode, Symbol, Type};
 
 /// How the reader takes pointer types.
@@ -15,9 +16,25 @@ pub(super) enum PointerMode {
     Opaque,
     /// `ptr` is an error.
     Typed,
+    /// Each is read as it is written. Symbols and allocas have typed pointers.
+    Mixed,
     /// `T*` is read as `ptr`.
     #[default]
     Erase,
+}
+
+impl PointerMode {
+    /// That of a module with typed pointers, if these LLVMs read it.
+    pub(super) fn typed(readers: Versions) -> Self {
+        match Feature::MixedPointers.versions().covers(readers) {
+            true => Self::Mixed,
+            false => Self::Typed,
+        }
+    }
+
+    pub(super) fn is_typed(self) -> bool {
+        matches!(self, Self::Typed | Self::Mixed)
+    }
 }
 
 #[derive(Default)]

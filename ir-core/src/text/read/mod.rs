@@ -28,7 +28,7 @@ mod types;
 pub use error::Diagnostic;
 pub use parser::{MAX_NESTING, MAX_SET_LEN};
 
-use crate::schema::{Feature, TypeForm};
+use crate::schema::{Feature, TypeForm, Versions};
 use crate::{Attr, CallingConv, Dialect, Md, Module, PointerStyle, Tables, Type};
 use cursor::Cursor;
 use directory::{Directory, PointerMode};
@@ -103,20 +103,22 @@ pub fn read(source: &[u8], options: &ReadOptions) -> std::result::Result<Parsed,
 /// Finds out how the module spells pointers by trying, since a wrong guess fails early.
 fn read_pieces(pieces: &Pieces<'_>, options: &ReadOptions) -> Result<Parsed> {
     let attempt = |mode| read_as(pieces, mode, options.llvm);
+    let exactly = |llvm| Versions::between(llvm, llvm);
+    let typed = PointerMode::typed(options.llvm.map_or(Versions::ALL, exactly));
     match options.pointers {
-        Some(PointerStyle::Typed) => return attempt(PointerMode::Typed),
+        Some(PointerStyle::Typed) => return attempt(typed),
         Some(PointerStyle::Opaque) => return attempt(PointerMode::Erase),
         None => {}
     }
     match attempt(PointerMode::Opaque) {
         // A module that names no pointer type still has pointers: its symbols and allocas.
         Ok(parsed) if needs_typed_pointers(&parsed.module.tables.dialect) => {
-            return attempt(PointerMode::Typed).or(Ok(parsed));
+            return attempt(typed).or(Ok(parsed));
         }
         Err(error) if error.is_typed_pointer() => {}
         result => return result,
     }
-    attempt(PointerMode::Typed).or_else(|error| {
+    attempt(typed).or_else(|error| {
         let mut parsed = match attempt(PointerMode::Erase) {
             Ok(parsed) => parsed,
             // The fault is not one of pointees, and the first message shows the types as written.
@@ -137,7 +139,7 @@ fn needs_typed_pointers(dialect: &Dialect) -> bool {
 }
 
 fn read_as(pieces: &Pieces<'_>, pointer_mode: PointerMode, llvm: Option<u32>) -> Result<Parsed> {
-    let pointers = if pointer_mode == PointerMode::Typed {
+    let pointers = if pointer_mode.is_typed() {
         PointerStyle::Typed
     } else {
         PointerStyle::Opaque
@@ -208,7 +210,7 @@ fn read_fragment<'s, T>(
     parse: impl FnOnce(&mut Parser<'_, 's>) -> Result<T>,
 ) -> std::result::Result<T, Diagnostic> {
     let pointer_mode = if tables.dialect.has_typed_pointers() {
-        PointerMode::Typed
+        PointerMode::typed(tables.dialect.readers())
     } else {
         PointerMode::Erase
     };

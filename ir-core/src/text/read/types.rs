@@ -26,9 +26,7 @@ impl Parser<'_, '_> {
     #[inline(always)]
     fn common_type(&mut self) -> Option<Type> {
         let (ty, len) = match self.text.rest() {
-            [b'p', b't', b'r', b' ' | b',', ..]
-                if self.directory.pointer_mode != PointerMode::Typed =>
-            {
+            [b'p', b't', b'r', b' ' | b',', ..] if !self.directory.pointer_mode.is_typed() => {
                 self.worker.findings.evidence.has_opaque_pointers = true;
                 self.last_pointee = None;
                 (Type::PTR, 3)
@@ -111,13 +109,17 @@ impl Parser<'_, '_> {
                 ));
             }
             b"ptr" => {
-                self.worker.findings.evidence.has_opaque_pointers = true;
+                self.worker.findings.evidence.has_opaque_pointers |=
+                    !self.directory.pointer_mode.is_typed();
                 self.last_pointee = None;
                 let address_space = self.optional_address_space()?.unwrap_or(0);
                 if self.text.peek() == b'*' {
                     return Err(self.text.error("`ptr*` is no type: write `ptr`"));
                 }
-                self.pointer_to(Type::I8, address_space)
+                self.intern_type(TypeKind::Pointer {
+                    address_space,
+                    pointee: None,
+                })
             }
             b"void" => Type::VOID,
             b"half" => Type::HALF,

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Place, Readers};
-use crate::schema::{Places, Versions};
+use crate::schema::{Feature, Places, Versions};
 use crate::text::Printer;
 use crate::verify::context::{Context, Excerpt};
 use crate::{AttrList, AttrSet, Const, ConstKind, Tables, Type, TypeKind};
@@ -39,7 +39,7 @@ impl Shared {
         // Every module has `ptr` in its table.
         let is_unused = |&ty: &Type| ty == Type::PTR && tables.dialect.has_typed_pointers();
         let all = (types().filter(|ty| !is_unused(ty)))
-            .map(|ty| tables.type_kind(ty).versions())
+            .map(|ty| own_versions(tables, ty))
             .chain(constants().map(|constant| tables.const_kind(constant).versions()))
             .chain(attrs);
         if tables
@@ -53,7 +53,7 @@ impl Shared {
             constants: Vec::with_capacity(tables.const_count()),
         };
         for ty in types() {
-            let mut versions = tables.type_kind(ty).versions();
+            let mut versions = own_versions(tables, ty);
             parts_of_type(tables, ty, |part| versions &= shared.types[part.index()]);
             shared.types.push(versions);
         }
@@ -68,6 +68,16 @@ impl Shared {
             shared.constants.push(versions);
         }
         Some(shared)
+    }
+}
+
+/// The LLVMs that read a type, whatever is with its parts.
+fn own_versions(tables: &Tables, ty: Type) -> Versions {
+    match tables.type_kind(ty) {
+        TypeKind::Pointer { pointee: None, .. } if tables.dialect.has_typed_pointers() => {
+            Feature::MixedPointers.versions()
+        }
+        kind => kind.versions(),
     }
 }
 

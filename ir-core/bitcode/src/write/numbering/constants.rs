@@ -4,7 +4,9 @@
 //! so an operand takes one look-up and bodies share nothing that changes. An operand is counted
 //! back from its instruction, so the most used constants come last.
 
-use passmill_ir::{Const, ConstExpr, ConstKind, Module, Opcode, Tables, Type, TypeKind};
+use passmill_ir::{
+    Const, ConstExpr, ConstKind, Module, Opcode, Symbol, SymbolKind, Tables, Type, TypeKind,
+};
 
 use super::tally::{List, Numbers, Tally};
 use crate::write::error::{Llvm, Result, WriteError};
@@ -21,6 +23,7 @@ pub(super) struct Collector<'a> {
     /// One more than how deep each is nested. Operands are defined first.
     depths: Numbers,
     defined: Vec<Const>,
+    aliasee_count: Option<usize>,
     hot: Vec<(Const, u32)>,
     /// Each that is written as another constant, after any that this one is written as.
     replaced: Vec<(Const, Const)>,
@@ -31,6 +34,9 @@ pub(super) struct Collector<'a> {
 /// The constants to define, and their numbers as values.
 pub(in crate::write) struct Constants {
     pub(in crate::write) order: Vec<Const>,
+    /// If there are aliases, how many of the first they need. These get a block of their own,
+    /// because LLVM may look through an alias as it reads a constant that uses it.
+    pub(in crate::write) aliasee_count: Option<usize>,
     /// The first definition of each, which other constants refer to.
     pub(in crate::write) first_numbers: Numbers,
     pub(super) numbers: Numbers,
@@ -43,11 +49,24 @@ impl<'a> Collector<'a> {
             llvm,
             depths: Numbers::default(),
             defined: Vec::new(),
+            aliasee_count: None,
             hot: Vec::new(),
             replaced: Vec::new(),
             symbols: Vec::new(),
             stack: Vec::new(),
         }
+    }
+
+    /// Adds what the aliases among `symbols` stand for. It is called first.
+    pub(super) fn add_aliasees(&mut self, symbols: &[Symbol]) -> Result {
+        for &symbol in symbols {
+            let data = self.module.tables.symbol(symbol);
+            if matches!(data.kind, SymbolKind::Alias(_)) {
+                data.constants().try_for_each(|root| self.add(root))?;
+                self.aliasee_count = Some(self.defined.len());
+            }
+        }
+        Ok(())
     }
 
     /// Adds the operands of instructions. It is called last.
@@ -155,8 +174,9 @@ impl<'a> Collector<'a> {
     ) -> Result<Constants> {
         let tables = &*self.module.tables;
         let ty = |constant| types.position(tables.const_type(constant)) as u32;
-        self.defined
-            .sort_by_cached_key(|&constant| (self.depths.get(constant), ty(constant)));
+        for block in <[_; 2]>::from(self.defined.split_at_mut(self.aliasee_count.unwrap_or(0))) {
+            block.sort_by_cached_key(|&constant| (self.depths.get(constant), ty(constant)));
+        }
         self.hot
             .sort_by_cached_key(|&(constant, uses)| (uses.ilog2(), ty(constant)));
 
@@ -181,6 +201,7 @@ impl<'a> Collector<'a> {
         }
         Ok(Constants {
             order,
+            aliasee_count: self.aliasee_count,
             first_numbers,
             numbers,
         })

@@ -72,6 +72,7 @@ impl<'a> Numbering<'a> {
         let mut symbol_numbers = vec![None; tables.symbol_count()];
         let (mut all, mut attr_lists) = (Survey::default(), Tally::default());
         let mut constants = Collector::new(module, llvm);
+        constants.add_aliasees(&symbols)?;
         for (number, &symbol) in (0..).zip(&symbols) {
             symbol_numbers[symbol.index()] = Some(number);
             let data = tables.symbol(symbol);
@@ -80,8 +81,8 @@ impl<'a> Numbering<'a> {
             attr_lists.note(attributes_of(tables, symbol));
             data.constants().try_for_each(|root| constants.add(root))?;
             if module.bodies.get(symbol).is_none() {
-                let kinds = data.attachments.iter().map(|attachment| attachment.kind);
-                kinds.for_each(|kind| all.attachment_kinds.note(kind));
+                let kinds = data.attachments.iter().map(|it| (symbol, it.kind));
+                all.first_attachments.extend(kinds);
             }
         }
 
@@ -90,7 +91,7 @@ impl<'a> Numbering<'a> {
             all.types.append(&survey.types);
             all.constants.append(&survey.constants);
             all.details.append(&survey.details);
-            all.attachment_kinds.append(&survey.attachment_kinds);
+            all.first_attachments.extend(survey.first_attachments);
             survey.metadata
         });
         let metadata = Metadata::new(module, llvm, &dangling, metadata_surveys.collect());
@@ -115,6 +116,8 @@ impl<'a> Numbering<'a> {
             attributes::for_each_type(tables, list, |ty| all.types.note(ty));
         }
 
+        // LLVM prints attachments in the order in which it has first met their kinds.
+        (all.first_attachments).sort_by_key(|&(symbol, _)| symbol_numbers[symbol.index()]);
         let types = types::order(tables, all.types.by_frequency());
         let constants = constants.finish(&types, &symbol_numbers, symbols.len() as u32)?;
         Ok(Self {
@@ -130,7 +133,11 @@ impl<'a> Numbering<'a> {
             symbol_numbers,
             types,
             attr_lists: attr_lists.into_iter().collect(),
-            attachment_kinds: all.attachment_kinds.iter().map(|(kind, _)| kind).collect(),
+            attachment_kinds: all
+                .first_attachments
+                .iter()
+                .map(|&(_, kind)| kind)
+                .collect(),
             bundle_tags,
             sync_scopes,
             metadata,

@@ -1,7 +1,7 @@
 //! What the bodies use of the module's tables.
 
 use passmill_ir::{
-    Attachment, Body, Const, Details, Inst, Md, MdNode, Module, Str, Type, ValueKind,
+    Attachment, Body, Const, Details, Inst, Md, MdNode, Module, Str, Symbol, Type, ValueKind,
 };
 
 use super::Dangling;
@@ -14,7 +14,9 @@ pub(in crate::write) struct Survey {
     pub(super) types: Tally<Type>,
     pub(super) constants: Tally<Const>,
     pub(super) details: Tally<Details>,
-    pub(super) attachment_kinds: Tally<Str>,
+    attachment_kinds: Tally<Str>,
+    /// Each kind of attachment, with the function that first has it.
+    pub(super) first_attachments: Vec<(Symbol, Str)>,
     pub(super) metadata: metadata::Survey,
     pub(super) wraps_values: bool,
     last_location: Option<MdNode>,
@@ -36,6 +38,8 @@ impl Survey {
                 self.instruction(module, dangling, body, inst);
             }
         }
+        let new_kinds = &self.attachment_kinds.items()[self.first_attachments.len()..];
+        (self.first_attachments).extend(new_kinds.iter().map(|&kind| (body.function(), kind)));
     }
 
     #[inline]

@@ -86,6 +86,10 @@ impl<T: Id> Tally<T> {
         later.iter().for_each(|(id, uses)| self.add(id, uses));
     }
 
+    pub(super) fn items(&self) -> &[T] {
+        &self.order
+    }
+
     pub(super) fn iter(&self) -> impl Iterator<Item = (T, u32)> {
         self.order.iter().map(|&id| (id, self.counts.get(id)))
     }

@@ -30,6 +30,7 @@ impl Tally {
                 }
                 return;
             }
+            Verdict::Impossible => return println!("beyond LLVM too: {what}"),
             Verdict::Refused(why) => (&mut self.refused, "refused", why),
             Verdict::Changed(why) => (&mut self.changed, "changed", why),
             Verdict::Crashed(why) => (&mut self.crashed, "crashed", why),

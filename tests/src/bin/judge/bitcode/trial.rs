@@ -75,7 +75,10 @@ pub(super) fn passmill(driver: &Path, form: &str) -> Command {
 pub(super) enum Verdict {
     /// With the size of our bitcode over that of LLVM's, if we wrote bitcode.
     Right(Option<f64>),
+    /// With an error, or with a warning and a result that LLVM reads.
     Refused(String),
+    /// Refused, where LLVM's own tools cannot do it either.
+    Impossible,
     Changed(String),
     Crashed(String),
 }
@@ -103,7 +106,10 @@ impl Trial<'_> {
         }
         passmill.outcome()?;
         let judge = |(position, case)| match fs::read(outputs.path().join(name(position))) {
-            Ok(output) => self.compare(case, &output),
+            Ok(output) => match self.compare(case, &output)? {
+                right @ Verdict::Right(_) => Ok(right),
+                _ => self.judge_alone(case),
+            },
             Err(_) => self.judge_alone(case),
         };
         cases.iter().enumerate().map(judge).collect()
@@ -113,9 +119,33 @@ impl Trial<'_> {
         let run = self.passmill().arg("-").outcome_with(self.input(case))?;
         let message = first_error(&run.stderr);
         Ok(match run.status.code() {
-            Some(0) => self.compare(case, &run.stdout)?,
+            Some(0) => match self.compare(case, &run.stdout)? {
+                Verdict::Changed(_)
+                    if run.stderr.contains("warning: ")
+                        && self.oracle.print(case.view, &run.stdout)?.is_ok() =>
+                {
+                    Verdict::Refused(message)
+                }
+                verdict => verdict,
+            },
+            Some(1) if !run.stderr.contains("panicked") && self.defeats_llvm(case)? => {
+                Verdict::Impossible
+            }
             Some(1) if !run.stderr.contains("panicked") => Verdict::Refused(message),
             _ => Verdict::Crashed(format!("{}: {message}", run.status)),
+        })
+    }
+
+    /// Whether LLVM cannot read the text that it has printed, or its bitcode of the file's text
+    /// holds another module.
+    fn defeats_llvm(&self, case: &Case) -> Result<bool> {
+        let print = |text| self.oracle.print(case.view, text);
+        Ok(match self.direction {
+            Direction::WritePrinted => print(&case.printed)?.is_err(),
+            Direction::Write if matches!(case.view, View::Plain) => {
+                print(&case.text)?.is_ok_and(|direct| direct != case.printed)
+            }
+            _ => false,
         })
     }
 
@@ -176,6 +206,15 @@ impl Trial<'_> {
         if in_any_order_of_upgrades(&case.printed) == in_any_order_of_upgrades(&actual) {
             return Ok(right);
         }
+        if is_text
+            && let Ok(bitcode) = self.oracle.assemble(case.view, output)?
+            && self
+                .oracle
+                .print(case.view, &bitcode)?
+                .is_ok_and(|it| it == case.printed)
+        {
+            return Ok(right);
+        }
         Ok(match ensure_same_lines(&case.printed, &actual) {
             Ok(()) => right,
             Err(difference) => Verdict::Changed(difference.to_string()),
@@ -186,7 +225,12 @@ impl Trial<'_> {
 /// The lines, with the declarations of intrinsics sorted and the groups of attributes spelled out.
 /// Where LLVM puts the declarations that replace old ones depends on which of its readers it uses.
 fn in_any_order_of_upgrades(printed: &[u8]) -> [Vec<String>; 2] {
-    let text = String::from_utf8_lossy(printed);
+    let text = String::from_utf8_lossy(printed)
+        // LLVM's bitcode keeps this only in a debug record, and its text reader makes those first.
+        .replace("distinct !DILocation(", "!DILocation(")
+        // LLVM 17 to 21 garble this part of a layout as they upgrade it.
+        .replace("-ni:7-G1:8:9", "-ni:7:8:9-G1")
+        .replace("-ni:7-G1:8", "-ni:7:8-G1");
     let lines = text.lines().filter(|line| !line.is_empty());
     let (groups, lines): (Vec<_>, Vec<_>) =
         lines.partition(|line| line.starts_with("attributes #"));
