@@ -304,6 +304,8 @@ table! {
         => run.accesses(instruction).map(AccessList::new);
     fn may_instrument(subject: Handle) -> u32, about subject
         => run.may_instrument(subject).map(u32::from);
+    fn rest_of_block(first: Handle) -> HandleList, about first
+        => run.rest_of_block(first).map(HandleList::new);
     fn declare(kind: Kind, name: Bytes, stored_type: Handle, address_space: u32) -> Handle
         => run.declare(kind, name.as_slice(), stored_type, address_space);
     fn add_to_declaration(function: Handle, slot: Slot, attributes: HandleList), about function

@@ -14,7 +14,9 @@ impl Pass for ExpandMemcpy {
 
 impl FunctionPass for ExpandMemcpy {
     fn run(&self, function: Function) -> Result {
-        for call in function.instructions().iter().filter_map(|it| it.as_call()) {
+        // A loop splits its block and moves the rest, which from the end on is always short.
+        let instructions = function.instructions().into_iter().rev();
+        for call in instructions.filter_map(|it| it.as_call()) {
             let name = call.callee().name();
             if !name.starts_with("llvm.memcpy.") && !name.starts_with("llvm.memset.") {
                 continue;

@@ -36,7 +36,7 @@ impl FunctionPass for SplitVectors {
         // In this order only a phi can come before its operands.
         let blocks = function.reverse_post_order().into_iter();
         for instruction in blocks.flat_map(Block::instructions).collect::<Vec<_>>() {
-            if can_split(instruction) && transform::may_rewrite(instruction) {
+            if splitter.can_split(instruction) && transform::may_rewrite(instruction) {
                 splitter.split(instruction);
             }
         }
@@ -52,30 +52,6 @@ impl FunctionPass for SplitVectors {
 fn lane_count(ty: Type) -> Option<u64> {
     let is_fixed = ty.is_vector() && !ty.flags().contains(TypeFlags::SCALABLE);
     ty.length().filter(|_| is_fixed)
-}
-
-fn can_split(instruction: Instruction) -> bool {
-    let lanes = lane_count(instruction.ty());
-    match instruction.opcode() {
-        Opcode::LOAD | Opcode::STORE => instruction.accesses().into_iter().all(is_of_array),
-        Opcode::SHUFFLE_VECTOR => lanes.is_some(),
-        Opcode::INSERT_ELEMENT | Opcode::EXTRACT_ELEMENT => chosen_lane(instruction).is_some(),
-        // There must be a place for the vector, and one in each predecessor for its lanes.
-        Opcode::PHI => {
-            let block = instruction.block();
-            let is_branch = |it: Instruction| matches!(it.opcode(), Opcode::BR | Opcode::SWITCH);
-            let mut ends = block
-                .predecessors()
-                .into_iter()
-                .filter_map(Block::terminator);
-            lanes.is_some() && ends.all(is_branch)
-        }
-        opcode => {
-            let last = instruction.operands().pop();
-            let keeps_lanes = last.is_some_and(|it| lane_count(it.ty()) == lanes);
-            LANEWISE.contains(&opcode) && lanes.is_some() && keeps_lanes
-        }
-    }
 }
 
 /// Whether it is a plain access of a vector that lies in memory as an array would.
@@ -106,6 +82,35 @@ struct Splitter {
 }
 
 impl Splitter {
+    fn can_split(&self, instruction: Instruction) -> bool {
+        let lanes = lane_count(instruction.ty());
+        match instruction.opcode() {
+            Opcode::LOAD | Opcode::STORE => instruction.accesses().into_iter().all(is_of_array),
+            Opcode::SHUFFLE_VECTOR => lanes.is_some(),
+            Opcode::INSERT_ELEMENT => chosen_lane(instruction).is_some(),
+            Opcode::EXTRACT_ELEMENT => {
+                chosen_lane(instruction).is_some()
+                    && self.lanes.contains_key(&instruction.operand(0))
+            }
+            // There must be a place for the vector, and one in each predecessor for its lanes.
+            Opcode::PHI => {
+                let block = instruction.block();
+                let is_branch =
+                    |it: Instruction| matches!(it.opcode(), Opcode::BR | Opcode::SWITCH);
+                let mut ends = block
+                    .predecessors()
+                    .into_iter()
+                    .filter_map(Block::terminator);
+                lanes.is_some() && ends.all(is_branch)
+            }
+            opcode => {
+                let last = instruction.operands().pop();
+                let keeps_lanes = last.is_some_and(|it| lane_count(it.ty()) == lanes);
+                LANEWISE.contains(&opcode) && lanes.is_some() && keeps_lanes
+            }
+        }
+    }
+
     fn split(&mut self, old: Instruction) {
         self.has_split = true;
         report::count("split", 1);
@@ -119,11 +124,7 @@ impl Splitter {
             Opcode::STORE => return self.split_store(builder, old),
             Opcode::EXTRACT_ELEMENT => {
                 let lane = chosen_lane(old).expect("it can be split");
-                // To take one lane of a vector that stays whole is what it does already.
-                if let Some(lanes) = self.lanes.get(&old.operand(0)) {
-                    old.replace_with(lanes[lane as usize]);
-                }
-                return;
+                return old.replace_with(self.lane(builder, old.operand(0), lane));
             }
             Opcode::INSERT_ELEMENT => {
                 let lane = |lane| match chosen_lane(old) == Some(lane) {

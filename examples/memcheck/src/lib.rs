@@ -34,7 +34,8 @@ impl FunctionPass for Memcheck {
             return Ok(());
         }
         let mut has_checks = false;
-        for instruction in function.instructions() {
+        // A check splits its block and moves the rest, which from the end on is always short.
+        for instruction in function.instructions().into_iter().rev() {
             for access in instruction.accesses() {
                 has_checks |= instruction.may_instrument() && check(instruction, access)?;
             }

@@ -772,6 +772,9 @@ typedef struct PassmillInstrumentTable {
   // instructions in these; nor at a debug marker, at an instruction with `!nosanitize`, and at
   // an access of a `swifterror` slot.
   uint32_t (*may_instrument)(struct PassmillContext *cx, PassmillHandle subject);
+  // An instruction and all after it in its block, debug markers too: what a split moves. It
+  // takes no longer for a long block, so splitting one from its end on is linear.
+  struct PassmillHandleList (*rest_of_block)(struct PassmillContext *cx, PassmillHandle first);
   // The symbol that `name` means to the linker, of whatever kind and type. If there is none, it
   // is added as by `BuildTable::symbol`.
   //

@@ -417,6 +417,11 @@ pub(crate) fn may_instrument(subject: Handle) -> bool {
 }
 
 /// `None` if the host cannot do it.
+pub(crate) fn rest_of_block<E: Entity>(first: Handle) -> Option<Vec<E>> {
+    Some(copy!(call!(instrument?.rest_of_block(first))?, wrap_all))
+}
+
+/// `None` if the host cannot do it.
 pub(crate) fn declare(kind: Kind, name: &[u8], ty: Handle, address_space: u32) -> Option<Handle> {
     call!(instrument?.declare(kind, Bytes::new(name), ty, address_space))
 }

@@ -2,6 +2,8 @@
 
 use super::calls_intrinsic;
 use super::stack::is_static_alloca;
+use crate::boundary::calls;
+use crate::ir::Entity;
 use crate::{Block, Builder, Error, Instruction, Module, Opcode, Result, Value};
 
 /// Intrinsics that are valid only in the entry block or in a loop's header.
@@ -15,14 +17,15 @@ const LOOP_HEART: &str = "llvm.experimental.convergence.loop";
 /// Moves `first` and all after it to a new block, branches there, and returns that block.
 ///
 /// The split is exactly there, so `first` must be no phi or pad. The phis of the successors are
-/// updated.
+/// updated. It takes as long as what it moves, so split a block in many places from its end on.
 pub fn split_block(first: impl Into<Instruction>, name: impl AsRef<[u8]>) -> Block {
     let first = first.into();
     let head = first.block();
     let tail = head.insert_after(name);
-    let mut instructions = head.all_instructions();
-    let start = instructions.iter().rposition(|&found| found == first);
-    tail.append(&instructions.split_off(start.expect("it is in its block")));
+    tail.append(&calls::rest_of_block(first.handle()).unwrap_or_else(|| {
+        let instructions = head.all_instructions().into_iter();
+        instructions.skip_while(|&found| found != first).collect()
+    }));
     for entry in head.uses() {
         if entry.user.as_phi().is_some() {
             entry.set(tail);

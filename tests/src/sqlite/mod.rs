@@ -15,8 +15,18 @@ const WORKLOAD: &str = include_str!("workload.sql");
 /// Builds SQLite from `ir` with `llvm`, and fails unless it answers the workload as SQLite built
 /// from its source by the system's C compiler does. It is cached.
 pub fn ensure_same_answers(llvm: Llvm, ir: impl AsRef<[u8]>) -> Result<()> {
-    let key = llvm.key("llc", &["sqlite"])?.with(&ir);
-    let actual = answers(key, |link, program| llvm.build(ir, link, program))?;
+    ensure_same_answers_with(llvm, ir, &[])
+}
+
+/// [`ensure_same_answers`] for IR that must be linked with the C files of a `runtime`.
+pub fn ensure_same_answers_with(llvm: Llvm, ir: impl AsRef<[u8]>, runtime: &[&str]) -> Result<()> {
+    let mut key = llvm.key("llc", &["sqlite"])?.with(&ir);
+    for file in runtime {
+        key = key.with(fs::read(file)?);
+    }
+    let actual = answers(key, |link, program| {
+        llvm.build(ir, &[link, runtime].concat(), program)
+    })?;
     let expected = answers(Key::new("sqlite reference"), |link, program| {
         let mut compiler = Command::new(tool("cc")?);
         compiler.arg(Input::SqliteSource.path()?).args(link);

@@ -52,6 +52,14 @@ impl Run<'_> {
         }
     }
 
+    pub(crate) fn rest_of_block(&self, first: Handle) -> Result<&[Handle]> {
+        let (function, first) = self.decode(first)?.to_inst()?;
+        let body = self.body(function)?;
+        let rest = std::iter::successors(Some(first), |&inst| body.next_inst(inst));
+        let rest: Vec<_> = (rest.map(|inst| self.encode(Entity::Inst(function, inst)))).collect();
+        Ok(self.views.alloc_slice_copy(&rest))
+    }
+
     pub(crate) fn may_instrument(&self, subject: Handle) -> Result<bool> {
         let (tables, subject) = (self.tables(), self.decode(subject)?);
         let allows = |function| {
@@ -108,8 +116,8 @@ impl Run<'_> {
             "there is no parameter {}",
             slot.0
         );
-        for &attr in attributes {
-            let attr = self.decode(attr)?.to_attr()?;
+        let attrs = attributes.iter().map(|&attr| self.decode(attr)?.to_attr());
+        for attr in attrs.collect::<Result<Vec<_>>>()? {
             if self.overlay().is_none_or(|it| it.get(function).is_some()) {
                 self.add_if_declared(function, slot, attr)?;
             }

@@ -17,6 +17,9 @@ pub struct InstrumentTable {
     /// instructions in these; nor at a debug marker, at an instruction with `!nosanitize`, and at
     /// an access of a `swifterror` slot.
     pub may_instrument: unsafe extern "C" fn(cx: *mut Context, subject: Handle) -> u32,
+    /// An instruction and all after it in its block, debug markers too: what a split moves. It
+    /// takes no longer for a long block, so splitting one from its end on is linear.
+    pub rest_of_block: unsafe extern "C" fn(cx: *mut Context, first: Handle) -> HandleList,
     /// The symbol that `name` means to the linker, of whatever kind and type. If there is none, it
     /// is added as by [`BuildTable::symbol`](crate::BuildTable::symbol).
     ///

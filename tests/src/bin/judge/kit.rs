@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use passmill_tests::artifacts::{Profile, project_plugin, test_plugin};
 use passmill_tests::csmith::Program;
 use passmill_tests::ir_text::ensure_same_lines;
-use passmill_tests::{Input, Llvm, Run, passmill, sqlite};
+use passmill_tests::{Input, Llvm, Run, cpu_limited, passmill, sqlite};
 use rayon::prelude::*;
 
 /// Together these use every helper that rewrites a function.
@@ -27,7 +27,7 @@ pub(crate) struct Args {
     rebuild: bool,
 }
 
-struct Plugins([PathBuf; 4]);
+struct Plugins([PathBuf; 6]);
 
 impl Args {
     pub(crate) fn execute(self) -> Result<()> {
@@ -36,6 +36,8 @@ impl Args {
         let plugins = Plugins([
             project_plugin(Profile::CURRENT, "examples", "coverage")?,
             project_plugin(Profile::CURRENT, "examples", "flatten")?,
+            project_plugin(Profile::CURRENT, "examples", "legalize")?,
+            project_plugin(Profile::CURRENT, "examples", "memcheck")?,
             test_plugin("helpers")?,
             test_plugin("rebuild")?,
         ]);
@@ -48,7 +50,7 @@ impl Args {
         }
         for passes in &self.sqlite {
             let output = plugins.run(&Input::Sqlite.read()?, passes)?;
-            sqlite::ensure_same_answers(Llvm::find(22)?, output)?;
+            sqlite::ensure_same_answers_with(Llvm::find(22)?, output, runtime_of(passes))?;
             println!("sqlite: the same answers after {passes}");
         }
         if self.rebuild {
@@ -61,6 +63,27 @@ impl Args {
         }
         Ok(())
     }
+}
+
+/// The C files that the output of `passes` must be linked with.
+fn runtime_of(passes: &str) -> &'static [&'static str] {
+    match passes.contains("memcheck") {
+        true => &[concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/../examples/memcheck/runtime.c"
+        )],
+        false => &[],
+    }
+}
+
+fn run(llvm: Llvm, ir: &str, runtime: &[&str]) -> Result<String> {
+    if runtime.is_empty() {
+        return llvm.run(ir);
+    }
+    let folder = tempfile::tempdir()?;
+    let program = folder.path().join("program");
+    llvm.build(ir, runtime, &program)?;
+    cpu_limited(program, 20).text()
 }
 
 impl Plugins {
@@ -80,11 +103,16 @@ impl Plugins {
         };
         let llvm = Llvm::find([13, 16, 22][seed as usize % 3])?;
         let ir = program.ir(llvm, &[["-O0", "-O2"][seed as usize % 2]])?;
-        let pipelines = ["coverage", "flatten", HELPERS];
+        let pipelines = [
+            "coverage",
+            "flatten",
+            HELPERS,
+            "split-vectors,expand-memcpy,memcheck",
+        ];
         for passes in pipelines {
             let output = self.run(&ir, passes)?;
             llvm.accepts(&output).context(passes)?;
-            let printed = llvm.run(output).context(passes)?;
+            let printed = run(llvm, &output, runtime_of(passes)).context(passes)?;
             ensure!(printed == program.expected, "after {passes}: {printed}");
         }
         Ok(pipelines.len())

@@ -24,6 +24,8 @@ struct Tables {
     metadata: MetadataTable,
     meaning: MeaningTable,
     transform: TransformTable,
+    instrument: InstrumentTable,
+    retype: RetypeTable,
 }
 
 static TABLES: OnceLock<Tables> = OnceLock::new();
@@ -88,6 +90,8 @@ unsafe extern "C" fn init(host: *const Host) -> Status {
         metadata: ask(host),
         meaning: ask(host),
         transform: ask(host),
+        instrument: ask(host),
+        retype: ask(host),
     });
     Status::OK
 }

@@ -132,7 +132,12 @@ pub(super) unsafe extern "C" fn run(cx: *mut Context, _: *const c_void, subject:
     if number("SEED") % 5 == 0 && !skipped.contains(&*key) {
         (*cx).failed = 0;
         monkey.rng.seed(number("SEED"));
-        (tables().transform.map_types)(cx, monkey.pairs(Kind::TYPE));
+        let types = monkey.pairs(Kind::TYPE);
+        (tables().retype.literals)(cx, types);
+        match monkey.rng.bool() {
+            true => (tables().transform.map_types)(cx, types),
+            false => (tables().retype.map_types)(cx, types, monkey.pairs(Kind::CONSTANT)),
+        }
         refused.extend(((*cx).failed != 0).then_some(key + "\n"));
     }
     let file = fs::File::options()
@@ -386,6 +391,9 @@ impl Monkey {
 
     /// Makes one call, and returns the handles in its answer.
     unsafe fn call(&mut self) -> Vec<Handle> {
+        if self.rng.u8(..12) == 0 {
+            return self.instrument();
+        }
         match self.rng.u8(..8) {
             0..=2 => self.read(),
             3..=5 => vec![self.build()],
@@ -394,6 +402,38 @@ impl Monkey {
                 Vec::new()
             }
         }
+    }
+
+    unsafe fn instrument(&mut self) -> Vec<Handle> {
+        let (table, cx) = (&tables().instrument, self.cx);
+        match self.rng.u8(..5) {
+            0 => {
+                let accesses = (table.accesses)(cx, self.of(Kind::INSTRUCTION))
+                    .as_slice()
+                    .iter();
+                return accesses
+                    .flat_map(|it| [it.value_type, it.count, it.mask])
+                    .collect();
+            }
+            1 => _ = (table.may_instrument)(cx, self.value()),
+            2 => return (table.rest_of_block)(cx, self.value()).as_slice().to_vec(),
+            3 => {
+                let kind = self.one(&[Kind::FUNCTION, Kind::VARIABLE, Kind::ALIAS]);
+                let ty = self.of(Kind::TYPE);
+                return vec![(table.declare)(
+                    cx,
+                    kind,
+                    self.word(),
+                    ty,
+                    self.rng.u32(..2),
+                )];
+            }
+            _ => {
+                let (function, slot) = (self.of(Kind::FUNCTION), self.slot());
+                (table.add_to_declaration)(cx, function, slot, self.list_of(Kind::ATTRIBUTE));
+            }
+        }
+        Vec::new()
     }
 
     unsafe fn read(&mut self) -> Vec<Handle> {
