@@ -6,12 +6,12 @@ use passmill_host::Settings;
 use passmill_ir::data_layout::DataLayout;
 
 use super::setup::{PluginArgs, Plugins};
-use crate::config::{self, Config, Name, Override, Patterns, Step};
+use crate::config::{self, Config, ConfigFile, Name, Override, Patterns, Step};
 use crate::error::{Error, Result};
 use crate::llvm;
 use crate::pipeline::Plan;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub(super) struct PassArgs {
     #[command(flatten, next_help_heading = "Choosing passes")]
     pub(super) plugins: PluginArgs,
@@ -36,7 +36,7 @@ pub(super) struct PassArgs {
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     pub(super) timeout: Option<Duration>,
 
-    /// The major version of the LLVM that reads the output [default: the input's]
+    /// The major version of the LLVM that reads what the passes leave [default: the input's]
     #[arg(long, value_name = "N", value_parser = llvm::parse_version, help_heading = "Facts about the input")]
     llvm: Option<u32>,
 
@@ -47,6 +47,10 @@ pub(super) struct PassArgs {
     /// The layout to assume for a module that states none
     #[arg(long, value_name = "LAYOUT", help_heading = "Facts about the input")]
     data_layout: Option<String>,
+
+    /// Neither a configuration nor the environment is to be heeded.
+    #[arg(skip)]
+    is_bare: bool,
 }
 
 /// What the arguments and the configuration come to.
@@ -59,11 +63,31 @@ pub(super) struct Chosen {
 }
 
 impl PassArgs {
+    /// No passes, for the input of this LLVM.
+    pub(super) fn none(llvm: Option<u32>) -> Self {
+        Self {
+            passes: Some(String::new()),
+            llvm,
+            is_bare: true,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn config_file(&self) -> Result<Option<ConfigFile>> {
+        match self.is_bare {
+            true => Ok(None),
+            false => ConfigFile::find(self.plugins.config.as_deref()),
+        }
+    }
+
     /// Loads the plugins and checks the pipeline. `preferred` runs if the arguments name none.
     pub(super) fn choose(&self, config: &Config, preferred: Option<&str>) -> Result<Chosen> {
         let overrides = self.set.iter().map(|set| Override::parse(set));
         let overrides: Vec<_> = overrides.collect::<Result<_>>()?;
-        let plugins = self.plugins.load(config, self.timeout)?;
+        let plugins = match self.is_bare {
+            true => Plugins::built_in(None)?,
+            false => self.plugins.load(config, self.timeout)?,
+        };
         let steps = self.selected_steps(config, preferred)?;
         let layout = self.data_layout.as_deref().map(Name::argument);
         let layout = layout.or(config.data_layout.clone());

@@ -32,6 +32,8 @@ pub(crate) struct Cli {
 enum Command {
     /// Run passes on IR
     Run(Box<run::Args>),
+    /// Translate IR for another version of LLVM; loads no plugin
+    Translate(Box<run::translate::Args>),
     /// Check that IR is valid; loads no plugin
     Verify(verify::Args),
     /// List the passes, and where each comes from
@@ -54,6 +56,7 @@ impl Cli {
         logging::start(self.verbose);
         match self.command {
             Command::Run(args) => args.execute(),
+            Command::Translate(args) => args.execute(),
             Command::Verify(args) => args.execute(),
             Command::List(args) => args.execute(),
             Command::Explain(args) => args.execute(),

@@ -13,7 +13,7 @@ use crate::plugin::{Plugin, Registry};
 /// Folders of plugins, separated as in `PATH`.
 const PLUGIN_PATH_VARIABLE: &str = "PASSMILL_PLUGIN_PATH";
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub(super) struct PluginArgs {
     /// The configuration [default: $PASSMILL_CONFIG, else plugins.toml in the current folder]
     #[arg(long, value_name = "FILE")]
@@ -38,10 +38,7 @@ impl PluginArgs {
     }
 
     pub(super) fn load(&self, config: &Config, timeout: Option<Duration>) -> Result<Plugins> {
-        let mut plugins = Plugins {
-            registry: Registry::new()?.with_timeout(timeout),
-            libraries: Vec::new(),
-        };
+        let mut plugins = Plugins::built_in(timeout)?;
         // These come first, so that a digest is checked before any other route loads the file.
         for entry in &config.plugins {
             for plugin in plugins.load(&entry.library.path, entry.sha256.as_deref())? {
@@ -82,6 +79,13 @@ impl PluginArgs {
 }
 
 impl Plugins {
+    pub(super) fn built_in(timeout: Option<Duration>) -> Result<Self> {
+        Ok(Self {
+            registry: Registry::new()?.with_timeout(timeout),
+            libraries: Vec::new(),
+        })
+    }
+
     fn load(&mut self, path: &Path, sha256: Option<&str>) -> Result<Vec<&'static Plugin>> {
         let plugins = self.registry.load(path, sha256).map_err(Error::usage)?;
         self.libraries.push(path.to_owned());

@@ -31,6 +31,7 @@ impl Args {
                     input,
                     llvm: self.llvm,
                     writes_text: false,
+                    is_translated: false,
                     threads: &self.threads,
                     timings: &mut Timings::default(),
                 }

@@ -35,6 +35,7 @@ pub(crate) struct Config {
     pub(crate) plugin_dirs: Vec<PathEntry>,
     pub(crate) plugins: Vec<PluginEntry>,
     pub(crate) llvm: Option<u32>,
+    pub(crate) translate_to: Option<u32>,
     pub(crate) whole_program: Option<bool>,
     pub(crate) data_layout: Option<Name>,
     pub(crate) bridge: Bridge,
@@ -100,6 +101,7 @@ impl Config {
             _,
             plugin_dirs,
             llvm,
+            translate_to,
             whole_program,
             data_layout,
             bridge,
@@ -110,6 +112,7 @@ impl Config {
             "passmill-version",
             "plugin-dirs",
             "llvm",
+            "translate-to",
             "whole-program",
             "data-layout",
             "bridge",
@@ -128,6 +131,9 @@ impl Config {
             plugins: read_array(plugin, PluginEntry::read)?,
             llvm: llvm
                 .map(|node| node.integer_in(llvm::VERSIONS))
+                .transpose()?,
+            translate_to: translate_to
+                .map(|node| node.integer_in(llvm::TARGETS))
                 .transpose()?,
             whole_program: whole_program.map(Node::boolean).transpose()?,
             data_layout: data_layout.map(Node::string).transpose()?,

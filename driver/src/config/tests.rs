@@ -74,6 +74,7 @@ fn every_key_of_the_first_release_keeps_its_meaning() {
 #[test]
 fn every_key_of_the_second_release_keeps_its_meaning() {
     let config = parse(include_str!("every-key-2.toml")).unwrap();
+    assert_eq!(config.translate_to, Some(7));
     let version = config.plugins[0].version.as_ref().unwrap();
     assert!(version.check_plugin("acme", "1.3.0").is_ok());
     assert!(version.check_plugin("acme", "2.0.0").is_err());

@@ -26,6 +26,19 @@ pub(crate) fn parse_version(text: &str) -> Result<u32, String> {
     })
 }
 
+/// The major versions that a module can be translated for.
+pub(crate) const TARGETS: RangeInclusive<u32> = Versions::OLDEST..=Versions::NEWEST;
+
+/// Parses the value of `--to` and `--translate-to`.
+pub(crate) fn parse_target(text: &str) -> Result<u32, String> {
+    let (first, last) = TARGETS.into_inner();
+    (text
+        .parse()
+        .ok()
+        .filter(|version| TARGETS.contains(version)))
+    .ok_or_else(|| format!("expected a major version of LLVM from {first} to {last}"))
+}
+
 /// Finds the program `name`, such as `llvm-as`, of exactly this major version.
 pub(crate) fn find_tool(name: &str, version: u32) -> Option<PathBuf> {
     find_oldest_tool(name, version..=version).map(|(_, path)| path)

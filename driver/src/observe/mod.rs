@@ -28,7 +28,7 @@ pub(crate) use timings::Timings;
 use crate::config::Patterns;
 use crate::diagnostic::{eprint_bytes, eprint_styled, one_line};
 use crate::error::{Error, Result};
-use crate::files::{Contents, Input};
+use crate::files::Input;
 use crate::plugin::Instance;
 use dump::Dump;
 use remarks::{Format, Kind, Remark};
@@ -79,8 +79,8 @@ impl<'a> Observer<'a> {
         Ok(())
     }
 
-    /// Takes in the module as it was read from `text`, which is freed here.
-    pub(crate) fn start(&mut self, module: &Module, text: Option<Contents>) -> Result<()> {
+    /// Takes in the module as it was read from `text`, if it was text.
+    pub(crate) fn start(&mut self, module: &Module, text: Option<&[u8]>) -> Result<()> {
         if let Some(text) = text.filter(|_| self.args.wants_remarks()) {
             self.line_starts = [0]
                 .into_iter()
@@ -91,8 +91,23 @@ impl<'a> Observer<'a> {
         self.save("input")
     }
 
+    /// From now on, what is seen is the work of `name`.
+    pub(crate) fn before_step(&mut self, name: &'static str) {
+        (self.pass, self.run) = (name, self.run + 1);
+    }
+
+    /// Whether anyone will see counters, or remarks other than warnings.
+    pub(crate) fn wants_details(&self) -> bool {
+        self.args.stats || self.args.wants_remarks()
+    }
+
+    /// Adds to a counter of the latest step.
+    pub(crate) fn count(&mut self, name: &str, amount: u64) {
+        self.journal.count(self.pass, name, amount);
+    }
+
     pub(crate) fn before_pass(&mut self, run: &PassRun<'_>) -> Result<()> {
-        (self.pass, self.run) = (&run.instance.pass().name, self.run + 1);
+        self.before_step(&run.instance.pass().name);
         self.dump
             .as_ref()
             .map_or(Ok(()), |dump| dump.prepare_for_failure(run))

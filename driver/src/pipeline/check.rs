@@ -43,6 +43,7 @@ pub(super) fn input(
     mut report: Report,
     source: &Source,
     is_chosen: bool,
+    is_translated: bool,
 ) -> Result<Excuses> {
     let is_known = |unread: &Unread| unread.versions != Versions::LATER;
     // A module that went through a later `opt` still names its first producer.
@@ -57,12 +58,17 @@ pub(super) fn input(
     let (known, unknown): (Vec<_>, Vec<_>) = report.readers.unread.into_iter().partition(is_known);
     if let Some(first) = known
         .iter()
+        .filter(|_| !is_translated)
         .min_by_key(|unread| unread.fault.offset.unwrap_or(u32::MAX))
     {
         let llvm = module.tables.dialect.readers();
         describe(Severity::Warning, &first.fault, module, source)
             .note(format_args!(
                 "the module is for {llvm}, which cannot compile the output"
+            ))
+            .help(format_args!(
+                "`--translate-to {}` rewrites the module for that LLVM",
+                llvm.first().unwrap_or_default().min(Versions::NEWEST)
             ))
             .emit();
     }
@@ -183,9 +189,14 @@ fn with_culprit(diagnostic: Diagnostic, module: &Module, fault: &Fault) -> Diagn
     inst.into_iter()
         .chain(node)
         .fold(diagnostic, |diagnostic, text| {
-            let ellipsis = if text.len() > MAX_EXCERPT { "..." } else { "" };
-            diagnostic.note(format_args!("at {:.MAX_EXCERPT$}{ellipsis}", text.trim()))
+            diagnostic.note(excerpt(&text))
         })
+}
+
+/// A note that shows a printed instruction or node.
+pub(super) fn excerpt(text: &str) -> String {
+    let ellipsis = if text.len() > MAX_EXCERPT { "..." } else { "" };
+    format!("at {:.MAX_EXCERPT$}{ellipsis}", text.trim())
 }
 
 fn omission(omitted: usize) -> Option<Diagnostic> {

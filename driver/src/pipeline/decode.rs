@@ -121,7 +121,13 @@ impl Reading<'_> {
             tracing::info!("{name} is from {producer:.60}, and is read as LLVM {llvm}");
         }
         Ok(Read {
-            excuses: show_faults(name, source.size(), &mut parsed.module, report)?,
+            excuses: show_faults(
+                name,
+                source.size(),
+                &mut parsed.module,
+                report,
+                self.is_translated,
+            )?,
             bitcode_llvm: Some(llvm),
             module: parsed.module,
             text: None,
@@ -148,14 +154,32 @@ impl Reading<'_> {
 }
 
 /// Shows the faults at their lines in the module's text, which is printed only for that.
-fn show_faults(name: &str, size: usize, module: &mut Module, report: Report) -> Result<Excuses> {
+fn show_faults(
+    name: &str,
+    size: usize,
+    module: &mut Module,
+    report: Report,
+    is_translated: bool,
+) -> Result<Excuses> {
     let is_blank = |report: &Report| report.faults.is_empty() && report.readers.unread.is_empty();
     if is_blank(&report) {
-        return check::input(module, report, &Source::without_text(name), true);
+        return check::input(
+            module,
+            report,
+            &Source::without_text(name),
+            true,
+            is_translated,
+        );
     }
     let mut printed = Capped(Vec::new(), (1 << 20) + size * MAX_TEXT_RATIO);
     if text::write(module, &mut printed).is_err() {
-        return check::input(module, report, &Source::without_text(name), true);
+        return check::input(
+            module,
+            report,
+            &Source::without_text(name),
+            true,
+            is_translated,
+        );
     }
     let source = Source::disassembled(name, printed.0);
     let options = text::ReadOptions {
@@ -166,14 +190,20 @@ fn show_faults(name: &str, size: usize, module: &mut Module, report: Report) -> 
         Ok(mut again) => {
             let found = verify_module(&again.module);
             if found.is_valid() == report.is_valid() && !is_blank(&found) {
-                return check::input(&mut again.module, found, &source, true);
+                return check::input(&mut again.module, found, &source, true, is_translated);
             }
         }
         // Text states types more than once, so its reader finds some faults itself.
         Err(found) if !report.is_valid() => return Err(source.error(&found)),
         Err(_) => {}
     }
-    check::input(module, report, &Source::without_text(name), true)
+    check::input(
+        module,
+        report,
+        &Source::without_text(name),
+        true,
+        is_translated,
+    )
 }
 
 /// Bytes, and how many there may be.

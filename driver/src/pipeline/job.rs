@@ -11,6 +11,7 @@ use passmill_ir::Module;
 use super::encode::{encode, warn_of_lost_summary};
 use super::runner::Runner;
 use super::selection::Selection;
+use super::translation::{self, Translation};
 use super::{Plan, Reading, Stop, Threads};
 use crate::error::Result;
 use crate::files::{Care, Input, Output, create_folder};
@@ -57,6 +58,8 @@ pub(crate) struct Mill<'a> {
     pub(crate) observe: &'a ObserveArgs,
     /// The bridge has no use for a module that no pass has changed.
     pub(crate) empty_if_unchanged: bool,
+    /// The LLVM that the module is translated for after the passes.
+    pub(crate) translate_to: Option<u32>,
 }
 
 impl Mill<'_> {
@@ -74,6 +77,7 @@ impl Mill<'_> {
     /// Where the dumps of a job go, if they are asked for.
     pub(crate) fn dump_folder(&self, job: &Job) -> Option<DumpFolder> {
         let passes = self.plan.passes().map(|pass| pass.name.as_str());
+        let passes = passes.chain(self.translate_to.map(|_| translation::NAME));
         self.observe
             .dump_folder(job.relative_path.as_deref(), passes)
     }
@@ -85,12 +89,15 @@ impl Mill<'_> {
         let read = Reading {
             input: &job.input,
             llvm: self.settings.llvm,
-            writes_text: job.format == Format::Ll,
+            writes_text: job.format == Format::Ll && self.translate_to.is_none(),
+            is_translated: self.translate_to.is_some(),
             threads: self.threads,
             timings: &mut observer.journal.timings,
         }
         .one_module()?;
-        observer.start(&read.module, read.text)?;
+        observer.start(&read.module, read.text.as_deref())?;
+        // Only a refusal to translate has more use for it.
+        let text = read.text.filter(|_| self.translate_to.is_some());
 
         let settings = Settings {
             llvm: self.settings.llvm.or(read.bitcode_llvm),
@@ -112,6 +119,15 @@ impl Mill<'_> {
         };
         if !runner.run(&mut session)? && self.empty_if_unchanged {
             return job.output.write(|_| Ok(())).map(|()| session);
+        }
+        if let Some(target) = self.translate_to {
+            let translation = Translation {
+                input: &job.input.name,
+                text: text.as_deref(),
+                target,
+                is_parallel: read.is_parallel,
+            };
+            translation.run(session.module_mut(), observer)?;
         }
 
         let write = || self.write(job, session.module());

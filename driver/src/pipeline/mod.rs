@@ -11,6 +11,7 @@ mod runner;
 mod selection;
 mod stop;
 mod threads;
+mod translation;
 pub(crate) mod worker;
 
 pub(crate) use job::{Format, Job, Mill};

@@ -90,6 +90,8 @@ pub(crate) struct Reading<'a> {
     pub(crate) llvm: Option<u32>,
     /// Whether the module is to be written as text.
     pub(crate) writes_text: bool,
+    /// Whether it will be translated, so that its own LLVM need not read it.
+    pub(crate) is_translated: bool,
     pub(crate) threads: &'a Threads,
     pub(crate) timings: &'a mut Timings,
 }
@@ -176,7 +178,13 @@ impl Reading<'_> {
             source.diagnostic(Severity::Warning, warning).emit();
         }
         Ok(Read {
-            excuses: check::input(&mut parsed.module, report, &source, options.llvm.is_some())?,
+            excuses: check::input(
+                &mut parsed.module,
+                report,
+                &source,
+                options.llvm.is_some(),
+                self.is_translated,
+            )?,
             module: parsed.module,
             text: Some(source.text),
             bitcode_llvm: None,

@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Place, suggest};
 use crate::error::{Error, Result};
 use crate::plugin::{Pass, Registry};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(next_help_heading = "Stopping early")]
 pub(crate) struct StopArgs {
     /// Write the module as it is after this pass, or after its Nth run

@@ -118,7 +118,9 @@ impl Worker {
     fn start(briefing: &Briefing) -> io::Result<Self> {
         let mut arguments: Vec<_> = env::args_os().skip(1).collect();
         // At the end it might follow a `--`.
-        let subcommand = arguments.iter().position(|word| word == "run");
+        let subcommand = arguments
+            .iter()
+            .position(|word| !word.as_encoded_bytes().starts_with(b"-"));
         arguments.insert(subcommand.map_or(0, |at| at + 1), FLAG.into());
 
         let (ours, theirs) = UnixStream::pair()?;

@@ -12,5 +12,6 @@ mod loops;
 
 pub use cfg::Cfg;
 pub use dominators::{DominatorTree, PostDominatorTree};
+pub use graph::nodes_on_cycles;
 pub use linking::{is_interposable, module_flag, module_flag_value};
 pub use loops::{Loop, Loops};

@@ -98,6 +98,11 @@ impl Tables {
         self.details.get(details.index())
     }
 
+    /// All details that were interned, whether or not they are in use, in the order of their ids.
+    pub fn all_details(&self) -> impl Iterator<Item = Details> + use<> {
+        (0..self.details.len()).map(Details::new)
+    }
+
     /// The details that are `details` after `edit`.
     pub fn edit_details(&self, details: Details, edit: impl FnOnce(&mut DetailsData)) -> Details {
         let mut data = self.details(details).clone();

@@ -17,19 +17,22 @@ mod import;
 mod mangle;
 mod remangle;
 mod respell;
+mod stripping;
 mod substitution;
 #[cfg(test)]
 mod tests;
 mod types;
+pub mod upgrades;
 
 pub use clone::{Code, ValueMap, clone_across, clone_function, clone_within};
 pub use constants::ConstMap;
 pub use import::{Imported, import};
 pub use mangle::intrinsic_name;
 pub use remangle::retyped_intrinsic_name;
-pub use respell::{DeclaredIntrinsics, own_intrinsic_name};
+pub use respell::{DeclaredIntrinsics, has_own_form, own_intrinsic_name};
+pub use stripping::{drop_loop_locations, strip_debug_info};
 pub use substitution::map_inner_types;
-pub use types::{LiteralMap, TypeMap, map_types, map_types_with, retyped_literals};
+pub use types::{LiteralMap, TypeMap, map_types, map_types_with, remove_casts, retyped_literals};
 
 use crate::{Body, Inst, Symbol};
 

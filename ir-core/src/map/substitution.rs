@@ -192,6 +192,10 @@ fn retype_literal(tables: &Tables, old: Const, ty: Type) -> Option<Const> {
             let new = tables.const_int(ty, number);
             (tables.const_as_i64(new) == Some(number)).then_some(new)
         }
+        &ConstKind::Byte(bits) => (tables.const_type(bits) == ty).then_some(bits),
+        ConstKind::Bytes(bytes) => {
+            Some(tables.const_bytes(bytes)).filter(|&it| tables.const_type(it) == ty)
+        }
         ConstKind::BlockAddress { .. } => {
             (tables.address_space(ty)).map(|_| tables.intern_const(ty, kind.clone()))
         }

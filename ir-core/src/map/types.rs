@@ -346,7 +346,7 @@ fn check_type(tables: &Tables, body: &Body, inst: Inst) -> Result<(), MapError> 
 }
 
 /// Replaces casts by their operands in one sweep, which is quicker than building use lists.
-pub(super) fn remove_casts(tables: &Tables, body: &mut Body, casts: &[Inst]) {
+pub fn remove_casts(tables: &Tables, body: &mut Body, casts: &[Inst]) {
     if casts.is_empty() {
         return;
     }

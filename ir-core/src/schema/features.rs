@@ -54,6 +54,9 @@ rows! {
         AlignOnAnyType = "'align' on what is no pointer", until(11);
         DefinedVoid = "'noundef' on 'void'", between(11, 11);
         MistypedStructReturn = "'sret' with another type than its pointer's", between(12, 15);
+        AlignOnPointerVectors = "'align' on a vector of pointers", since(14);
+        FastMathOnArrays = "fast-math flags on an array", since(10);
+        FastMathOnStructs = "fast-math flags or 'nofpclass' on a struct", since(20);
 
         // Arguments of intrinsics, lists of metadata and values of attributes
         AnyMaskedAlignment = "a masked access whose alignment is no power of two", until(9);
@@ -67,8 +70,18 @@ rows! {
         LabelConstraints = "a label of inline assembly that is no argument", since(15);
         TiedOperandsBeforeLabels = "a tied operand of inline assembly in front of a label", since(14);
         UntypedIndirectOperand = "an indirect operand of inline assembly without 'elementtype'", until(13);
+        AssumeBundles = "a bundle on 'llvm.assume'", since(11);
+        VectorRange = "'!range' on a vector", since(17);
+        ExpectedWeights = "branch weights that name their origin", since(19);
+        UnknownProfile = "a profile that is marked as unknown", since(21);
+        LeastFlag = "a module flag of which the least counts", since(15);
+        LeastPicLevel = "a 'PIC Level' of which the least counts", since(16);
+        GreatestDwarfVersion = "a 'Dwarf Version' of which the greatest counts", since(10);
 
         // Debug info
+        DescribedDeclaration = "'!dbg' on a declaration", since(9);
+        ExpressionCount = "a subrange whose count is an expression", since(13);
+        ClassWithoutFile = "a class or union with no file", since(12);
         EncodingInExpression = "an encoding in a 'DIExpression'", since(9);
         WideEnumerator = "an enumerator of more than 64 bits", since(11);
 
@@ -77,6 +90,13 @@ rows! {
         BareProtectionKeys = "a key for branch protection that counts without a value", since(19);
         PoisonMetadata = "'!range' and its kin, which make poison", since(17);
         CallBrResultEverywhere = "a result of 'callbr' that is used on an indirect edge", since(17);
+        PoisonAttributes = "'nonnull' and 'align', which make poison", since(12);
+        EndlessCalls = "an unused call that stays because it may not return", since(12);
+        CapturesAttribute = "'captures', which the optimiser heeds", since(21);
+        DenormalPairs = "denormal modes for operands apart from results, and for 'float'", since(11);
+        X86InlineProbes = "stack probes in place on x86", since(11);
+        X86HalfRegisters = "a 'half' that x86 passes in a vector register", since(15);
+        X86AlignedWideArguments = "an 'i128' that x86-64 aligns on the stack and does not split", since(18);
 
         // Upgrades that only the reader of bitcode makes
         FramePointerAttribute = "'frame-pointer' for 'no-frame-pointer-elim'", since(10);

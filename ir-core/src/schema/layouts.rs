@@ -83,7 +83,7 @@ const LAYOUT_UPGRADES: &[LayoutUpgrade] = &[
 /// The layout that `actor` of LLVM `version` goes by, in a module that states this one.
 pub fn upgrade_layout(layout: &str, triple: &str, version: u32, actor: Actor) -> String {
     let triple = Triple::new(triple);
-    let mut parts = Parts(layout.split_terminator('-').collect());
+    let mut parts = Parts(layout.split_terminator('-').collect(), Way::Up);
     for row in LAYOUT_UPGRADES {
         if row.since <= version && row.actor <= actor && (row.targets)(&triple) {
             (row.edit)(&mut parts);
@@ -92,9 +92,28 @@ pub fn upgrade_layout(layout: &str, triple: &str, version: u32, actor: Actor) ->
     parts.0.join("-")
 }
 
+/// The layout that the back end of LLVM `version` goes by, in a module of any LLVM that states
+/// this one.
+pub fn layout_for(layout: &str, triple: &str, version: u32) -> String {
+    let mut parts = Parts(layout.split_terminator('-').collect(), Way::Down);
+    for row in LAYOUT_UPGRADES.iter().rev() {
+        if row.since > version && (row.targets)(&Triple::new(triple)) {
+            (row.edit)(&mut parts);
+        }
+    }
+    upgrade_layout(&parts.0.join("-"), triple, version, BackEnd)
+}
+
+/// Whether an edit is made or taken back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Way {
+    Up,
+    Down,
+}
+
 /// The specifications of a layout, of which a later one overrides an earlier one.
 #[derive(Debug)]
-struct Parts<'a>(Vec<&'a str>);
+struct Parts<'a>(Vec<&'a str>, Way);
 
 impl<'a> Parts<'a> {
     fn position(&self, part: &str) -> Option<usize> {
@@ -105,22 +124,28 @@ impl<'a> Parts<'a> {
         self.position(part).is_some()
     }
 
-    fn replace(&mut self, old: &str, new: &'a str) {
+    fn replace(&mut self, old: &'a str, new: &'a str) {
+        let (old, new) = match self.1 {
+            Way::Up => (old, new),
+            Way::Down => (new, old),
+        };
         if let Some(position) = self.position(old) {
             self.0[position] = new;
         }
     }
 
     fn add_at(&mut self, position: usize, new: &'a str) {
-        if !self.has(new) {
+        if self.1 == Way::Down {
+            self.0.retain(|&part| part != new);
+        } else if !self.has(new) {
             self.0.insert(position, new);
         }
     }
 
     /// Adds `new` at the end, unless some part starts with `prefix`.
     fn append_unless(&mut self, prefix: &str, new: &'a str) {
-        if !self.0.iter().any(|part| part.starts_with(prefix)) {
-            self.0.push(new);
+        if self.1 == Way::Down || !self.0.iter().any(|part| part.starts_with(prefix)) {
+            self.add_at(self.0.len(), new);
         }
     }
 
@@ -153,6 +178,9 @@ impl<'a> Parts<'a> {
     /// 32-bit pointer, if what follows starts with one of `prefixes`.
     fn add_mixed_pointers(&mut self, prefixes: &[&str]) {
         const SPACES: [&str; 3] = ["p270:32:32", "p271:32:32", "p272:64:64"];
+        if self.1 == Way::Down {
+            return self.0.retain(|part| !SPACES.contains(part));
+        }
         let (position, next) = match self.0[..] {
             [_, _, "p:32:32", next, ..] => (3, next),
             [_, _, next, ..] => (2, next),

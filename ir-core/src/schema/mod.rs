@@ -6,6 +6,7 @@
 #[macro_use]
 mod macros;
 
+pub mod arrivals;
 mod attributes;
 mod conventions;
 pub mod debug;
@@ -28,7 +29,7 @@ pub use conventions::NamedConvention;
 pub use effects::{Access, Effects, Location, MemoryEffects};
 pub use features::Feature;
 pub use flags::Flags;
-pub use layouts::{Actor, layout_parts, upgrade_layout};
+pub use layouts::{Actor, layout_for, layout_parts, upgrade_layout};
 pub use opcodes::{Opcode, OpcodeClass};
 pub use operations::{AtomicOrdering, Predicate, RmwOp};
 pub use producers::{llvm_of_names, llvm_of_producer};

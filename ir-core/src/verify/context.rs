@@ -25,6 +25,8 @@ pub(super) struct Context<'a> {
     pub(super) versions: Option<Shared>,
     /// The id of `tbaa`, which most loads and stores have.
     pub(super) tbaa: Option<Str>,
+    /// Whether to tell all places of what the module's LLVM does not read, and not only the first.
+    pub(super) wants_every_place: bool,
     /// For each node, whether it was found to be a list of alias scopes. Many calls share one.
     scope_lists: OnceLock<Vec<AtomicBool>>,
 }
@@ -46,6 +48,7 @@ impl<'a> Context<'a> {
             scopes: Scopes::new(tables),
             versions: Shared::of(tables),
             tbaa: tables.find_str("tbaa"),
+            wants_every_place: false,
             scope_lists: OnceLock::new(),
         };
         context.constants = ConstTable::new(&context);

@@ -9,6 +9,7 @@ use super::Fault;
 use super::context::Context;
 use super::report::Checked;
 use crate::analysis::module_flag;
+use crate::map::upgrades::subprogram_around;
 use crate::{DiField, DiKind, Md, MdNode, Str, Symbol, Tables};
 
 /// LLVM strips debug info of any other version.
@@ -181,6 +182,23 @@ impl Context<'_> {
             faults.push(
                 strippable!("!llvm.dbg.cu can list only DICompileUnit nodes").at_node(tables, unit),
             );
+        }
+
+        if tables.dialect.all_read(DiKind::RETAINED_TYPES) {
+            let mut known = FxHashMap::default();
+            let lists = listed.iter().flat_map(|&unit| {
+                [DiField::Enums, DiField::Globals, DiField::Imports]
+                    .map(|name| tables.md_node(unit).field(name)?.as_node())
+            });
+            let lists: Vec<MdNode> = lists.flatten().collect();
+            let mut seen = FxHashSet::default();
+            let lists = lists.into_iter().filter(|&list| seen.insert(list));
+            let local = (lists.flat_map(|list| tables.md_node(list).operands()))
+                .filter_map(Md::as_node)
+                .find(|&entry| subprogram_around(tables, entry, &mut known).is_some());
+            faults.extend(local.map(|entry| {
+                strippable!("a unit cannot list what is local to a function").at_node(tables, entry)
+            }));
         }
 
         let units: FxHashSet<MdNode> = listed.iter().copied().collect();

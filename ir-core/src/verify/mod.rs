@@ -43,6 +43,14 @@ pub fn verify_module(module: &Module) -> Report {
     verify(&Context::new(module), |_| true, true)
 }
 
+/// Verifies a whole module, and tells each place that its LLVM does not read, not only the first
+/// of each kind.
+pub fn verify_every_place(module: &Module) -> Report {
+    let mut context = Context::new(module);
+    context.wants_every_place = true;
+    verify(&context, |_| true, true)
+}
+
 /// Verifies what a pass changed in a valid module: the given functions, and if `module_level` is
 /// set, everything outside function bodies.
 ///
@@ -65,7 +73,7 @@ fn verify(context: &Context, is_wanted: impl Fn(Symbol) -> bool, module_level: b
         .map(|symbol| (symbol, bodies.get(symbol).filter(|_| is_wanted(symbol))))
         .collect();
     let verify_one = |scratch: &mut Scratch, &(symbol, body): &(Symbol, Option<&crate::Body>)| {
-        let (mut faults, mut readers) = (Vec::new(), Readers::new(tables));
+        let (mut faults, mut readers) = (Vec::new(), Readers::new(context));
         let checked = context.check_symbol(symbol);
         if checked.is_ok() {
             context.note_symbol(&mut readers, symbol);
@@ -94,7 +102,7 @@ fn verify(context: &Context, is_wanted: impl Fn(Symbol) -> bool, module_level: b
             .map_init(Scratch::default, verify_one)
             .collect()
     };
-    let mut report = Report::new(tables);
+    let mut report = Report::new(context);
     if module_level {
         context.note_module_start(&mut report.readers);
     }

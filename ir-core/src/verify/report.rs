@@ -1,6 +1,7 @@
 //! What the verifier finds.
 
 use super::Readers;
+use super::context::Context;
 use crate::{Block, Body, Inst, MdNode, Symbol, Tables};
 
 /// How many faults of one kind a report keeps.
@@ -18,11 +19,11 @@ pub struct Report {
 }
 
 impl Report {
-    pub(super) fn new(tables: &Tables) -> Self {
+    pub(super) fn new(context: &Context) -> Self {
         Self {
             faults: Vec::new(),
             omitted: 0,
-            readers: Readers::new(tables),
+            readers: Readers::new(context),
         }
     }
 

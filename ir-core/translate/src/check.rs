@@ -1,15 +1,32 @@
 //! The last stage: the verifier has the last word on what the target reads.
 
 use passmill_ir::Module;
-use passmill_ir::verify::verify_module;
+use passmill_ir::map::strip_debug_info;
+use passmill_ir::verify::{Fault, verify_every_place};
+use rustc_hash::FxHashSet;
 
-use crate::Report;
+use crate::{Place, Report, Route, debug};
 
-/// Refuses whatever is left that the module's LLVM does not accept.
-pub(crate) fn refuse_the_rest(module: &Module, report: &mut Report) {
-    let verified = verify_module(module);
+/// Refuses whatever is left that the target does not accept.
+pub(crate) fn refuse_the_rest(module: &mut Module, _: &Route, report: &mut Report) {
+    let mut verified = verify_every_place(module);
+    if verified.is_valid() && !verified.faults.is_empty() {
+        strip_debug_info(module);
+        report.dropped(debug::INVALID, Place::from(&verified.faults[0]));
+        verified = verify_every_place(module);
+    }
+    // One cause is enough for a place. An earlier refusal may also have left invalid IR behind.
+    let key = |place: Place| (place.symbol, place.inst, place.node);
+    let mut told: FxHashSet<_> = report.refusals().map(|note| key(note.place)).collect();
+    let faults: &[Fault] = match report.is_refused() {
+        true => &[],
+        false => &verified.faults,
+    };
     let unread = verified.readers.unread.iter().map(|unread| &unread.fault);
-    for fault in verified.faults.iter().chain(unread) {
-        report.refused(fault.message.clone(), fault.into());
+    for fault in unread.chain(faults) {
+        let place = Place::from(fault);
+        if place == Place::MODULE || told.insert(key(place)) {
+            report.refused(fault.message.clone(), place);
+        }
     }
 }

@@ -6,15 +6,28 @@
 //! | Stage | Job |
 //! | --- | --- |
 //! | `pointers::raise` | Typed pointers become opaque |
-//! | `code` | Whatever makes instructions: constants, operations and intrinsics |
+//! | `types` | Types that the target lacks become others |
+//! | `layout` | The target's data layout, with every field and element where it was |
+//! | `constants` | Constants become others, or instructions |
+//! | `code` | Operations and intrinsics |
+//! | `progress` | Calls that may not return stay |
+//! | `debug` | Records and intrinsics, and nodes |
 //! | `pointers::lower` | Opaque pointers become typed, while attributes still name types |
-//! | `spellings` | Attributes, flags, symbols, metadata and debug info |
+//! | `spellings` | Attributes, flags, attachments, symbols and module flags |
 //! | `check` | Whatever the verifier finds that the target does not read is refused |
 
+mod builder;
 mod check;
+mod code;
+mod constants;
+mod debug;
+mod layout;
 mod pointers;
+mod progress;
 mod report;
 mod route;
+mod spellings;
+mod types;
 
 use passmill_ir::{Dialect, Module};
 
@@ -29,22 +42,57 @@ use route::Route;
 /// for showing the places.
 #[must_use]
 pub fn translate(module: &mut Module, target: u32, is_parallel: bool) -> Report {
-    let route = Route {
-        from: module.tables.dialect,
-        to: Dialect::of_llvm(target),
-        pointers: PointerChoices::default(),
+    translate_into(
+        module,
+        Dialect::of_llvm(target),
+        PointerChoices::default(),
+        is_parallel,
+    )
+}
+
+/// [`translate`] for a dialect, which may be that of several LLVMs.
+#[must_use]
+pub fn translate_into(
+    module: &mut Module,
+    to: Dialect,
+    pointers: PointerChoices,
+    is_parallel: bool,
+) -> Report {
+    let from = module.tables.dialect;
+    let route = &Route {
+        from,
+        to,
+        pointers,
         is_parallel,
     };
     let mut report = Report::default();
-    // Each stage that changes how pointers are spelled says so itself.
+    let dropped = module.drop_stale_records();
+    if dropped.summary {
+        report.dropped("the module summary", Place::MODULE);
+    }
+    if dropped.use_list_orders {
+        report.dropped("the use-list orders", Place::MODULE);
+    }
+    module.tables.forget_input_numbers();
+    // The stages that change how pointers are spelled say so themselves.
     module.tables.dialect = Dialect {
-        pointers: route.from.pointers,
-        ..route.to
+        pointers: from.pointers,
+        ..to
     };
-    pointers::raise(module, &route, &mut report);
-    pointers::lower(module, &route, &mut report);
-    if !report.is_refused() {
-        check::refuse_the_rest(module, &mut report);
+    let stages = [
+        pointers::raise,
+        types::translate,
+        layout::translate,
+        constants::translate,
+        code::translate,
+        progress::translate,
+        debug::translate,
+        pointers::lower,
+        spellings::translate,
+        check::refuse_the_rest,
+    ];
+    for stage in stages {
+        stage(module, route, &mut report);
     }
     report
 }

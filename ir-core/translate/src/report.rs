@@ -1,9 +1,12 @@
 //! What a translation did, and where.
 
 use std::borrow::Cow;
+use std::fmt::Display;
+use std::hash::Hash;
 
+use passmill_ir::map::MapError;
 use passmill_ir::verify::Fault;
-use passmill_ir::{Body, Inst, MdNode, Symbol, Tables};
+use passmill_ir::{Body, Inst, MdNode, Module, Symbol, Tables};
 use rustc_hash::FxHashMap;
 
 /// What was done about something that the target lacks.
@@ -55,6 +58,15 @@ impl Place {
             inst: Some(inst),
             offset: body.inst_offset(inst),
             node: None,
+        }
+    }
+
+    pub(crate) fn of_error(module: &Module, error: &MapError) -> Self {
+        let body = error.symbol.and_then(|symbol| module.bodies.get(symbol));
+        match (body.zip(error.inst), error.symbol) {
+            (Some((body, inst)), _) => Self::inst(body, inst),
+            (None, Some(symbol)) => Self::symbol(&module.tables, symbol),
+            (None, None) => Self::MODULE,
         }
     }
 
@@ -156,6 +168,11 @@ impl Report {
         &self.notes
     }
 
+    /// Whether all debug info was left out, because the target would have found it invalid.
+    pub fn has_stripped_debug_info(&self) -> bool {
+        (self.notes.iter()).any(|note| note.what == crate::debug::INVALID)
+    }
+
     /// Each place that the target cannot say.
     pub fn refusals(&self) -> impl Iterator<Item = &Note> {
         (self.notes.iter()).filter(|note| note.action == Action::Refused)
@@ -165,4 +182,41 @@ impl Report {
     pub fn is_refused(&self) -> bool {
         self.refusals().next().is_some()
     }
+}
+
+/// Counts by a small key, for what is too frequent to be put in words each time.
+pub(crate) struct Tally<K> {
+    positions: FxHashMap<K, usize>,
+    entries: Vec<(K, Place, u64)>,
+}
+
+impl<K: Copy + Eq + Hash> Tally<K> {
+    pub(crate) fn new() -> Self {
+        Self {
+            positions: FxHashMap::default(),
+            entries: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn count(&mut self, key: K, place: impl FnOnce() -> Place) {
+        let position = *self.positions.entry(key).or_insert(self.entries.len());
+        match self.entries.get_mut(position) {
+            Some((.., count)) => *count += 1,
+            None => self.entries.push((key, place(), 1)),
+        }
+    }
+
+    /// Each key with its first place and its count, in the order in which they came.
+    pub(crate) fn into_entries(self) -> Vec<(K, Place, u64)> {
+        self.entries
+    }
+}
+
+/// An action and its object, which have no place yet.
+pub(crate) type Deed = (Action, Cow<'static, str>);
+
+/// A keyword as a message shows it.
+pub(crate) fn quoted(keyword: impl Display) -> Cow<'static, str> {
+    format!("'{keyword}'").into()
 }

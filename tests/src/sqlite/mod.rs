@@ -9,8 +9,10 @@ use anyhow::{Result, bail};
 use crate::cache::Key;
 use crate::{Input, Llvm, Run, cpu_limited, tool};
 
-const MAIN: &str = include_str!("main.c");
-const WORKLOAD: &str = include_str!("workload.sql");
+/// A C program that runs the SQL on its standard input.
+pub const MAIN: &str = include_str!("main.c");
+/// The SQL.
+pub const WORKLOAD: &str = include_str!("workload.sql");
 
 /// Builds SQLite from `ir` with `llvm`, and fails unless it answers the workload as SQLite built
 /// from its source by the system's C compiler does. It is cached.

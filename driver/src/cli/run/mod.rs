@@ -2,9 +2,10 @@
 
 mod paths;
 mod targets;
+pub(super) mod translate;
 
 use super::choice::{Chosen, PassArgs};
-use crate::config::{self, Config, ConfigFile};
+use crate::config::{self, Config};
 use crate::error::{Error, Result};
 use crate::files::Output;
 use crate::observe::{Journal, ObserveArgs};
@@ -17,6 +18,10 @@ use targets::TargetArgs;
 pub(super) struct Args {
     #[command(flatten)]
     targets: TargetArgs,
+
+    /// After the passes, translate the module for this major version of LLVM
+    #[arg(long, value_name = "N", value_parser = crate::llvm::parse_target)]
+    translate_to: Option<u32>,
 
     #[command(flatten)]
     threads: Threads,
@@ -55,10 +60,7 @@ impl Args {
             self.threads = briefing.threads;
             (Some(parent), briefing.config)
         } else {
-            (
-                None,
-                ConfigFile::find(self.choice.plugins.config.as_deref())?,
-            )
+            (None, self.choice.config_file()?)
         };
         let config = Config::parse(config_file.as_ref())?;
         if (self.bridge || self.bridge_position) && config.path.is_none() {
@@ -82,6 +84,10 @@ impl Args {
             layout,
         } = self.choice.choose(&config, pipeline)?;
         settings.remarks_wanted = self.observe.wants_remarks();
+        // A compiler reads back what the bridge writes.
+        let translate_to = (self.translate_to.or(config.translate_to)).filter(|_| !self.bridge);
+        // A translation keeps to the layout that the module states.
+        settings.reader = settings.reader.filter(|_| translate_to.is_none());
         let stop = self.stop.find(&plan, &plugins.registry)?;
         let mill = Mill {
             plan: &plan,
@@ -92,6 +98,7 @@ impl Args {
             threads: &self.threads,
             observe: &self.observe,
             empty_if_unchanged: self.empty_if_unchanged,
+            translate_to,
         };
         if let Some(parent) = parent {
             return parent.serve(&mill);

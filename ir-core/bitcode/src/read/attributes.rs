@@ -1,6 +1,7 @@
 //! Attributes: groups for single places, and lists of groups for functions and calls.
 
 use num_bigint::BigInt;
+use passmill_ir::map::upgrades;
 use passmill_ir::schema::{AttrKind, AttrShape, MemoryEffects, packed};
 use passmill_ir::{Attr, AttrData, AttrList, AttrListData, AttrSet, AttrValue, Str, Tables, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,7 +12,6 @@ use super::error::{Error, Result};
 use super::layout::Layout;
 use super::limits::{Budget, MAX_SET_LEN};
 use super::types::width;
-use super::upgrades;
 use crate::codes::{attribute, block};
 
 /// The lists, by their numbers.

@@ -22,10 +22,10 @@ mod operations;
 mod summary;
 mod symbols;
 mod types;
-mod upgrades;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use passmill_ir::map::upgrades;
 use passmill_ir::{Module, Symbol, Tables};
 use rayon::prelude::*;
 

@@ -1,5 +1,6 @@
 //! The records of the module's own block: its header, comdats and symbols.
 
+use passmill_ir::map::upgrades::FunctionUpgrades;
 use passmill_ir::schema::packed::CODE_MODELS;
 use passmill_ir::{
     Assembly, AssemblyTarget, CallingConv, Comdat, ComdatKind, Const, DllStorage, FunctionData,
@@ -13,7 +14,6 @@ use super::context::{Context, Slot, Values, address_space, alignment};
 use super::error::{Error, Result};
 use super::layout::Records;
 use super::limits::{Budget, MAX_ENTITIES};
-use super::upgrades::FunctionUpgrades;
 use crate::codes::{block, call, module, names};
 
 /// Reads a module's records. The symbols' indices are their numbers as values.

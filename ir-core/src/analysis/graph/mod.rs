@@ -19,6 +19,16 @@ fn some_node(node: u32) -> Option<u32> {
     (node != NONE).then_some(node)
 }
 
+/// For each of `len` nodes, whether `edges` lead from it back to it.
+pub fn nodes_on_cycles(len: usize, edges: &[(u32, u32)]) -> Vec<bool> {
+    let components = Components::new(&Graph::from_edges(len, edges.iter().copied()));
+    let mut is_on_cycle: Vec<_> = (0..len as u32).map(|it| components.is_shared(it)).collect();
+    for &(from, to) in edges {
+        is_on_cycle[from as usize] |= from == to;
+    }
+    is_on_cycle
+}
+
 /// One list for each node, all in one allocation.
 #[derive(Clone, Debug)]
 pub(super) struct Lists<T> {

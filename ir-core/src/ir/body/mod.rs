@@ -307,7 +307,7 @@ impl Body {
     }
 
     /// The operand `metadata T value`.
-    pub(crate) fn wrap_as_metadata(&mut self, value: Value) -> Value {
+    pub fn wrap_as_metadata(&mut self, value: Value) -> Value {
         self.create_inst(
             InstData::new(Opcode::LocalMetadata, Type::METADATA),
             &[value],
@@ -363,7 +363,7 @@ impl Body {
     }
 
     /// Erases an instruction that nothing uses and that has no metadata wrapper, without use lists.
-    pub(crate) fn discard(&mut self, inst: Inst) {
+    pub fn discard(&mut self, inst: Inst) {
         self.detach_inst(inst);
         self.set_operands(inst, &[]);
         self.set_name(inst, b"");
@@ -380,8 +380,9 @@ impl Body {
         Some(self.blocks[block.index()].offset).filter(|&offset| offset != ABSENT)
     }
 
+    /// Says where the input has an instruction, or what it was made for.
     #[inline]
-    pub(crate) fn set_inst_offset(&mut self, inst: Inst, offset: u32) {
+    pub fn set_inst_offset(&mut self, inst: Inst, offset: u32) {
         self.insts[inst.index()].offset = offset;
     }
 

@@ -82,8 +82,9 @@ pub(super) static EMPTY_TUPLE: MdNodeData = MdNodeData {
 };
 
 impl MdNodeData {
+    /// A node with these fields.
     #[inline]
-    pub(crate) fn new(kind: MdKind, is_distinct: bool, fields: &[MdField]) -> Self {
+    pub fn new(kind: MdKind, is_distinct: bool, fields: &[MdField]) -> Self {
         let (known, unknown) = match kind {
             MdKind::Tuple => (None, None),
             MdKind::Debug(kind) => (Some(kind), None),
@@ -103,8 +104,9 @@ impl MdNodeData {
         }
     }
 
+    /// An ordinary `DILocation`.
     #[inline(always)]
-    pub(super) fn of_location(location: DebugLoc, is_distinct: bool) -> Self {
+    pub fn of_location(location: DebugLoc, is_distinct: bool) -> Self {
         let (location, fields) = location.fields();
         Self {
             known: Some(DiKind::Location),

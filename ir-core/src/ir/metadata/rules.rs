@@ -188,8 +188,9 @@ impl Tables {
         Ok(versions)
     }
 
+    /// The LLVMs that take what a field holds.
     #[inline]
-    fn versions_of_field(&self, row: &FieldRow, field: MdField) -> Versions {
+    pub fn versions_of_field(&self, row: &FieldRow, field: MdField) -> Versions {
         match (field.value(), row.shape) {
             (Md::Int(value), Shape::Unsigned(largest)) => all_if(u64::from(value) <= largest),
             (Md::Null, _) => row.nullable & row.takes_metadata,

@@ -22,6 +22,8 @@ pub(in crate::ir) struct MdTable {
     numbered: Arc<Vec<MdNodeData>>,
     /// How long `numbered` is, or will be once the reader has finished.
     numbered_count: usize,
+    /// The numbers no longer count, so only the nodes that something reaches are printed.
+    has_forgotten_numbers: bool,
     pub(super) added: Store,
     /// Built when a pass first asks for a uniqued node.
     numbered_index: OnceLock<HashTable<MdNode>>,
@@ -35,6 +37,7 @@ impl Clone for MdTable {
         Self {
             numbered: Arc::clone(&self.numbered),
             numbered_count: self.numbered_count,
+            has_forgotten_numbers: self.has_forgotten_numbers,
             added: self.added.clone(),
             numbered_index: self.numbered_index.clone(),
             added_index: Mutex::new(self.added_index.lock().clone()),
@@ -203,10 +206,7 @@ impl Tables {
     /// The `N` of a node that the input defined as `!N`.
     #[inline]
     pub(crate) fn md_node_number(&self, node: MdNode) -> Option<u32> {
-        self.metadata
-            .numbered
-            .get(node.index())
-            .map(|data| data.number)
+        (self.numbered_md_nodes().get(node.index())).map(|data| data.number)
     }
 
     /// Where the input defined a numbered node, in bytes.
@@ -240,7 +240,7 @@ impl Tables {
     }
 
     /// A new node that is not looked up first, as the nodes of a cycle have to be made.
-    pub(crate) fn create_md_node(
+    pub fn create_md_node(
         &self,
         kind: MdKind,
         is_distinct: bool,
@@ -263,6 +263,33 @@ impl Tables {
         self.metadata.edit(node, |fields| {
             fields[position] = MdField::new(fields[position].name(), value);
         });
+    }
+
+    /// Gives many nodes other contents, for all their users. That is quicker than one at a time.
+    pub fn replace_md_nodes(&mut self, nodes: impl IntoIterator<Item = (MdNode, MdNodeData)>) {
+        let table = &mut self.metadata;
+        for (node, new) in nodes {
+            let old = match node.index() < table.numbered_count {
+                true => &mut Arc::make_mut(&mut table.numbered)[node.index()],
+                false => (table.added.get_mut(node.index() - table.numbered_count))
+                    .expect("a node of this module"),
+            };
+            let place = (old.number, old.offset);
+            *old = new;
+            (old.number, old.offset) = place;
+        }
+        table.numbered_index.take();
+        *table.added_index.get_mut() = AddedIndex {
+            nodes: HashTable::new(),
+            pending: std::iter::once(0..table.added.end()).collect(),
+        };
+    }
+
+    /// Forgets the numbers that the input gave to nodes and to groups of attributes. Text then has
+    /// only those that something reaches, numbered anew.
+    pub fn forget_input_numbers(&mut self) {
+        self.metadata.has_forgotten_numbers = true;
+        self.set_attr_groups(Vec::new());
     }
 
     /// The operands of the named metadata `name`.
@@ -291,6 +318,9 @@ impl Tables {
     }
 
     pub(crate) fn numbered_md_nodes(&self) -> &[MdNodeData] {
-        &self.metadata.numbered
+        match self.metadata.has_forgotten_numbers {
+            true => &[],
+            false => &self.metadata.numbered,
+        }
     }
 }

@@ -165,7 +165,7 @@ impl SymbolData {
     }
 
     /// What it has as a variable, to edit.
-    pub(crate) fn variable_mut(&mut self) -> Option<&mut VariableData> {
+    pub fn variable_mut(&mut self) -> Option<&mut VariableData> {
         match &mut self.kind {
             SymbolKind::Variable(variable) => Some(variable),
             _ => None,

@@ -26,6 +26,13 @@ pub fn own_intrinsic_name(tables: &Tables, base: &[u8], types: &[Type]) -> Vec<u
     conversion.map_or_else(|| intrinsic_name(tables, base, types), |it| it.name)
 }
 
+/// Whether [respelling](DeclaredIntrinsics::respell) can give a declaration a form that the module's
+/// LLVM knows.
+pub fn has_own_form(tables: &Tables, name: &[u8], function_type: Type) -> bool {
+    let form = Form::of(tables, name, function_type);
+    form.is_some_and(|form| form.conversion_for(tables).is_some())
+}
+
 /// The intrinsics with several forms that a module declares before it is edited. The module
 /// keeps those forms.
 pub struct DeclaredIntrinsics {
@@ -39,6 +46,14 @@ impl DeclaredIntrinsics {
     pub fn of(tables: &Tables) -> Self {
         Self {
             declared: declarations(tables).collect(),
+            synonyms: OnceLock::new(),
+        }
+    }
+
+    /// None, so that all are respelled.
+    pub fn none() -> Self {
+        Self {
+            declared: Vec::new(),
             synonyms: OnceLock::new(),
         }
     }

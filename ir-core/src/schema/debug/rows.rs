@@ -501,13 +501,29 @@ kinds! {
 
 impl DiKind {
     /// The LLVMs whose verifier takes a subrange with neither a count nor an upper bound.
-    pub(crate) const OPEN_SUBRANGES: Versions = since(19);
+    pub const OPEN_SUBRANGES: Versions = since(19);
 
     /// The LLVMs whose locations have `atomGroup` and `atomRank`.
     pub const ATOMS: Versions = since(21);
 
     /// The LLVMs in which a subprogram, and not its unit, lists what it imports.
     pub const RETAINED_IMPORTS: Versions = since(17);
+
+    /// The LLVMs in which it also lists its types and its static variables.
+    pub const RETAINED_TYPES: Versions = since(23);
+
+    /// The LLVMs whose verifier takes a node of this kind with this tag, if any does.
+    pub fn tag_versions(self, tag: &str) -> Versions {
+        match (self, tag.strip_prefix("DW_TAG_").unwrap_or(tag)) {
+            (Self::BasicType, "string_type") => since(12),
+            (Self::DerivedType, "set_type") => since(13),
+            (Self::DerivedType, "immutable_type") | (Self::CompositeType, "namelist") => since(14),
+            (Self::DerivedType, "variable") => since(18),
+            (Self::DerivedType, "template_alias" | "LLVM_ptrauth_type") => since(19),
+            (Self::CompositeType, "variant") => since(21),
+            _ => ALL,
+        }
+    }
 
     /// The fields that hold a tuple of debug nodes, and nothing else.
     pub fn lists(self) -> &'static [DiField] {

@@ -12,9 +12,10 @@ use std::fmt::Display;
 use rustc_hash::FxHashSet;
 
 use super::Fault;
+use super::context::Context;
 use super::report::Problem;
+use crate::Dialect;
 use crate::schema::{Feature, Versions};
-use crate::{Dialect, Tables};
 pub(super) use shared::Shared;
 
 /// Which of the LLVMs that can be the module's read what was verified.
@@ -26,7 +27,8 @@ pub struct Readers {
     fitting: Versions,
     /// What none of them reads, in module order: the first place of each such thing.
     pub unread: Vec<Unread>,
-    messages: FxHashSet<String>,
+    /// Their messages, unless every place is wanted.
+    messages: Option<FxHashSet<String>>,
     /// What last narrowed `fitting`, to blame if another part of the module needs other LLVMs.
     limit: Option<Unread>,
 }
@@ -41,13 +43,13 @@ pub struct Unread {
 }
 
 impl Readers {
-    pub(super) fn new(tables: &Tables) -> Self {
-        let candidates = tables.dialect.readers();
+    pub(super) fn new(context: &Context) -> Self {
+        let candidates = context.tables.dialect.readers();
         Self {
             candidates,
             fitting: candidates,
             unread: Vec::new(),
-            messages: FxHashSet::default(),
+            messages: (!context.wants_every_place).then(FxHashSet::default),
             limit: None,
         }
     }
@@ -107,7 +109,7 @@ impl Readers {
     }
 
     fn add(&mut self, unread: Unread) {
-        if self.messages.insert(unread.fault.message.clone()) {
+        if (self.messages.as_mut()).is_none_or(|told| told.insert(unread.fault.message.clone())) {
             self.unread.push(unread);
         }
     }

@@ -10,6 +10,7 @@ mod kernels;
 mod kit;
 mod releases;
 mod shipping;
+mod translate;
 mod types;
 
 use std::process::ExitCode;
@@ -35,6 +36,9 @@ enum Command {
     /// Judge the type passes and the value mapper
     #[command(subcommand)]
     Types(types::Command),
+    /// Judge translations between versions of LLVM
+    #[command(subcommand)]
+    Translate(translate::Command),
     /// Run separately built plugins in a driver that has no bundled pass
     SeparateBuilds,
     /// Check that what worked with each release still works
@@ -56,6 +60,7 @@ fn main() -> ExitCode {
         Command::Bench(args) => args.execute(),
         Command::Foreach(args) => args.execute(),
         Command::Types(command) => command.execute(),
+        Command::Translate(command) => command.execute(),
         Command::SeparateBuilds => shipping::separate::execute(),
         Command::Releases => releases::execute(),
         Command::Install(args) => args.execute(),

@@ -5,12 +5,12 @@
 
 mod block;
 mod debug;
-mod imports;
 mod layouts;
 mod locations;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use passmill_ir::map::upgrades::retain_local_entities;
 use passmill_ir::{Attachment, Const, DiKind, Md, MdNode, NamedMetadata, Tables, Type};
 
 use super::bitstream::{Fields, Span, characters, entry, narrow};
@@ -103,7 +103,9 @@ impl ModuleMetadata {
             added.map_err(|error| context.stream.place_in(error, spans[0]))?;
         }
         if DiKind::RETAINED_IMPORTS.contains(llvm) {
-            imports::move_local_imports(tables, budget)?;
+            retain_local_entities(tables, passmill_ir::DiField::Imports, |len| {
+                budget.spend(len)
+            })?;
         }
         Ok(this)
     }

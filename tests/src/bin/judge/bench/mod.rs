@@ -53,6 +53,8 @@ enum Group {
     Libclc,
     /// Read, verify and write the bitcode of all three
     Bitcode,
+    /// Translate the bitcode of sqlite-g from LLVM 22 to 14
+    Translate,
     /// scev-i8-gep against LLVM's loop strength reduction
     Scev,
     /// Each type pass against opt-14 with no pass
@@ -84,6 +86,7 @@ impl Args {
             Group::Bitcode => [Input::Sqlite, Input::SqliteDebug, Input::Libclc]
                 .into_iter()
                 .try_for_each(|input| bench.bitcode(input)),
+            Group::Translate => bench.translation(),
             Group::Scev => bench.strength_reduction(),
             Group::Types => bench.type_passes(),
             Group::Scaling => bench.scaling(),
@@ -145,6 +148,19 @@ impl Bench {
         self.speed(&format!("{name}, against `opt-22 -S`"), ours, opt, 8.0);
         self.speed(&format!("{name} with `-j 1`"), serial, opt, 5.0);
         self.memory(&format!("{name}, peak memory"), ours, opt, 0.6);
+        Ok(())
+    }
+
+    fn translation(&mut self) -> Result<()> {
+        let mut ours = isolated(Command::new(&self.driver));
+        ours.args(["translate", "--to=14"]);
+        let mut commands = [ours, Llvm::find(22)?.tool("opt")?];
+        for command in &mut commands {
+            command.arg(Input::SqliteDebug.bitcode_path()?);
+            command.arg("-o").arg(self.outputs.path().join("out.bc"));
+        }
+        let [ours, opt] = medians(commands, self.runs)?;
+        self.speed("sqlite-g.bc to LLVM 14, against `opt-22`", ours, opt, 4.0);
         Ok(())
     }
 

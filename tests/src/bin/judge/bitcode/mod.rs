@@ -2,10 +2,10 @@
 
 mod compilers;
 mod corpus;
-mod oracle;
+pub(crate) mod oracle;
 mod server;
 mod tally;
-mod trial;
+pub(crate) mod trial;
 
 use std::path::PathBuf;
 

@@ -12,11 +12,11 @@ use passmill_tests::{Run, tool};
 use super::server::{Program, Server};
 
 /// LLVM's output, or its messages if it refuses the input.
-pub(super) type Answer = std::result::Result<Vec<u8>, String>;
+pub(crate) type Answer = std::result::Result<Vec<u8>, String>;
 
 /// How LLVM is asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum View {
+pub(crate) enum View {
     /// Through its library where there is one, which knows of no summary.
     Plain,
     /// Through its tools, which keep the summary.
@@ -25,7 +25,7 @@ pub(super) enum View {
 
 impl View {
     /// The view that shows all of a module's text.
-    pub(super) fn of(text: &[u8]) -> Self {
+    pub(crate) fn of(text: &[u8]) -> Self {
         let mut lines = text.split(|&byte| byte == b'\n');
         match lines.any(|line| line.trim_ascii_start().starts_with(b"^")) {
             true => Self::Summary,
@@ -34,8 +34,8 @@ impl View {
     }
 }
 
-pub(super) struct Oracle {
-    pub(super) version: u32,
+pub(crate) struct Oracle {
+    pub(crate) version: u32,
     assembler: PathBuf,
     disassembler: PathBuf,
     program: Option<Program>,
@@ -43,7 +43,7 @@ pub(super) struct Oracle {
 }
 
 impl Oracle {
-    pub(super) fn new(version: u32) -> Result<Self> {
+    pub(crate) fn new(version: u32) -> Result<Self> {
         let assembler = tool(&format!("llvm-as-{version}"))?;
         Ok(Self {
             version,
@@ -55,7 +55,7 @@ impl Oracle {
     }
 
     /// The bitcode of a module that LLVM reads and verifies.
-    pub(super) fn assemble(&self, view: View, text: &[u8]) -> Result<Answer> {
+    pub(crate) fn assemble(&self, view: View, text: &[u8]) -> Result<Answer> {
         self.cached("assemble", view, text, || match self.program(view) {
             Some(program) => self.ask(program, b'a', text),
             None => answer(&mut Command::new(&self.assembler), text),
@@ -63,7 +63,7 @@ impl Oracle {
     }
 
     /// What LLVM prints for text or bitcode, without comments.
-    pub(super) fn print(&self, view: View, module: &[u8]) -> Result<Answer> {
+    pub(crate) fn print(&self, view: View, module: &[u8]) -> Result<Answer> {
         self.cached("print", view, module, || {
             let printed = match self.program(view) {
                 Some(program) => self.ask(program, b'p', module)?,
@@ -71,6 +71,22 @@ impl Oracle {
             };
             Ok(printed.map(without_comments))
         })
+    }
+
+    /// Whether a module has debug info once LLVM has read and verified it.
+    pub(crate) fn keeps_debug_info(&self, module: &[u8]) -> Result<Result<bool, String>> {
+        let answer = self.cached("verify", View::Plain, module, || {
+            let printed = match &self.program {
+                Some(program) => self.ask(program, b'p', module)?,
+                None => self.print_with_tools(View::Plain, module)?,
+            };
+            let has_units = |text| String::from_utf8_lossy(text).contains("\n!llvm.dbg.cu");
+            Ok(printed
+                .as_deref()
+                .map(|it| vec![has_units(it).into()])
+                .map_err(String::clone))
+        })?;
+        Ok(answer.map(|kept| kept == [1]))
     }
 
     fn print_with_tools(&self, view: View, module: &[u8]) -> Result<Answer> {

@@ -250,7 +250,7 @@ fn in_any_order_of_upgrades(printed: &[u8]) -> [Vec<String>; 2] {
 }
 
 /// The line that best says why a program failed.
-fn first_error(messages: &str) -> String {
+pub(crate) fn first_error(messages: &str) -> String {
     let mut lines = messages.lines().filter(|line| !line.is_empty());
     let panic = lines.clone().skip_while(|line| !line.contains("panicked"));
     let error = lines.clone().find(|line| line.contains("error"));

@@ -15,9 +15,9 @@ use rayon::prelude::*;
 const CONTROL: &str = include_str!("../../../../tests/kit/programs/control.c");
 const EXCEPTIONS: &str = include_str!("../../../../tests/kit/programs/exceptions.cpp");
 const DATA: &str = include_str!("data.c");
-const LIBRARY: &str = include_str!("library.cpp");
+pub(crate) const LIBRARY: &str = include_str!("library.cpp");
 const WINDOWS: &str = include_str!("windows.cpp");
-const RUST: &str = include_str!("program.rs");
+pub(crate) const RUST: &str = include_str!("program.rs");
 
 const C: &[&str] = &["-xc", "-fPIE"];
 const CXX: &[&str] = &["-xc++", "-fPIE", "-std=c++17"];

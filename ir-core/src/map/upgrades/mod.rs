@@ -1,16 +1,22 @@
 //! What LLVM changes as it reads bitcode, but not as it reads text.
 //!
 //! Its own tools write these old forms back if they are given them. Left as they are, they would
-//! mean one thing in the input and another in our text of it.
+//! mean one thing in the input and another in our text of it. A translation makes the same changes.
 
-use passmill_ir::schema::packed::DENORMAL_MODES;
-use passmill_ir::schema::{Actor, AttrKind, Feature, upgrade_layout};
-use passmill_ir::{
-    Attr, AttrData, AttrList, AttrPlace, AttrValue, Body, Header, RmwOp, Str, Tables, Type,
-};
+mod retained;
+
+pub use retained::{retain_local_entities, set_list, subprogram_around};
+
 use rustc_hash::FxHashMap;
 
-pub(super) fn data_layout(header: &mut Header, llvm: u32) {
+use crate::schema::packed::DENORMAL_MODES;
+use crate::schema::{Actor, AttrKind, Feature, upgrade_layout};
+use crate::{
+    Attr, AttrData, AttrList, AttrPlace, AttrValue, Body, Header, RmwOp, Str, Tables, Type,
+};
+
+/// Upgrades the layout that a module states.
+pub fn data_layout(header: &mut Header, llvm: u32) {
     let texts = [&header.data_layout, &header.triple];
     if let [Ok(layout), Ok(triple)] =
         texts.map(|text| str::from_utf8(text.as_deref().unwrap_or_default()))
@@ -21,7 +27,14 @@ pub(super) fn data_layout(header: &mut Header, llvm: u32) {
 }
 
 /// Replaces the string attributes of one place that have got successors.
-pub(super) fn attributes(tables: &Tables, attrs: &mut Vec<Attr>, llvm: u32) {
+pub fn attributes(tables: &Tables, attrs: &mut Vec<Attr>, llvm: u32) {
+    const UNIFORM: &str = "uniform-work-group-size";
+    if Feature::BareUniformSize.versions().contains(llvm)
+        && value(tables, attrs, UNIFORM).is_some_and(|value| !value.is_empty())
+        && take(tables, attrs, UNIFORM) == Some(b"true")
+    {
+        put_string(tables, attrs, UNIFORM, "");
+    }
     if Feature::FramePointerAttribute.versions().contains(llvm) {
         let all = take(tables, attrs, "no-frame-pointer-elim");
         let choice = match (all, take(tables, attrs, "no-frame-pointer-elim-non-leaf")) {
@@ -44,11 +57,11 @@ pub(super) fn attributes(tables: &Tables, attrs: &mut Vec<Attr>, llvm: u32) {
 
 /// The upgrades of attributes that only functions get, and not calls. They are kept by list.
 #[derive(Default)]
-pub(super) struct FunctionUpgrades(FxHashMap<AttrList, (AttrList, Option<Str>)>);
+pub struct FunctionUpgrades(FxHashMap<AttrList, (AttrList, Option<Str>)>);
 
 impl FunctionUpgrades {
     /// Upgrades `list`, and gives the section that it named.
-    pub(super) fn apply(&mut self, tables: &Tables, list: &mut AttrList, llvm: u32) -> Option<Str> {
+    pub fn apply(&mut self, tables: &Tables, list: &mut AttrList, llvm: u32) -> Option<Str> {
         let section;
         (*list, section) = *self.0.entry(*list).or_insert_with(|| {
             let mut section = None;
@@ -60,15 +73,8 @@ impl FunctionUpgrades {
 }
 
 fn function_attributes(tables: &Tables, attrs: &mut Vec<Attr>, llvm: u32) -> Option<Str> {
-    const UNIFORM: &str = "uniform-work-group-size";
     if AttrKind::NoOutline.versions().contains(llvm) && take(tables, attrs, "nooutline").is_some() {
         put(tables, attrs, AttrKind::NoOutline, AttrValue::None);
-    }
-    if Feature::BareUniformSize.versions().contains(llvm)
-        && value(tables, attrs, UNIFORM).is_some_and(|value| !value.is_empty())
-        && take(tables, attrs, UNIFORM) == Some(b"true")
-    {
-        put_string(tables, attrs, UNIFORM, "");
     }
     if AttrKind::DenormalFpEnv.versions().contains(llvm) {
         let modes = ["denormal-fp-math", "denormal-fp-math-f32"].map(|key| {
@@ -96,7 +102,7 @@ fn denormal_mode(text: &[u8]) -> Option<u64> {
 
 /// The upgrades of instructions that a module can need, judged by the attributes that it has.
 #[derive(Clone, Copy)]
-pub(super) struct BodyUpgrades {
+pub struct BodyUpgrades {
     strict_calls: bool,
     unsafe_atomics: bool,
 }
@@ -104,7 +110,8 @@ pub(super) struct BodyUpgrades {
 impl BodyUpgrades {
     const UNSAFE_ATOMICS: &str = "amdgpu-unsafe-fp-atomics";
 
-    pub(super) fn new(tables: &Tables, lists: &[AttrList], llvm: u32) -> Self {
+    /// Those for a module that has these attributes.
+    pub fn new(tables: &Tables, lists: &[AttrList], llvm: u32) -> Self {
         let is_strict = |&list: &AttrList| is_strict(tables, list);
         Self {
             strict_calls: Feature::StrictCallsOnlyInStrictCode
@@ -116,7 +123,8 @@ impl BodyUpgrades {
         }
     }
 
-    pub(super) fn apply(self, tables: &mut Tables, body: &mut Body) {
+    /// Upgrades a body, and the attributes of its function.
+    pub fn apply(self, tables: &mut Tables, body: &mut Body) {
         let function = body.function();
         let Some(list) = tables.symbol(function).function().map(|data| data.attrs) else {
             return;
@@ -192,7 +200,7 @@ fn edit_attrs(tables: &Tables, list: AttrList, edit: impl FnOnce(&mut Vec<Attr>)
 }
 
 /// Gives the marker of Objective-C's reference counting the name of its intrinsic.
-pub(super) fn arc_use(tables: &mut Tables, llvm: u32) {
+pub fn arc_use(tables: &mut Tables, llvm: u32) {
     if let Some(marker) = tables.find_symbol("clang.arc.use")
         && Feature::ArcUseIntrinsic.versions().contains(llvm)
         && tables.symbol(marker).value_type == tables.function_type(Type::VOID, &[], true)
@@ -208,14 +216,15 @@ fn put(tables: &Tables, attrs: &mut Vec<Attr>, kind: AttrKind, value: AttrValue)
     attrs.push(tables.intern_attr(AttrData::Known(kind, value)));
 }
 
-fn put_string(tables: &Tables, attrs: &mut Vec<Attr>, key: &str, value: &str) {
+/// Sets a string attribute.
+pub fn put_string(tables: &Tables, attrs: &mut Vec<Attr>, key: &str, value: &str) {
     take(tables, attrs, key);
     let [key, value] = [key, value].map(|text| tables.intern(text));
     attrs.push(tables.intern_attr(AttrData::String { key, value }));
 }
 
 /// The value of a string attribute.
-fn value<'t>(tables: &'t Tables, attrs: &[Attr], name: &str) -> Option<&'t [u8]> {
+pub fn value<'t>(tables: &'t Tables, attrs: &[Attr], name: &str) -> Option<&'t [u8]> {
     attrs.iter().find_map(|&attr| match *tables.attr(attr) {
         AttrData::String { key, value } if tables.bytes(key) == name.as_bytes() => {
             Some(tables.bytes(value))
@@ -225,7 +234,7 @@ fn value<'t>(tables: &'t Tables, attrs: &[Attr], name: &str) -> Option<&'t [u8]>
 }
 
 /// Removes a string attribute, and gives its value.
-fn take<'t>(tables: &'t Tables, attrs: &mut Vec<Attr>, name: &str) -> Option<&'t [u8]> {
+pub fn take<'t>(tables: &'t Tables, attrs: &mut Vec<Attr>, name: &str) -> Option<&'t [u8]> {
     let found = value(tables, attrs, name)?;
     attrs.retain(|&attr| value(tables, &[attr], name).is_none());
     Some(found)

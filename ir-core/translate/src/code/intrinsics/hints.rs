@@ -1,0 +1,96 @@
+//! Hints that the target has, but with less to say.
+
+use passmill_ir::schema::Feature;
+use passmill_ir::{AttrKind, Bundle, Inst, Opcode, Type, Value};
+
+use crate::code::Lowering;
+use crate::{Place, Report};
+
+/// How many casts are looked through for the slot that a marker is about.
+const MOST_CASTS: usize = 16;
+
+impl Lowering<'_> {
+    /// Leaves out the bundles that the target might not take.
+    pub(super) fn assume(&mut self, report: &mut Report) {
+        let (tables, call, route) = (self.b.tables, self.b.origin(), self.route);
+        let details = self.b.body.inst(call).details;
+        let bundles = &tables.details(details).bundles;
+        if bundles.is_empty() || route.target() >= *route.from.versions().end() {
+            return;
+        }
+        let mut rest = &self.b.body.operands(call)[1..];
+        let (mut kept, mut operands) = (Vec::<Bundle>::new(), Vec::new());
+        for &bundle in bundles {
+            let own = rest.split_off(..bundle.len as usize).unwrap_or_default();
+            let is_plain = match (AttrKind::from_keyword(tables.bytes(bundle.tag)), own) {
+                (Some(AttrKind::NonNull), [_]) => true,
+                (Some(AttrKind::Align | AttrKind::Dereferenceable), &[_, bytes]) => {
+                    self.b.number(bytes).is_some()
+                }
+                _ => false,
+            };
+            if is_plain && route.has(Feature::AssumeBundles) {
+                kept.push(bundle);
+                operands.extend(own);
+            } else {
+                report.dropped(Feature::AssumeBundles.keyword(), self.b.place());
+            }
+        }
+        let end = self.b.body.operands(call).len() - 1;
+        self.b.body.splice_operands(call, 1..end, &operands);
+        self.b.body.inst_mut(call).details =
+            tables.edit_details(details, |details| details.bundles = kept.into());
+    }
+
+    /// A size that is known only as the program runs may always be given as unknown.
+    pub(super) fn object_size(&mut self, report: &mut Report) {
+        let (call, no) = (self.b.origin(), self.b.zero(Type::I1));
+        if self.b.body.operands(call)[3] != no {
+            self.b.body.set_operand(call, 3, no);
+            report.dropped("a dynamic 'llvm.objectsize'", self.b.place());
+        }
+    }
+
+    /// Has each of a function's markers name an `alloca` itself. If one cannot, all go, since the
+    /// others may mark the same slot.
+    pub(in crate::code) fn mark_whole_slots(&mut self, markers: &[Inst], report: &mut Report) {
+        let slots = markers.iter().map(|&marker| self.slot_of(marker));
+        let slots: Option<Vec<Value>> = slots.collect();
+        for (position, &marker) in markers.iter().enumerate() {
+            match &slots {
+                Some(slots) => self.b.body.set_operand(marker, 1, slots[position]),
+                None => {
+                    let place = Place::inst(self.b.body, marker);
+                    report.dropped("a lifetime of what is no 'alloca'", place);
+                    self.b.body.discard(marker);
+                }
+            }
+        }
+    }
+
+    /// A scope holds from its declaration on, such as for one round of a loop. Without that it
+    /// would promise more.
+    pub(in crate::code) fn drop_scopes(&mut self, report: &mut Report) {
+        let (kind, body) = (self.b.tables.intern("noalias"), &mut *self.b.body);
+        for inst in body.insts().collect::<Vec<_>>() {
+            if body.attachment(inst, kind).is_some() {
+                body.set_attachment(inst, kind, None);
+                report.dropped("'!noalias'", Place::inst(body, inst));
+            }
+        }
+    }
+
+    fn slot_of(&self, marker: Inst) -> Option<Value> {
+        let body = &*self.b.body;
+        let source = |&pointer: &Value| {
+            let inst = pointer.as_inst()?;
+            let (&base, indices) = body.operands(inst).split_first()?;
+            let is_idle = matches!(body.opcode(inst), Opcode::BitCast | Opcode::GetElementPtr)
+                && indices.iter().all(|&it| self.b.number(it) == Some(0));
+            is_idle.then_some(base)
+        };
+        let pointers = std::iter::successors(Some(body.operands(marker)[1]), source);
+        let slot = pointers.take(MOST_CASTS).last()?;
+        (body.opcode(slot.as_inst()?) == Opcode::Alloca).then_some(slot)
+    }
+}
