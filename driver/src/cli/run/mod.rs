@@ -15,6 +15,7 @@ use crate::process::{self, stdout};
 use targets::TargetArgs;
 
 #[derive(clap::Args)]
+#[command(mut_arg("inputs", |it| it.required(false).required_unless_present("bridge_position")))]
 pub(super) struct Args {
     #[command(flatten)]
     targets: TargetArgs,

@@ -19,7 +19,7 @@ const BINARY_EXTENSIONS: [&str; 7] = ["o", "obj", "a", "lib", "rlib", "so", "spv
 #[derive(clap::Args)]
 pub(super) struct TargetArgs {
     /// Files of IR or bitcode, folders of them, or `-` for standard input
-    #[arg(required_unless_present = "bridge_position", value_name = "INPUT")]
+    #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
 
     /// Write to FILE, as bitcode if it ends in .bc [default: standard output]
