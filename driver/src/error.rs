@@ -109,6 +109,13 @@ impl Display for Error {
     }
 }
 
+impl From<passmill_link::Error> for Error {
+    fn from(error: passmill_link::Error) -> Self {
+        let place = Place::file(&error.library);
+        Diagnostic::error(error.message).at(place).into_failure()
+    }
+}
+
 impl Diagnostic {
     /// The message of [`Error::scratch`].
     pub(crate) fn scratch(cause: io::Error) -> Self {

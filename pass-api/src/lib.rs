@@ -65,6 +65,7 @@ mod boundary;
 mod builder;
 mod error;
 mod input_file;
+mod interprocedural;
 mod ir;
 pub mod opencl;
 mod options;

@@ -7,6 +7,10 @@ use passmill_abi::{Handle, Pair};
 use rustc_hash::FxHashMap;
 
 use crate::boundary::calls;
+pub use crate::interprocedural::{
+    Library, add_parameter, change_result, check_inlining, check_outlining, inline_call, link,
+    link_needed, move_blocks, outline, remove_parameter,
+};
 use crate::ir::{Entity, handles};
 use crate::report::Subject;
 use crate::{Block, Builder, Constant, Function, Instruction, Module, Symbol, Type, Value};

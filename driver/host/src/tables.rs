@@ -44,6 +44,7 @@ pub fn table(name: &str) -> Option<Offer> {
         .or_else(|| Offer::if_named(&REPORT, name))
         .or_else(|| Offer::if_named(&STABILITY, name))
         .or_else(|| Offer::if_named(&EFFECTS, name))
+        .or_else(|| Offer::if_named(&INTERPROCEDURAL, name))
         .or_else(|| Offer::if_named(&INSTRUMENT, name))
         .or_else(|| Offer::if_named(&RETYPE, name))
         .or_else(|| Offer::if_named(&REWRITES, name))
@@ -318,6 +319,30 @@ table! {
         => run.retyped_literals(types.as_slice()).map(PairList::new);
     fn map_types(types: PairList, literals: PairList)
         => run.map_types(types.as_slice(), literals.as_slice());
+}
+
+table! {
+    INTERPROCEDURAL: InterproceduralTable as "interprocedural" with run;
+    fn inline_obstacle(call: Handle) -> Bytes, about call
+        => Ok(run.inline_obstacle(call)?.map_or(Bytes::NULL, |it| Bytes::new(it.0.as_bytes())));
+    fn inline_call(call: Handle) -> HandleList, about call => {
+        let calls = run.inline_call(call)?;
+        Ok(HandleList::new(run.views.alloc_slice_copy(&calls)))
+    };
+    fn outline_obstacle(blocks: HandleList) -> Bytes, about first(blocks) => {
+        let obstacle = run.outline_obstacle(blocks.as_slice())?;
+        Ok(obstacle.map_or(Bytes::NULL, |it| Bytes::new(it.0.as_bytes())))
+    };
+    fn outline(blocks: HandleList, name: Bytes) -> Handle, about first(blocks)
+        => run.outline(blocks.as_slice(), name.as_slice());
+    fn set_signature(subject: Handle, function_type: Handle, origins: NumberList), about subject
+        => run.set_signature(subject, function_type, origins.as_slice());
+    fn link(names: BytesList, contents: BytesList, only_needed: u32) -> HandleList => {
+        let [names, contents] = [names, contents]
+            .map(|list| list.as_slice().iter().map(|it| it.as_slice()).collect::<Vec<_>>());
+        let symbols = run.link(&names, &contents, only_needed != 0)?;
+        Ok(HandleList::new(run.views.alloc_slice_copy(&symbols)))
+    };
 }
 
 table! {

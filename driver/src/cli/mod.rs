@@ -3,6 +3,7 @@
 mod choice;
 mod completions;
 mod explain;
+mod link;
 mod list;
 mod logging;
 mod run;
@@ -36,6 +37,8 @@ enum Command {
     Translate(Box<run::translate::Args>),
     /// Check that IR is valid; loads no plugin
     Verify(verify::Args),
+    /// Link modules of any LLVM into one; loads no plugin
+    Link(link::Args),
     /// List the passes, and where each comes from
     List(list::Args),
     /// Say what a pass does, and its options
@@ -58,6 +61,7 @@ impl Cli {
             Command::Run(args) => args.execute(),
             Command::Translate(args) => args.execute(),
             Command::Verify(args) => args.execute(),
+            Command::Link(args) => args.execute(),
             Command::List(args) => args.execute(),
             Command::Explain(args) => args.execute(),
             Command::New(args) => args.execute(),

@@ -9,6 +9,7 @@ use std::path::{self, Component, Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use super::destination::{Destination, MAX_LINKS};
+use super::foreign::holds_ir;
 use super::{Input, Output};
 use crate::error::{Error, Result};
 use crate::process::stdout;
@@ -135,6 +136,19 @@ impl Claims {
     /// A file that is written or removed, or a folder that is made.
     pub(crate) fn write(&mut self, output: &Output, role: impl Display) -> Result<()> {
         self.output(output, format!("{role} {output}"), None)
+    }
+
+    /// A file that `flag` writes besides IR.
+    pub(crate) fn side_output(&mut self, output: &Output, flag: &str) -> Result<()> {
+        self.write(output, flag)?;
+        // In `--report *.ll` the first source is no input.
+        if !output.is_stdout() && output.path().is_some_and(holds_ir) {
+            let error = Error::usage(format_args!("{flag} would overwrite the IR in {output}"));
+            return Err(error.help(format_args!(
+                "the word after {flag} names the file to write"
+            )));
+        }
+        Ok(())
     }
 
     /// The names in `folder`, with those that the claims so far will add.

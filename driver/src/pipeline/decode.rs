@@ -23,8 +23,8 @@ const MEMORY_RATIO: usize = 20;
 /// One module of a file of bitcode.
 pub(super) struct Encoded<'a> {
     /// What messages call it.
-    name: String,
-    source: passmill_bitcode::Source<'a>,
+    pub(super) name: String,
+    pub(super) source: passmill_bitcode::Source<'a>,
     /// The file, unless it has other modules too.
     whole: Option<&'a [u8]>,
 }

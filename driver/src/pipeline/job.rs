@@ -1,7 +1,8 @@
 //! One input's way to its output: read, verify, each pass, write.
 
 use std::fmt::{self, Display};
-use std::path::PathBuf;
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -13,9 +14,14 @@ use super::runner::Runner;
 use super::selection::Selection;
 use super::translation::{self, Translation};
 use super::{Plan, Reading, Stop, Threads};
-use crate::error::Result;
+use crate::diagnostic::{Diagnostic, Place};
+use crate::error::{Error, Result};
 use crate::files::{Care, Input, Output, create_folder};
 use crate::observe::{DumpFolder, Journal, ObserveArgs, Observer};
+use crate::process::stdout;
+
+/// How the names end of files that no tool expects to be text.
+const BINARY_EXTENSIONS: [&str; 7] = ["o", "obj", "a", "lib", "rlib", "so", "spv"];
 
 /// The form of an output.
 #[derive(
@@ -37,6 +43,69 @@ pub(crate) struct Job {
     pub(crate) relative_path: Option<PathBuf>,
     /// What was seen, once the job has run.
     pub(crate) journal: OnceLock<Journal>,
+}
+
+impl Job {
+    /// Without `emit`, the name of the output decides its form.
+    pub(crate) fn new(
+        input: Input,
+        output: Output,
+        emit: Option<Format>,
+        relative_path: Option<PathBuf>,
+    ) -> Self {
+        let extension = output.path().and_then(Path::extension).unwrap_or_default();
+        let format = emit.unwrap_or_else(|| {
+            if BINARY_EXTENSIONS.iter().any(|known| extension == *known) {
+                Diagnostic::warning("this output is written as text IR, whatever its name")
+                    .at(Place::file(&output))
+                    .help("give `--emit bc` for bitcode, as in an LTO object, or `--emit ll`")
+                    .emit();
+            }
+            if extension == "bc" {
+                Format::Bc
+            } else {
+                Format::Ll
+            }
+        });
+        Self {
+            input,
+            output,
+            format,
+            relative_path,
+            journal: OnceLock::new(),
+        }
+    }
+
+    /// Fails if bitcode would go to a terminal.
+    pub(crate) fn refuse_terminal(&self) -> Result<()> {
+        let is_shown =
+            self.output.path().is_none() && stdout::open().is_ok_and(|it| it.is_terminal());
+        match self.format == Format::Bc && is_shown {
+            true => Err(Error::usage("bitcode is not written to a terminal").help("add `-o FILE`")),
+            false => Ok(()),
+        }
+    }
+
+    /// Stores the result.
+    pub(crate) fn write(&self, module: &Module) -> Result<()> {
+        if let (Some(_), Some(folder)) = (
+            &self.relative_path,
+            self.output.path().and_then(|path| path.parent()),
+        ) {
+            create_folder(folder)?;
+        }
+        let write_text = |to: &mut dyn std::io::Write| passmill_ir::text::write(module, to);
+        let care = Care {
+            is_precious: self.input.may_be_lost_to(&self.output),
+            ..Care::default()
+        };
+        if self.format == Format::Ll {
+            warn_of_lost_summary(module, &self.input.name);
+            return self.output.write_with(care, write_text);
+        }
+        let bitcode = encode(module, &self.output.to_string())?;
+        self.output.write_with(care, |file| bitcode.write_to(file))
+    }
 }
 
 impl Display for Job {
@@ -130,28 +199,8 @@ impl Mill<'_> {
             translation.run(session.module_mut(), observer)?;
         }
 
-        let write = || self.write(job, session.module());
+        let write = || job.write(session.module());
         observer.journal.timings.time("write output", write)?;
         Ok(session)
-    }
-
-    fn write(&self, job: &Job, module: &Module) -> Result<()> {
-        if let (Some(_), Some(folder)) = (
-            &job.relative_path,
-            job.output.path().and_then(|path| path.parent()),
-        ) {
-            create_folder(folder)?;
-        }
-        let write_text = |to: &mut dyn std::io::Write| passmill_ir::text::write(module, to);
-        let care = Care {
-            is_precious: job.input.may_be_lost_to(&job.output),
-            ..Care::default()
-        };
-        if job.format == Format::Ll {
-            warn_of_lost_summary(module, &job.input.name);
-            return job.output.write_with(care, write_text);
-        }
-        let bitcode = encode(module, &job.output.to_string())?;
-        job.output.write_with(care, |file| bitcode.write_to(file))
     }
 }

@@ -5,6 +5,7 @@ mod check;
 mod decode;
 mod encode;
 mod job;
+mod link;
 mod plan;
 mod read;
 mod runner;
@@ -15,6 +16,7 @@ mod translation;
 pub(crate) mod worker;
 
 pub(crate) use job::{Format, Job, Mill};
+pub(crate) use link::Linking;
 pub(crate) use plan::{Plan, find_pass};
 pub(crate) use read::Reading;
 pub(crate) use stop::{Stop, StopArgs};

@@ -153,7 +153,7 @@ impl Reading<'_> {
         (file.check_unchanged()).map_err(|cause| self.input.unreadable(cause))
     }
 
-    fn parse_input(&mut self, text: Contents) -> Result<Read> {
+    pub(super) fn parse_input(&mut self, text: Contents) -> Result<Read> {
         let name = self.input.name.clone();
         self.parse(Source { name, text }, None)
     }

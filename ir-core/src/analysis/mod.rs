@@ -9,9 +9,11 @@ mod dominators;
 mod graph;
 mod linking;
 mod loops;
+mod types;
 
 pub use cfg::Cfg;
 pub use dominators::{DominatorTree, PostDominatorTree};
 pub use graph::nodes_on_cycles;
 pub use linking::{is_interposable, module_flag, module_flag_value};
 pub use loops::{Loop, Loops};
+pub use types::used_types;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{ComdatKind, Str, Tables};
+use super::{ComdatKind, Str, Symbol, SymbolKind, Tables};
 
 id! {
     /// A comdat.
@@ -54,6 +54,21 @@ impl Tables {
     /// A comdat's name and kind.
     pub fn comdat(&self, comdat: Comdat) -> ComdatData {
         self.comdats.entries[comdat.index()]
+    }
+
+    /// The comdat that a symbol is in. An alias is in that of its target.
+    pub fn comdat_of(&self, mut symbol: Symbol) -> Option<Comdat> {
+        /// Aliases that have not been verified can form a cycle.
+        const MOST_ALIASES: usize = 64;
+        for _ in 0..MOST_ALIASES {
+            let SymbolKind::Alias(target) = self.symbol(symbol).kind else {
+                break;
+            };
+            let first_operand = |&it: &_| self.const_kind(it).operands().first().copied();
+            let base = std::iter::successors(Some(target), first_operand).last()?;
+            symbol = self.const_as_symbol(base)?;
+        }
+        self.symbol(symbol).comdat
     }
 
     /// The comdat with this index, if there is one.

@@ -190,7 +190,7 @@ fn constants_of(map: &ValueMap) -> ConstMap {
 }
 
 /// Code that is taken out of its body, so that it can be pasted into the same one.
-struct Snapshot {
+pub(super) struct Snapshot {
     function: Symbol,
     /// Each block, with its name and its positions in `insts`.
     blocks: Vec<(Block, Box<[u8]>, Range<usize>)>,
@@ -225,7 +225,7 @@ impl Original {
 }
 
 impl Snapshot {
-    fn take(tables: &Tables, body: &Body, code: Code<'_>) -> Self {
+    pub(super) fn take(tables: &Tables, body: &Body, code: Code<'_>) -> Self {
         let (mut blocks, mut insts) = (Vec::new(), Vec::new());
         let take = |inst| Original::take(body, inst);
         match code {
@@ -324,7 +324,13 @@ impl Snapshot {
         }
     }
 
-    fn paste(&self, tables: &Tables, body: &mut Body, code: Code<'_>, map: &ValueMap) -> Copies {
+    pub(super) fn paste(
+        &self,
+        tables: &Tables,
+        body: &mut Body,
+        code: Code<'_>,
+        map: &ValueMap,
+    ) -> Copies {
         let copies = self.place(body, code);
         let mut mapper = Operands {
             tables,

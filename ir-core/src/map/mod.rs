@@ -7,16 +7,31 @@
 //! | change types everywhere | [`map_types`] |
 //! | give intrinsics the forms of the module's LLVM | [`DeclaredIntrinsics`] |
 //! | make operands fit under typed pointers | [`casts`] |
-//! | link another module in | [`import`] |
+//! | link another module in | [`import`], [`Importer`] |
+//! | move code between functions | [`inline_call`], [`outline`] |
+//! | change a signature | [`retype_function`], [`retype_call`] |
+
+/// Returns an [`Obstacle`] if the condition holds.
+macro_rules! forbid {
+    ($condition:expr, $reason:expr) => {
+        if $condition {
+            return Err(Obstacle($reason));
+        }
+    };
+}
 
 pub mod casts;
 mod clone;
+mod code;
 mod constants;
 mod debug;
 mod import;
+mod inline;
 mod mangle;
+mod outline;
 mod remangle;
 mod respell;
+mod signature;
 mod stripping;
 mod substitution;
 #[cfg(test)]
@@ -26,15 +41,23 @@ pub mod upgrades;
 
 pub use clone::{Code, ValueMap, clone_across, clone_function, clone_within};
 pub use constants::ConstMap;
-pub use import::{Imported, import};
+pub use import::{Imported, Importer, import, prevails};
+pub use inline::{inlinable_callee, inline_call};
 pub use mangle::intrinsic_name;
+pub use outline::{check_outlining, outline};
 pub use remangle::retyped_intrinsic_name;
 pub use respell::{DeclaredIntrinsics, has_own_form, own_intrinsic_name};
+pub use signature::{Signature, retype_call, retype_function};
 pub use stripping::{drop_loop_locations, strip_debug_info};
 pub use substitution::map_inner_types;
 pub use types::{LiteralMap, TypeMap, map_types, map_types_with, remove_casts, retyped_literals};
 
 use crate::{Body, Inst, Symbol};
+
+/// Why code cannot be inlined or outlined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Obstacle(pub &'static str);
 
 /// Why a mapping cannot be done.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -713,6 +713,48 @@ typedef struct PassmillEffectsTable {
                            struct PassmillBytes name);
 } PassmillEffectsTable;
 
+// `passmill.interprocedural/1`, for module passes. The first release lacks it.
+//
+// An obstacle is a reason for the user, whose wording may change. A later host may have fewer.
+typedef struct PassmillInterproceduralTable {
+  // Why a call cannot be inlined, or a null pointer if it can. Advice such as `noinline` is no
+  // obstacle: the pass heeds that.
+  struct PassmillBytes (*inline_obstacle)(struct PassmillContext *cx, PassmillHandle call);
+  // Replaces a `call` or an `invoke` by its callee's code. It is an error if there is an
+  // obstacle. Returns the calls in that code, in order, other than those of intrinsics.
+  //
+  // What follows the call may move to a new block, so take a block's calls from the last.
+  struct PassmillHandleList (*inline_call)(struct PassmillContext *cx, PassmillHandle call);
+  // Why blocks of one function cannot be outlined, or a null pointer if they can.
+  struct PassmillBytes (*outline_obstacle)(struct PassmillContext *cx,
+                                           struct PassmillHandleList blocks);
+  // Erases blocks, of which the first is their only entry, and calls a new internal function
+  // that does what they did. It is an error if there is an obstacle. Returns the call.
+  PassmillHandle (*outline)(struct PassmillContext *cx,
+                            struct PassmillHandleList blocks,
+                            struct PassmillBytes name);
+  // Gives a function, or one call, another function type.
+  //
+  // For each new parameter, `origins` has the position of the old one that it is, or
+  // `NO_NUMBER`. That keeps its type, name, attributes and uses, and its handle is from then on
+  // that of its new position. A call passes poison for a new one. A parameter that goes, and a
+  // call's result that gets another type, must be unused. The pass mends a function's `ret`s,
+  // and gives each of its calls the new type.
+  void (*set_signature)(struct PassmillContext *cx,
+                        PassmillHandle subject,
+                        PassmillHandle function_type,
+                        struct PassmillNumberList origins);
+  // Links libraries into the module: text, bitcode or archives of bitcode, from any LLVM.
+  // `names` says what messages call each of `contents`. Returns the symbols that they define.
+  //
+  // Unless `only_needed` is 0, it takes only what the module declares and what that needs, from
+  // the libraries in any order. If they cannot be linked, the pass has failed.
+  struct PassmillHandleList (*link)(struct PassmillContext *cx,
+                                    struct PassmillBytesList names,
+                                    struct PassmillBytesList contents,
+                                    uint32_t only_needed);
+} PassmillInterproceduralTable;
+
 // `passmill.rewrites/1`. The first release lacks it, so ask for it as optional, and make every
 // rewrite where it is missing.
 typedef struct PassmillRewritesTable {
@@ -835,6 +877,7 @@ typedef struct PassmillPluginEntry {
 #define PASSMILL_REPORT_TABLE "passmill.report/1"
 #define PASSMILL_STABILITY_TABLE "passmill.stability/1"
 #define PASSMILL_EFFECTS_TABLE "passmill.effects/1"
+#define PASSMILL_INTERPROCEDURAL_TABLE "passmill.interprocedural/1"
 #define PASSMILL_REWRITES_TABLE "passmill.rewrites/1"
 #define PASSMILL_FILES_TABLE "passmill.files/1"
 #define PASSMILL_INSTRUMENT_TABLE "passmill.instrument/1"

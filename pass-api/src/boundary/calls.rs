@@ -48,6 +48,8 @@ macro_rules! copy {
     }};
 }
 
+pub(crate) mod interprocedural;
+
 fn wrap_all<E: Entity>(handles: &[Handle]) -> Vec<E> {
     handles.iter().copied().map(E::wrap).collect()
 }

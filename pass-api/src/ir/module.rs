@@ -48,6 +48,17 @@ impl Module {
         self.list(Property::IFUNCS)
     }
 
+    /// Its variables, functions, aliases and ifuncs.
+    pub fn symbols(self) -> Vec<Symbol> {
+        let kinds = [
+            Property::VARIABLES,
+            Property::FUNCTIONS,
+            Property::ALIASES,
+            Property::IFUNCS,
+        ];
+        kinds.into_iter().flat_map(|kind| self.list(kind)).collect()
+    }
+
     /// Its comdats.
     pub fn comdats(self) -> Vec<Comdat> {
         self.list(Property::COMDATS)

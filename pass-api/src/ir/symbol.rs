@@ -243,6 +243,11 @@ impl Comdat {
         self.set_text(Property::SELECTION, Some(selection.keyword()));
     }
 
+    /// Erases comdats that no symbol is in, in the time that one takes.
+    pub fn erase_all(comdats: impl IntoIterator<Item = Comdat>) {
+        calls::erase(&handles(comdats));
+    }
+
     /// Erases it. No symbol may be in it.
     pub fn erase(self) {
         calls::erase(&[self.handle()]);

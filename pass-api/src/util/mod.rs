@@ -6,6 +6,7 @@
 
 mod annotations;
 mod branches;
+mod call_graph;
 mod counted_loop;
 mod dead_code;
 mod edges;
@@ -19,6 +20,7 @@ mod stack;
 
 pub use annotations::{Annotation, annotations, local_annotations};
 pub use branches::{if_rarely, if_then, if_then_else, split_block};
+pub use call_graph::{CallGroup, bottom_up};
 pub use counted_loop::counted_loop;
 pub use dead_code::{erase_dead_code, erase_if_dead, erase_unreachable_blocks};
 pub use edges::{split_critical_edges, split_edge};

@@ -74,6 +74,7 @@ fn describe() -> Result<String> {
         ReportTable::LAYOUT,
         StabilityTable::LAYOUT,
         EffectsTable::LAYOUT,
+        InterproceduralTable::LAYOUT,
         RewritesTable::LAYOUT,
         FilesTable::LAYOUT,
         InstrumentTable::LAYOUT,

@@ -1,7 +1,9 @@
 //! The plugin `standard`.
 
+mod interprocedural;
+
 use passmill_tests::Suite;
 
 fn main() {
-    Suite::for_plugin("standard").run()
+    interprocedural::add_tests(Suite::for_plugin("standard")).run()
 }

@@ -2,6 +2,7 @@
 
 use passmill_abi::{Kind, PassFlags, Property};
 use passmill_ir::DebugFormat;
+use passmill_ir::analysis::used_types;
 use passmill_ir::data_layout::DataLayout;
 
 use super::getter::{
@@ -9,7 +10,6 @@ use super::getter::{
 };
 use crate::base::entity::Entity;
 use crate::base::pass::Stage;
-use crate::base::walks::used_types;
 use crate::run::Run;
 
 pub(super) const ROWS: &[Row] = &[

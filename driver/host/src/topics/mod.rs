@@ -5,6 +5,7 @@ pub(crate) mod build;
 pub(crate) mod edit;
 mod effects;
 mod instrument;
+mod interprocedural;
 mod meaning;
 pub(crate) mod metadata;
 mod read;

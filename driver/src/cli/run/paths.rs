@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::error::{Error, Result};
-use crate::files::{Claims, Output, holds_ir};
+use crate::error::Result;
+use crate::files::{Claims, Output};
 use crate::pipeline::{Job, Mill};
 
 /// Fails if anything that the run writes is something else that it reads or writes.
@@ -23,14 +23,7 @@ pub(super) fn check<'a>(
         claims.job(&job.input, &job.output)?;
     }
     for (flag, output) in side_outputs {
-        claims.write(output, flag)?;
-        // In `--report *.ll` the first source is no input.
-        if !output.is_stdout() && output.path().is_some_and(holds_ir) {
-            let error = Error::usage(format_args!("{flag} would overwrite the IR in {output}"));
-            return Err(error.help(format_args!(
-                "the word after {flag} names the file to write"
-            )));
-        }
+        claims.side_output(output, flag)?;
     }
     let mut dump_folders = jobs.iter().filter_map(|job| mill.dump_folder(job));
     dump_folders.try_for_each(|folder| folder.claim(&mut claims))

@@ -1,20 +1,13 @@
 //! The arguments of `passmill run` that name inputs and outputs.
 
 use std::ffi::OsString;
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Diagnostic, Place};
 use crate::error::{Error, Result};
 use crate::files::{Base, FileId, Input, Output, find_inputs, write_depfile};
 use crate::pipeline::{Format, Job};
-use crate::process::stdout;
-
-/// How the names end of files that no tool expects to be text.
-const BINARY_EXTENSIONS: [&str; 7] = ["o", "obj", "a", "lib", "rlib", "so", "spv"];
 
 #[derive(clap::Args)]
 pub(super) struct TargetArgs {
@@ -95,20 +88,18 @@ impl TargetArgs {
         if let Some(name) = &self.input_name {
             input.name = name.to_string_lossy().into_owned();
         }
-        let job = self.job(input, self.only_output().unwrap_or(Output::Stdout), None);
-        if job.output.path().is_none() {
-            if self.depfile.is_some() {
-                return Err(Error::usage(
-                    "`--depfile` needs `-o FILE` or `--out-dir DIR`",
-                ));
-            }
-            if job.format == Format::Bc && stdout::open().is_ok_and(|file| file.is_terminal()) {
-                return Err(
-                    Error::usage("bitcode is not written to a terminal").help("add `-o FILE`")
-                );
-            }
+        let job = Job::new(
+            input,
+            self.only_output().unwrap_or(Output::Stdout),
+            self.emit,
+            None,
+        );
+        if job.output.path().is_none() && self.depfile.is_some() {
+            return Err(Error::usage(
+                "`--depfile` needs `-o FILE` or `--out-dir DIR`",
+            ));
         }
-        Ok(job)
+        job.refuse_terminal().map(|()| job)
     }
 
     fn batch_jobs(&self, inputs: Vec<Input>, folder: &Path) -> Result<Vec<Job>> {
@@ -128,7 +119,12 @@ impl TargetArgs {
             let written = FileId::of(&path);
             let Some(&earlier) = writers.get(&written).filter(|_| written.is_some()) else {
                 writers.insert(written, jobs.len());
-                jobs.push(self.job(input, Output::File(path), Some(relative)));
+                jobs.push(Job::new(
+                    input,
+                    Output::File(path),
+                    self.emit,
+                    Some(relative),
+                ));
                 continue;
             };
             // An input that is named twice, perhaps through a link, is done once.
@@ -142,30 +138,6 @@ impl TargetArgs {
             }
         }
         Ok(jobs)
-    }
-
-    fn job(&self, input: Input, output: Output, relative_path: Option<PathBuf>) -> Job {
-        let extension = output.path().and_then(Path::extension).unwrap_or_default();
-        let format = self.emit.unwrap_or_else(|| {
-            if BINARY_EXTENSIONS.iter().any(|known| extension == *known) {
-                Diagnostic::warning("this output is written as text IR, whatever its name")
-                    .at(Place::file(&output))
-                    .help("give `--emit bc` for bitcode, as in an LTO object, or `--emit ll`")
-                    .emit();
-            }
-            if extension == "bc" {
-                Format::Bc
-            } else {
-                Format::Ll
-            }
-        });
-        Job {
-            input,
-            output,
-            format,
-            relative_path,
-            journal: OnceLock::new(),
-        }
     }
 
     /// Writes the depfile, if one is asked for. Every output depends on `shared`.

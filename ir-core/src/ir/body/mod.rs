@@ -252,6 +252,13 @@ impl Body {
         self.args[arg.index()].ty = ty;
     }
 
+    /// Replaces the parameters by unnamed ones of these types. The old ones may have no names.
+    pub(crate) fn set_parameters(&mut self, types: &[Type]) {
+        self.note_edit(false);
+        self.args.clear();
+        types.iter().for_each(|&ty| _ = self.push_arg(ty));
+    }
+
     /// Adds a last parameter, without changing the function's type.
     pub(crate) fn push_arg(&mut self, ty: Type) -> Arg {
         self.note_edit(false);

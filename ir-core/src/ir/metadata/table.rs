@@ -302,6 +302,19 @@ impl Tables {
         Some(&found.operands)
     }
 
+    /// The same to edit. The list is added if there is none.
+    pub fn named_metadata_mut(&mut self, name: impl AsRef<[u8]>) -> &mut Vec<MdNode> {
+        let name = self.intern(name);
+        let all = &mut self.named_metadata;
+        let position = all.iter().position(|named| named.name == name);
+        let position = position.unwrap_or_else(|| {
+            let operands = Vec::new();
+            all.push(super::NamedMetadata { name, operands });
+            all.len() - 1
+        });
+        &mut all[position].operands
+    }
+
     /// Uniques a node against the unnumbered ones only, which the reader can do at any time.
     pub(crate) fn intern_unnumbered_md_node(&self, kind: MdKind, fields: &[MdField]) -> MdNode {
         self.metadata.intern_added((kind, fields))

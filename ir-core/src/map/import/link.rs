@@ -1,18 +1,21 @@
 //! Resolving the symbols and named metadata of an imported module against the module's own.
 
 use bstr::BStr;
-use rustc_hash::FxHashSet;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::Imported;
 use super::structs::import_types;
-use super::transfer::Transfer;
-use crate::map::casts::{cast_constant, fit_body, fit_signature, is_alike};
+use super::transfer::{Transfer, lost_block_address};
+use super::{Imported, prevails, reconcile_dialects};
+use crate::map::casts::{cast_constant, fit_body, fit_signature, is_alike, strip_bitcast};
 use crate::map::remangle::new_name;
 use crate::map::{ConstMap, MapError, inst_ids};
 use crate::{
-    Const, ConstKind, Linkage, Md, MdNode, Module, NamedMetadata, Str, Symbol, SymbolData,
-    SymbolKind, Tables, Type, VariableData,
+    Const, ConstKind, Linkage, Md, MdNode, Module, Str, Symbol, SymbolData, SymbolKind, Tables,
+    Type, VariableData,
 };
+
+pub(super) const FLAGS: &str = "llvm.module.flags";
 
 /// What becomes of a symbol of the source.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,94 +32,208 @@ enum Action {
     Append(Symbol),
 }
 
-pub(super) fn link(
-    module: &mut Module,
-    mut source: Module,
-    is_meant: &dyn Fn(Symbol) -> bool,
-) -> Result<Imported, MapError> {
-    let symbols: Vec<Symbol> = source.tables.symbols().collect();
-    for &symbol in &symbols {
-        decide(
-            &module.tables,
-            &source.tables,
-            symbol,
-            source.tables.symbol_name_bytes(symbol),
-            is_meant,
-        )?;
-    }
-    let is_definition: Vec<bool> = symbols
-        .iter()
-        .map(|&it| !source.tables.is_declaration(it))
-        .collect();
-    let types = import_types(&mut module.tables, &source.tables);
-    let mut transfer = Transfer::new(&module.tables, &source.tables, types);
+/// Adds modules to one module, each in the time of its own size. What takes a walk of the whole
+/// module waits for [`finish`](Self::finish), and until then the module may be invalid.
+#[derive(Default)]
+pub struct Importer {
+    /// The address of some symbol may have got another type.
+    has_retyped: bool,
+    /// The arrays that are to follow each appending variable's own.
+    appended: IndexMap<Symbol, Vec<Const>, FxBuildHasher>,
+    /// What has been seen in the named metadata of these names.
+    listed: IndexMap<Str, FxHashSet<MdNode>, FxBuildHasher>,
+    /// The `blockaddress` constants among the first `scanned`, by function.
+    labels: IndexMap<Symbol, Vec<Const>, FxBuildHasher>,
+    scanned: usize,
+}
 
-    let mut plan = Vec::with_capacity(symbols.len());
-    let mut mismatched = Vec::new();
-    let mut retyped = ConstMap::new();
-    // Local symbols come last, so that they take no name that another needs.
-    let mut order: Vec<usize> = (0..symbols.len()).collect();
-    order.sort_by_key(|&position| source.tables.symbol(symbols[position]).linkage.is_local());
-    for position in order {
-        let theirs = symbols[position];
-        let name = imported_name(&module.tables, &source.tables, &transfer, theirs);
-        let action = decide(&module.tables, &source.tables, theirs, &name, is_meant)?;
-        if let Action::Keep(ours) | Action::Define(ours) = action {
-            let tables = &module.tables;
-            let our_type = tables.symbol(ours).value_type;
-            let their_type = transfer.ty(source.tables.symbol(theirs).value_type);
-            let is_about_code = tables.signature(our_type).or(tables.signature(their_type));
-            if is_about_code.is_some() && !is_alike(tables, our_type, their_type) {
-                mismatched.push(ours);
+impl Importer {
+    /// Does what [`import`](super::import) does, but leaves the module flags to the caller. It
+    /// takes the bodies of `source`.
+    ///
+    /// # Errors
+    ///
+    /// As for `import`.
+    pub fn add(
+        &mut self,
+        module: &mut Module,
+        source: &mut Module,
+        is_meant: &dyn Fn(Symbol) -> bool,
+    ) -> Result<Imported, MapError> {
+        reconcile_dialects(module, source)?;
+        source.drop_stale_records();
+        let types = import_types(&mut module.tables, &source.tables);
+        let mut transfer = Transfer::new(&module.tables, &source.tables, types);
+        let mut imported = Imported::default();
+        let plan = self.resolve(
+            module,
+            &source.tables,
+            &mut transfer,
+            is_meant,
+            &mut imported,
+        )?;
+        let mut roots: Vec<MdNode> = Vec::new();
+        for &(theirs, ..) in &plan {
+            source.for_each_md_node_of(theirs, |node| roots.push(node));
+        }
+        roots.extend(
+            source
+                .tables
+                .named_metadata
+                .iter()
+                .flat_map(|it| &it.operands),
+        );
+        transfer.finish(&mut module.tables, roots);
+
+        for (theirs, ours, action) in plan {
+            let tables = &mut module.tables;
+            let mut data = transfer.symbol_data(tables, source.tables.symbol(theirs));
+            imported
+                .defined
+                .extend((!source.tables.is_declaration(theirs)).then_some(ours));
+            if matches!(action, Action::Append(_)) {
+                self.appended
+                    .entry(ours)
+                    .or_default()
+                    .extend(data.constants());
+                continue;
+            }
+            data.value_type = tables.symbol(ours).value_type;
+            *tables.symbol_mut(ours) = data;
+            if let Some(body) = source.bodies.get_mut(theirs) {
+                let mut body = std::mem::replace(body, crate::Body::new(theirs, &[]));
+                transfer.body(tables, &mut body);
+                fit_body(tables, &mut body, tables.symbol(ours).value_type);
+                module.set_body(ours, body);
             }
         }
-        let ours = prepare(
-            &mut module.tables,
-            &transfer,
-            source.tables.symbol(theirs),
-            &name,
-            action,
-            &mut retyped,
-        )?;
-        transfer.resolve(theirs, ours);
-        plan.push((position, ours, action));
+        for named in &source.tables.named_metadata {
+            let nodes = named.operands.iter().map(|&node| transfer.node(node));
+            match source.tables.bytes(named.name) == FLAGS.as_bytes() {
+                true => imported.flags.extend(nodes),
+                false => self.list(&mut module.tables, transfer.string(named.name), nodes),
+            }
+        }
+        for (target, line) in source.tables.header.assembly_lines() {
+            module.tables.header.add_assembly(target, line);
+        }
+        Ok(imported)
     }
-    plan.sort_by_key(|&(position, ..)| position);
-    replace_constants(module, &mut retyped);
-    transfer.finish(&mut module.tables);
 
-    let mut defined = Vec::new();
-    for (position, ours, action) in plan {
-        let theirs = symbols[position];
-        if matches!(action, Action::Keep(_)) {
-            continue;
-        }
+    /// Joins the appending arrays, and casts the symbols whose types have changed for their users.
+    pub fn finish(mut self, module: &mut Module) {
         let tables = &mut module.tables;
-        let mut data = transfer.symbol_data(tables, source.tables.symbol(theirs));
-        data.value_type = tables.symbol(ours).value_type;
-        if matches!(action, Action::Append(_)) {
-            append(tables, ours, &mut data);
+        for (list, arrays) in self.appended {
+            self.has_retyped = true;
+            append(tables, list, arrays);
         }
-        *tables.symbol_mut(ours) = data;
-        if let Some(body) = source.bodies.get_mut(theirs) {
-            let mut body = std::mem::replace(body, crate::Body::new(theirs, &[]));
-            transfer.body(tables, &mut body);
-            fit_body(tables, &mut body, tables.symbol(ours).value_type);
-            module.set_body(ours, body);
+        let mut casts = ConstMap::new();
+        let count = if self.has_retyped {
+            tables.const_count()
+        } else {
+            0
+        };
+        for old in (0..count).map(Const::new) {
+            let address = strip_bitcast(tables, old);
+            let new = tables
+                .const_as_symbol(address)
+                .map(|it| tables.const_symbol(it));
+            if let Some(new) = new.filter(|&new| new != address) {
+                casts.insert(old, cast_constant(tables, new, tables.const_type(old)));
+            }
         }
-        defined.extend(is_definition[position].then_some(ours));
+        replace_constants(module, &mut casts);
     }
-    for named in &source.tables.named_metadata {
-        let nodes = named.operands.iter().map(|&node| transfer.node(node));
-        merge_named_metadata(&mut module.tables, transfer.string(named.name), nodes);
+
+    /// Finds or makes the module's symbol for each of the source's, with its final type. Returns
+    /// the pairs for which more is to be done, in the order of the source.
+    fn resolve(
+        &mut self,
+        module: &mut Module,
+        source: &Tables,
+        transfer: &mut Transfer<'_>,
+        is_meant: &dyn Fn(Symbol) -> bool,
+        imported: &mut Imported,
+    ) -> Result<Vec<(Symbol, Symbol, Action)>, MapError> {
+        // All is decided first, since the sizes of one symbol decide for its whole comdat.
+        let decide = |theirs| {
+            let name = imported_name(&module.tables, source, transfer, theirs);
+            let action = decide(&module.tables, source, theirs, &name, is_meant)?;
+            Ok((theirs, name, action))
+        };
+        let mut decided = source
+            .symbols()
+            .map(decide)
+            .collect::<Result<Vec<_>, _>>()?;
+        let mut order: Vec<usize> = (0..decided.len()).collect();
+        // Local symbols come last, so that they take no name that another needs.
+        order.sort_by_key(|&position| source.symbol(decided[position].0).linkage.is_local());
+        let mut plan = vec![None; decided.len()];
+        for position in order {
+            let (theirs, name, action) = &mut decided[position];
+            let (theirs, tables) = (*theirs, &mut module.tables);
+            // Two intrinsics may have become one, or a displaced symbol may have got this name.
+            if let (Action::Add, Some(holder)) = (*action, tables.find_symbol(&name))
+                && !source.symbol(theirs).linkage.is_local()
+            {
+                *action = match tables.symbol(holder).linkage.is_local() {
+                    true => Action::Displace(holder),
+                    false => Action::Keep(holder),
+                };
+            }
+            if let Action::Keep(ours) | Action::Define(ours) = *action {
+                let our_type = tables.symbol(ours).value_type;
+                let their_type = transfer.ty(source.symbol(theirs).value_type);
+                let is_about_code = tables.signature(our_type).or(tables.signature(their_type));
+                if is_about_code.is_some() && !is_alike(tables, our_type, their_type) {
+                    imported.mismatched.push(ours);
+                }
+            }
+            if let Action::Define(ours) = *action {
+                self.has_retyped = true;
+                self.drop_body(module, ours);
+            }
+            let ours = prepare(
+                &mut module.tables,
+                transfer,
+                source.symbol(theirs),
+                name,
+                *action,
+            )?;
+            let is_taken = !matches!(action, Action::Keep(_));
+            transfer.resolve(theirs, ours, is_taken);
+            plan[position] = is_taken.then_some((theirs, ours, *action));
+        }
+        Ok(plan.into_iter().flatten().collect())
     }
-    for (target, line) in source.tables.header.assembly_lines() {
-        module.tables.header.add_assembly(target, line);
+
+    /// Removes a body that another replaces. What is left may still have addresses of its blocks.
+    fn drop_body(&mut self, module: &mut Module, function: Symbol) {
+        if module.remove_body(function).is_none() {
+            return;
+        }
+        let tables = &module.tables;
+        let fresh = std::mem::replace(&mut self.scanned, tables.const_count())..self.scanned;
+        for constant in fresh.map(Const::new) {
+            if let ConstKind::BlockAddress { function, .. } = *tables.const_kind(constant) {
+                self.labels.entry(function).or_default().push(constant);
+            }
+        }
+        let mut lost = ConstMap::new();
+        for &label in self.labels.get(&function).into_iter().flatten() {
+            lost.insert(label, lost_block_address(tables, tables.const_type(label)));
+        }
+        replace_constants(module, &mut lost);
     }
-    Ok(Imported {
-        defined,
-        mismatched,
-    })
+
+    /// Adds the nodes that a named list lacks.
+    fn list(&mut self, tables: &mut Tables, name: Str, nodes: impl Iterator<Item = MdNode>) {
+        let list = tables.named_metadata_mut(tables.bytes(name).to_vec());
+        let present = (self.listed.entry(name)).or_insert_with(|| list.iter().copied().collect());
+        let start = list.len();
+        list.extend(nodes.filter(|node| !present.contains(node)));
+        present.extend(&list[start..]);
+    }
 }
 
 /// A symbol's name, which for an intrinsic follows its types.
@@ -143,68 +260,41 @@ fn decide(
     name: &[u8],
     is_meant: &dyn Fn(Symbol) -> bool,
 ) -> Result<Action, MapError> {
-    let their_data = source.symbol(theirs);
-    let Some(ours) = tables
-        .find_symbol(name)
-        .filter(|_| !their_data.linkage.is_local())
-    else {
+    let linkage = source.symbol(theirs).linkage;
+    let Some(ours) = tables.find_symbol(name).filter(|_| !linkage.is_local()) else {
         return Ok(Action::Add);
     };
-    let our_data = tables.symbol(ours);
-    let clash = |cause: &str| {
-        Err(MapError::new(format_args!(
-            "`@{}` {cause}",
-            BStr::new(name)
-        )))
-    };
-    let yields = |linkage: Linkage| !matches!(linkage, Linkage::External | Linkage::Appending);
-    let linkages = (our_data.linkage, their_data.linkage);
+    let is_local = tables.symbol(ours).linkage.is_local();
     Ok(match () {
-        () if our_data.linkage.is_local() && !is_meant(ours) => Action::Displace(ours),
+        () if is_local && !is_meant(ours) => Action::Displace(ours),
         () if source.is_declaration(theirs) => Action::Keep(ours),
-        () if our_data.linkage.is_local() => Action::Displace(ours),
-        () if std::mem::discriminant(&our_data.kind)
-            != std::mem::discriminant(&their_data.kind) =>
-        {
-            return clash("is of another kind in the module than in the imported IR");
-        }
-        () if our_data.address_space != their_data.address_space => {
-            return clash("is in another address space in the module than in the imported IR");
-        }
-        () if tables.is_declaration(ours) || linkages.0 == Linkage::AvailableExternally => {
-            Action::Define(ours)
-        }
-        () if linkages == (Linkage::Appending, Linkage::Appending) => Action::Append(ours),
-        () if yields(linkages.1) => Action::Keep(ours),
-        () if yields(linkages.0) => Action::Define(ours),
-        () => return clash("is defined both in the module and in the imported IR"),
+        () if is_local => Action::Displace(ours),
+        () if !prevails(tables, source, theirs)? => Action::Keep(ours),
+        () if linkage == Linkage::Appending && !tables.is_declaration(ours) => Action::Append(ours),
+        () => Action::Define(ours),
     })
 }
 
-/// Makes or finds the module's symbol, and gives it its final type. If the type of its address
-/// changes, `retyped` gets the cast that its old users need.
+/// Makes or finds the module's symbol, and gives its address its final type.
 fn prepare(
     tables: &mut Tables,
     transfer: &Transfer<'_>,
     theirs: &SymbolData,
     name: &[u8],
     action: Action,
-    retyped: &mut ConstMap,
 ) -> Result<Symbol, MapError> {
     let attrs = theirs
         .function()
-        .map(|function| transfer.attr_list(tables, function.attrs));
+        .map(|it| transfer.attr_list(tables, it.attrs));
     let fit = |tables: &Tables, ty: Type| fit_signature(tables, ty, attrs.unwrap_or_default());
     let their_type = transfer.ty(theirs.value_type);
-    let (ours, ty) = match action {
-        Action::Keep(ours) => return Ok(ours),
+    match action {
+        Action::Keep(ours) => Ok(ours),
         Action::Add | Action::Displace(_) => {
             let name = tables.intern(name);
             if let Action::Displace(local) = action {
                 let free = tables.unique_symbol_name(name);
-                tables
-                    .set_symbol_name(local, Some(free))
-                    .expect("the name is free");
+                (tables.set_symbol_name(local, Some(free))).expect("the name is free");
             }
             // The rest follows when the constants have been made.
             let kind = attrs.map_or(SymbolKind::Variable(VariableData::default()), |_| {
@@ -212,81 +302,54 @@ fn prepare(
             });
             let mut data = SymbolData::new(kind, fit(tables, their_type));
             data.address_space = theirs.address_space;
-            return Ok(tables.add_symbol(Some(name), data));
+            Ok(tables.add_symbol(Some(name), data))
         }
         Action::Define(ours) => {
             // Keeping the declared pointees keeps the module's calls direct.
             let declared = tables.symbol(ours).value_type;
-            let is_alike = is_alike(tables, declared, their_type);
-            (
-                ours,
-                fit(tables, if is_alike { declared } else { their_type }),
-            )
+            let stays = attrs.is_some() && is_alike(tables, declared, their_type);
+            let ty = fit(tables, if stays { declared } else { their_type });
+            let data = tables.symbol_mut(ours);
+            (data.value_type, data.address_space) = (ty, theirs.address_space);
+            Ok(ours)
         }
         Action::Append(ours) => {
-            let mismatch = || {
-                MapError::new(format_args!(
+            let as_list = |ty: Type| {
+                let fields = tables.struct_body(ty).map(|body| &body.fields[..]);
+                tables.function_type(Type::VOID, fields.unwrap_or(&[ty]), false)
+            };
+            let elements =
+                [tables.symbol(ours).value_type, their_type].map(|it| tables.member_type(it, 0));
+            match elements {
+                [Some(a), Some(b)] if is_alike(tables, as_list(a), as_list(b)) => Ok(ours),
+                _ => Err(MapError::new(format_args!(
                     "the two arrays `@{}` differ in their elements",
                     BStr::new(name)
-                ))
-            };
-            (
-                ours,
-                joined_type(tables, tables.symbol(ours).value_type, their_type)
-                    .ok_or_else(mismatch)?,
-            )
+                ))),
+            }
         }
-    };
-    let old = tables.const_symbol(ours);
-    tables.symbol_mut(ours).value_type = ty;
-    if tables.const_symbol(ours) != old {
-        retyped.insert(
-            old,
-            cast_constant(tables, tables.const_symbol(ours), tables.const_type(old)),
-        );
     }
-    Ok(ours)
 }
 
-/// The type of two arrays as one. Their elements may differ in pointees, or in those of fields.
-fn joined_type(tables: &Tables, ours: Type, theirs: Type) -> Option<Type> {
-    let element = tables.member_type(ours, 0)?;
-    let fields = |ty: Type| {
-        let fields = tables
-            .struct_body(ty)
-            .map_or(std::slice::from_ref(&ty), |body| &body.fields);
-        tables.function_type(Type::VOID, fields, false)
+/// Puts the elements of `arrays` behind those of `list`. They may differ in their pointees.
+fn append(tables: &mut Tables, list: Symbol, arrays: Vec<Const>) {
+    let data = tables.symbol(list);
+    let element = tables
+        .member_type(data.value_type, 0)
+        .unwrap_or(data.value_type);
+    let shared = &*tables;
+    let members = |whole: Const| (0..).map_while(move |index| shared.const_member(whole, index));
+    let elements = data.constants().chain(arrays).flat_map(members);
+    let elements: Box<[Const]> = elements
+        .map(|it| cast_constant(tables, it, element))
+        .collect();
+    let ty = tables.array_type(element, elements.len() as u64);
+    let joined = match elements.is_empty() {
+        true => tables.const_zero(ty),
+        false => tables.intern_const(ty, ConstKind::Aggregate(elements)),
     };
-    let len = tables
-        .member_count(ours)?
-        .checked_add(tables.member_count(theirs)?)?;
-    let fits = is_alike(
-        tables,
-        fields(element),
-        fields(tables.member_type(theirs, 0)?),
-    );
-    fits.then(|| tables.array_type(element, len))
-}
-
-/// Puts the elements of `ours` in front of those of `data`, which has the joined type.
-fn append(tables: &Tables, ours: Symbol, data: &mut SymbolData) {
-    let ty = data.value_type;
-    let element_type = tables.member_type(ty, 0).unwrap_or(ty);
-    let members = |whole: Const| (0..).map_while(move |index| tables.const_member(whole, index));
-    let fit = |element: Const| match tables.struct_body(element_type) {
-        Some(body) if tables.const_type(element) != element_type => {
-            let fields = members(element)
-                .zip(&body.fields)
-                .map(|(field, &ty)| cast_constant(tables, field, ty));
-            tables.intern_const(element_type, ConstKind::Aggregate(fields.collect()))
-        }
-        _ => cast_constant(tables, element, element_type),
-    };
-    let arrays = tables.symbol(ours).constants().chain(data.constants());
-    let joined = tables.intern_const(
-        ty,
-        ConstKind::Aggregate(arrays.flat_map(members).map(fit).collect()),
-    );
+    let data = tables.symbol_mut(list);
+    data.value_type = ty;
     data.constants_mut()
         .for_each(|initializer| *initializer = joined);
 }
@@ -318,34 +381,4 @@ fn replace_constants(module: &mut Module, map: &mut ConstMap) {
             }
         }
     }
-}
-
-/// Adds the nodes that the list lacks. Of two module flags with one key, the module's stays.
-fn merge_named_metadata(tables: &mut Tables, name: Str, nodes: impl Iterator<Item = MdNode>) {
-    let position = tables
-        .named_metadata
-        .iter()
-        .position(|named| named.name == name);
-    let position = position.unwrap_or_else(|| {
-        tables.named_metadata.push(NamedMetadata {
-            name,
-            operands: Vec::new(),
-        });
-        tables.named_metadata.len() - 1
-    });
-    let is_flags = tables.bytes(name) == b"llvm.module.flags";
-    let key = |node: MdNode| {
-        let flag = tables.md_node(node).operands().nth(1).filter(|_| is_flags);
-        flag.unwrap_or(Md::Node(node))
-    };
-    let present: FxHashSet<Md> = tables.named_metadata[position]
-        .operands
-        .iter()
-        .copied()
-        .map(key)
-        .collect();
-    let added: Vec<MdNode> = nodes
-        .filter(|&node| !present.contains(&key(node)))
-        .collect();
-    tables.named_metadata[position].operands.extend(added);
 }

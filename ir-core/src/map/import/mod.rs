@@ -1,12 +1,16 @@
 //! Adding the contents of one module to another.
 
 mod link;
+mod resolve;
 mod structs;
 mod transfer;
 
+pub use link::Importer;
+pub use resolve::prevails;
+
 use super::MapError;
 use crate::schema::TypeForm;
-use crate::{Body, Module, Opcode, Symbol};
+use crate::{Body, MdNode, Module, Opcode, Symbol};
 
 /// What an import has done.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +19,8 @@ pub struct Imported {
     pub defined: Vec<Symbol>,
     /// The module's symbols for which the source has another signature, or another kind.
     pub mismatched: Vec<Symbol>,
+    /// The module flags of the source, as nodes of the module.
+    pub flags: Vec<MdNode>,
 }
 
 /// Adds the contents of `source` to `module`.
@@ -32,9 +38,20 @@ pub fn import(
     mut source: Module,
     is_meant: &dyn Fn(Symbol) -> bool,
 ) -> Result<Imported, MapError> {
-    reconcile_dialects(module, &source)?;
-    source.drop_stale_records();
-    link::link(module, source, is_meant)
+    let mut importer = Importer::default();
+    let imported = importer.add(module, &mut source, is_meant)?;
+    importer.finish(module);
+    // Of two module flags with one key, the module's stays.
+    let tables = &mut module.tables;
+    let key = |&flag: &MdNode| tables.md_node(flag).operands().nth(1);
+    let ours = tables.find_named_metadata(link::FLAGS).unwrap_or_default();
+    let keys: rustc_hash::FxHashSet<_> = ours.iter().map(key).collect();
+    let mut added = imported.flags.clone();
+    added.retain(|flag| !keys.contains(&key(flag)));
+    if !added.is_empty() {
+        tables.named_metadata_mut(link::FLAGS).extend(added);
+    }
+    Ok(imported)
 }
 
 fn reconcile_dialects(module: &mut Module, source: &Module) -> Result<(), MapError> {

@@ -15,7 +15,11 @@ pub(super) fn import_types(tables: &mut Tables, source: &Tables) -> Vec<Type> {
     };
     let counterpart = |&ty: &Type| {
         let found = tables.find_struct(name(ty));
-        (ty, found.unwrap_or_else(|| tables.create_struct(name(ty))))
+        let ours = found.unwrap_or_else(|| tables.create_struct(name(ty)));
+        if source.is_erased_struct(ty) {
+            tables.erase_struct(ours);
+        }
+        (ty, ours)
     };
     let mut named: FxHashMap<Type, Type> = structs.iter().map(counterpart).collect();
     // Structs may refer to each other, so those of one name are taken to be one until their

@@ -3,10 +3,11 @@
 use crate::map::casts::cast_constant;
 use crate::map::inst_ids;
 use crate::map::substitution::{is_pure_cast, map_attr_sets, stored_type_mut};
+use crate::schema::Feature;
 use crate::{
-    Attachment, AttrData, AttrList, AttrSet, AttrValue, Body, CallingConv, Const, ConstKind, Md,
-    MdField, MdKind, MdName, MdNode, Opcode, Str, Symbol, SymbolData, SymbolKind, Tables, Term,
-    Type, Value, ValueKind,
+    Attachment, AttrData, AttrList, AttrSet, AttrValue, Body, CallingConv, Const, ConstExpr,
+    ConstKind, Md, MdField, MdKind, MdName, MdNode, Opcode, Str, Symbol, SymbolData, SymbolKind,
+    Tables, Term, Type, Value, ValueKind,
 };
 
 /// The module's id for each id of the source. Each table is by the source's index.
@@ -15,8 +16,17 @@ pub(super) struct Transfer<'a> {
     strings: Vec<Str>,
     types: Vec<Type>,
     symbols: Vec<Option<Symbol>>,
+    /// The symbols that get the source's definition, if that has one.
+    is_taken: Vec<bool>,
     constants: Vec<Const>,
+    /// The constants that name an erased symbol.
+    is_dead: Vec<bool>,
     nodes: Vec<Option<MdNode>>,
+}
+
+/// What stands for the address of a block whose function has lost its body, as in LLVM.
+pub(super) fn lost_block_address(tables: &Tables, ty: Type) -> Const {
+    tables.const_expr(ty, ConstExpr::new(Opcode::IntToPtr, &[Const::I32_ONE]))
 }
 
 impl<'a> Transfer<'a> {
@@ -30,22 +40,34 @@ impl<'a> Transfer<'a> {
                 .collect(),
             types,
             symbols: vec![None; source.symbol_count()],
+            is_taken: vec![false; source.symbol_count()],
             constants: Vec::new(),
+            is_dead: Vec::new(),
             nodes: vec![None; source.md_node_count()],
         }
     }
 
-    pub(super) fn resolve(&mut self, theirs: Symbol, ours: Symbol) {
+    pub(super) fn resolve(&mut self, theirs: Symbol, ours: Symbol, is_taken: bool) {
+        self.is_taken[theirs.index()] = is_taken && !self.source.is_declaration(theirs);
         self.symbols[theirs.index()] = Some(ours);
     }
 
-    /// Takes the constants and metadata across, once every symbol is resolved and has its type.
-    pub(super) fn finish(&mut self, tables: &mut Tables) {
+    /// Takes the constants across, and the metadata that `roots` lead to, once every symbol is
+    /// resolved and has its type.
+    pub(super) fn finish(&mut self, tables: &mut Tables, roots: Vec<MdNode>) {
         for constant in (0..self.source.const_count()).map(Const::new) {
-            self.constants.push(self.make_constant(tables, constant));
+            let is_dead = match self.source.const_kind(constant) {
+                ConstKind::Symbol(symbol) => self.symbols[symbol.index()].is_none(),
+                kind => kind.operands().iter().any(|it| self.is_dead[it.index()]),
+            };
+            self.is_dead.push(is_dead);
+            self.constants.push(match is_dead {
+                true => tables.const_undef(self.ty(self.source.const_type(constant))),
+                false => self.make_constant(tables, constant),
+            });
         }
         let mut is_entered = vec![false; self.nodes.len()];
-        for root in self.source.md_nodes() {
+        for root in roots {
             self.make_nodes(tables, root, &mut is_entered);
         }
     }
@@ -81,17 +103,17 @@ impl<'a> Transfer<'a> {
             *stored = self.ty(*stored);
         }
         let ty = match &mut kind {
-            ConstKind::Symbol(symbol)
-            | ConstKind::BlockAddress {
-                function: symbol, ..
-            } => {
-                let Some(ours) = self.symbols[symbol.index()] else {
-                    return tables.const_undef(expected);
+            ConstKind::Symbol(symbol) => {
+                *symbol = self.symbols[symbol.index()].expect("the constant is not dead");
+                tables.symbol_type(*symbol)
+            }
+            ConstKind::BlockAddress { function, .. } => {
+                let ours = self.symbols[function.index()];
+                let Some(ours) = ours.filter(|_| self.is_taken[function.index()]) else {
+                    return lost_block_address(tables, expected);
                 };
-                *symbol = ours;
-                self.source
-                    .const_as_symbol(old)
-                    .map_or(expected, |_| tables.symbol_type(ours))
+                *function = ours;
+                expected
             }
             ConstKind::DsoLocalEquivalent(symbol) | ConstKind::NoCfi(symbol) => {
                 *symbol = crate::map::casts::strip_bitcast(tables, *symbol);
@@ -153,7 +175,13 @@ impl<'a> Transfer<'a> {
                         MdName::Unknown(name) => MdName::Unknown(self.string(name)),
                         name @ (MdName::None | MdName::Known(_)) => name,
                     };
-                    MdField::new(name, self.metadata(field.value()))
+                    MdField::new(
+                        name,
+                        match field.value() {
+                            Md::Const(constant) if self.is_dead[constant.index()] => Md::Null,
+                            value => self.metadata(value),
+                        },
+                    )
                 };
                 let fields: Vec<_> = data.fields().iter().map(field).collect();
                 let kind = self.node_kind(data.kind());
@@ -264,6 +292,7 @@ impl<'a> Transfer<'a> {
         (data.constants_mut()).for_each(|constant| *constant = self.constant(*constant));
         match &mut data.kind {
             SymbolKind::Function(function) => {
+                function.is_implicit &= tables.dialect.all_read(Feature::UndeclaredIntrinsics);
                 self.strings([&mut function.gc]);
                 self.convention(&mut function.calling_conv);
                 function.attrs = self.attr_list(tables, function.attrs);

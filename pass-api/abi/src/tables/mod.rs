@@ -6,6 +6,7 @@ mod edit;
 mod effects;
 mod files;
 mod instrument;
+mod interprocedural;
 mod meaning;
 mod metadata;
 mod passes;
@@ -25,6 +26,7 @@ pub use edit::*;
 pub use effects::*;
 pub use files::*;
 pub use instrument::*;
+pub use interprocedural::*;
 pub use meaning::*;
 pub use metadata::*;
 pub use passes::*;
@@ -66,6 +68,7 @@ names! {
     ReportTable = "passmill.report/1",
     StabilityTable = "passmill.stability/1",
     EffectsTable = "passmill.effects/1",
+    InterproceduralTable = "passmill.interprocedural/1",
     RewritesTable = "passmill.rewrites/1",
     FilesTable = "passmill.files/1",
     InstrumentTable = "passmill.instrument/1",

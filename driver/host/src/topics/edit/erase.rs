@@ -1,6 +1,7 @@
 //! Erasing. Nothing is erased until it is clear that nothing that stays uses any of it.
 
 use passmill_abi::Handle;
+use passmill_ir::analysis::used_types;
 use passmill_ir::{Block, Body, Const, Inst, Md, Str, Symbol, Type, Value};
 use rustc_hash::FxHashSet;
 
@@ -8,7 +9,6 @@ use super::replace::{const_operands, set_const_operand};
 use crate::base::entity::Entity;
 use crate::base::misuse::{Misuse, Result};
 use crate::base::walks::real_uses;
-use crate::base::walks::used_types;
 use crate::caches::users::User;
 use crate::run::Run;
 
@@ -46,6 +46,7 @@ impl Run<'_> {
             self.check_erasable(subject, &doomed, &mut addresses)?;
         }
         self.check_structs_erasable(&subjects, &doomed)?;
+        self.check_comdats_erasable(&subjects, &doomed)?;
         for &address in &addresses {
             self.forget_mentions(address)?;
         }
@@ -80,15 +81,8 @@ impl Run<'_> {
                 addresses.push(address);
                 self.check_const(subject, address, doomed)
             }
-            Entity::Comdat(comdat) => {
-                let mut symbols = self.module()?.tables.symbols();
-                let user = symbols.find(|&symbol| {
-                    self.symbol(symbol).comdat == Some(comdat) && !doomed.has_symbol(symbol)
-                });
-                self.refuse_if_used(subject, user.map(Entity::Symbol))
-            }
             Entity::Type(ty) => self.module().and(self.require_named_struct(ty)),
-            Entity::Named(_) => self.module().map(|_| ()),
+            Entity::Comdat(_) | Entity::Named(_) => self.module().map(|_| ()),
             _ => refuse!("{} cannot be erased", subject.noun()),
         }
     }
@@ -137,6 +131,21 @@ impl Run<'_> {
                 User::Const(_) | User::Node(_) => None,
             });
         self.refuse_if_used(subject, user)
+    }
+
+    fn check_comdats_erasable(&self, subjects: &[Entity], doomed: &Doomed) -> Result<()> {
+        if !subjects.iter().any(|it| matches!(it, Entity::Comdat(_))) {
+            return Ok(());
+        }
+        let mut staying = self.symbols().filter(|&symbol| !doomed.has_symbol(symbol));
+        staying.try_for_each(
+            |symbol| match self.symbol(symbol).comdat.map(Entity::Comdat) {
+                Some(comdat) if doomed.0.contains(&comdat) => {
+                    self.refuse_if_used(comdat, Some(Entity::Symbol(symbol)))
+                }
+                _ => Ok(()),
+            },
+        )
     }
 
     /// One walk of the module serves all the structs.

@@ -109,7 +109,7 @@ impl Run<'_> {
     }
 
     /// All writes are planned before the first, because a replacement may contain what is replaced.
-    fn replace_consts(&mut self, pairs: &[(Const, Const)]) -> Result<()> {
+    pub(crate) fn replace_consts(&mut self, pairs: &[(Const, Const)]) -> Result<()> {
         let tables = self.tables();
         let mut substitution = ConstMap::new();
         for &(old, new) in pairs {

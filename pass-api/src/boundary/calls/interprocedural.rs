@@ -1,0 +1,40 @@
+//! `passmill.interprocedural/1`.
+
+use passmill_abi::{Bytes, BytesList, Handle, HandleList, NumberList};
+
+use super::{connection, panics, required, wrap_all};
+use crate::{Call, Symbol, Text};
+
+pub(crate) fn inline_obstacle(call: Handle) -> Option<Text> {
+    let reason = required(call!(interprocedural?.inline_obstacle(call)), "inlining");
+    (!reason.pointer.is_null()).then(|| copy!(reason, Text::from))
+}
+
+pub(crate) fn inline_call(call: Handle) -> Vec<Call> {
+    let calls = call!(interprocedural?.inline_call(call));
+    copy!(required(calls, "inlining"), wrap_all)
+}
+
+pub(crate) fn outline_obstacle(blocks: &[Handle]) -> Option<Text> {
+    let reason = call!(interprocedural?.outline_obstacle(HandleList::new(blocks)));
+    let reason = required(reason, "outlining");
+    (!reason.pointer.is_null()).then(|| copy!(reason, Text::from))
+}
+
+pub(crate) fn outline(blocks: &[Handle], name: &[u8]) -> Handle {
+    let call = call!(interprocedural?.outline(HandleList::new(blocks), Bytes::new(name)));
+    required(call, "outlining")
+}
+
+pub(crate) fn set_signature(subject: Handle, ty: Handle, origins: &[u64]) {
+    let done = call!(interprocedural?.set_signature(subject, ty, NumberList::new(origins)));
+    required(done, "changing a signature");
+}
+
+pub(crate) fn link(names: &[&[u8]], contents: &[&[u8]], only_needed: bool) -> Vec<Symbol> {
+    let views = |all: &[&[u8]]| all.iter().map(|it| Bytes::new(it)).collect::<Vec<_>>();
+    let (names, contents) = (views(names), views(contents));
+    let (names, contents) = (BytesList::new(&names), BytesList::new(&contents));
+    let symbols = call!(interprocedural?.link(names, contents, only_needed.into()));
+    copy!(required(symbols, "linking"), wrap_all)
+}
