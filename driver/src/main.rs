@@ -10,6 +10,7 @@ mod diagnostic;
 mod error;
 mod files;
 mod filetest;
+mod isolate;
 mod llvm;
 mod observe;
 mod pipeline;

@@ -1,5 +1,6 @@
 //! The arguments that choose the passes and say what they are told, for each command that runs any.
 
+use std::ffi::OsString;
 use std::time::Duration;
 
 use passmill_host::Settings;
@@ -38,7 +39,7 @@ pub(super) struct PassArgs {
 
     /// The major version of the LLVM that reads what the passes leave [default: the input's]
     #[arg(long, value_name = "N", value_parser = llvm::parse_version, help_heading = "Facts about the input")]
-    llvm: Option<u32>,
+    pub(super) llvm: Option<u32>,
 
     /// Whether no other module calls into this one [default: false]
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", help_heading = "Facts about the input")]
@@ -78,6 +79,58 @@ impl PassArgs {
             true => Ok(None),
             false => ConfigFile::find(self.plugins.config.as_deref()),
         }
+    }
+
+    /// The arguments that mean nothing where no pass runs.
+    pub(super) const FOR_PASSES_ONLY: &[&str] = &[
+        "config",
+        "plugins",
+        "pipeline",
+        "passes",
+        "functions",
+        "set",
+        "whole_program",
+        "data_layout",
+    ];
+
+    /// The arguments again, for `passmill run`.
+    pub(super) fn words(&self) -> Vec<OsString> {
+        let Self {
+            plugins: PluginArgs { config, plugins },
+            pipeline,
+            passes,
+            functions,
+            set,
+            timeout,
+            llvm,
+            whole_program,
+            data_layout,
+            is_bare: _,
+        } = self;
+        let mut words = Vec::new();
+        let mut add = |flag: &str, value: OsString| {
+            // Only so can a value start with a hyphen.
+            match value.as_encoded_bytes().starts_with(b"-") {
+                true => words.push([flag.as_ref(), &*value].join("=".as_ref())),
+                false => words.extend([flag.into(), value]),
+            }
+        };
+        config.iter().for_each(|it| add("--config", it.into()));
+        plugins.iter().for_each(|it| add("--plugin", it.into()));
+        pipeline.iter().for_each(|it| add("--pipeline", it.into()));
+        passes.iter().for_each(|it| add("--passes", it.into()));
+        functions
+            .iter()
+            .for_each(|it| add("--functions", it.into()));
+        set.iter().for_each(|it| add("--set", it.into()));
+        (timeout.iter()).for_each(|it| add("--timeout", it.as_secs_f64().to_string().into()));
+        llvm.iter()
+            .for_each(|it| add("--llvm", it.to_string().into()));
+        data_layout
+            .iter()
+            .for_each(|it| add("--data-layout", it.into()));
+        words.extend(whole_program.map(|it| format!("--whole-program={it}").into()));
+        words
     }
 
     /// Loads the plugins and checks the pipeline. `preferred` runs if the arguments name none.
@@ -160,7 +213,14 @@ impl PassArgs {
     }
 }
 
-fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+pub(super) fn parse_command(text: &str) -> Result<String, &'static str> {
+    match text.trim() {
+        "" => Err("expected a command"),
+        _ => Ok(text.to_owned()),
+    }
+}
+
+pub(super) fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text
         .parse()
         .ok()

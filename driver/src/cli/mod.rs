@@ -1,11 +1,14 @@
 //! The command line: one module for each subcommand, with its `Args` and their `execute`.
 
+mod bisect;
 mod choice;
 mod completions;
 mod explain;
+mod interrupt;
 mod link;
 mod list;
 mod logging;
+mod reduce;
 mod run;
 mod setup;
 mod verify;
@@ -39,6 +42,10 @@ enum Command {
     Verify(verify::Args),
     /// Link modules of any LLVM into one; loads no plugin
     Link(link::Args),
+    /// Find the pass, function and rewrite with which a fault first shows
+    Bisect(Box<bisect::Args>),
+    /// Shrink IR while it still shows a fault
+    Reduce(Box<reduce::Args>),
     /// List the passes, and where each comes from
     List(list::Args),
     /// Say what a pass does, and its options
@@ -62,6 +69,8 @@ impl Cli {
             Command::Translate(args) => args.execute(),
             Command::Verify(args) => args.execute(),
             Command::Link(args) => args.execute(),
+            Command::Bisect(args) => args.execute(),
+            Command::Reduce(args) => args.execute(),
             Command::List(args) => args.execute(),
             Command::Explain(args) => args.execute(),
             Command::New(args) => args.execute(),

@@ -40,6 +40,16 @@ impl Output {
             .is_none_or(|path| matches!(Destination::of(path), Ok(Destination::Stdout)))
     }
 
+    /// Whether writing it again takes the place of what was written before.
+    pub(crate) fn is_replaceable(&self) -> bool {
+        (self.path()).is_some_and(|path| {
+            !matches!(
+                Destination::of(path),
+                Ok(Destination::Stdout | Destination::Stream)
+            )
+        })
+    }
+
     /// Stores what `write` gives. The writer has no buffer.
     ///
     /// A symbolic link stays, and its target is replaced. A device or a pipe is written in place.

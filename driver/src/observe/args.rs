@@ -6,7 +6,7 @@ use super::DumpFolder;
 use super::remarks::Format;
 use crate::files::Output;
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(next_help_heading = "Seeing what passes do")]
 pub(crate) struct ObserveArgs {
     /// Print the time of each phase and pass

@@ -21,6 +21,7 @@ use passmill_ir::Module;
 use serde_json::{Map, Value as Json};
 
 pub(crate) use args::ObserveArgs;
+pub(crate) use diff::{Change, changes};
 pub(crate) use dump_folder::DumpFolder;
 pub(crate) use journal::Journal;
 pub(crate) use timings::Timings;
@@ -57,6 +58,7 @@ pub(crate) struct Observer<'a> {
     dump: Option<Dump>,
     /// Where the lines of the input start, if remarks need that.
     line_starts: Vec<usize>,
+    is_silent: bool,
 }
 
 impl<'a> Observer<'a> {
@@ -70,7 +72,20 @@ impl<'a> Observer<'a> {
             text: Vec::new(),
             dump: None,
             line_starts: Vec::new(),
+            is_silent: false,
         }
+    }
+
+    /// Leaves out what passes print and warn of, for a run that the user has seen before.
+    pub(crate) fn silenced(self) -> Self {
+        Self {
+            is_silent: true,
+            ..self
+        }
+    }
+
+    pub(crate) fn is_silent(&self) -> bool {
+        self.is_silent
     }
 
     /// Has the dumps go to `folder`, in place of those that are there.
@@ -115,7 +130,9 @@ impl<'a> Observer<'a> {
 
     /// Takes what the pass had to say out of its `outcome`.
     pub(crate) fn hear(&mut self, outcome: &mut Outcome) {
-        eprint_bytes(&outcome.printed);
+        if !self.is_silent {
+            eprint_bytes(&outcome.printed);
+        }
         for (name, amount) in mem::take(&mut outcome.counters) {
             self.journal.count(self.pass, &name, amount);
         }
@@ -141,7 +158,7 @@ impl<'a> Observer<'a> {
             .filter(|_| self.args.remarks_file.is_none())
         {
             Some(Format::Json) => eprint_bytes(remark.line(Format::Json).as_bytes()),
-            None if remark.kind != Kind::Warning => {}
+            None if remark.kind != Kind::Warning || self.is_silent => {}
             Some(Format::Text) | None => remark.diagnostic().emit(),
         }
         if self.args.keeps_remarks() {

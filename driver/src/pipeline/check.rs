@@ -28,6 +28,7 @@ enum DebugInfo {
 }
 
 /// What was wrong with the input already, so that no pass is blamed for it.
+#[derive(Clone)]
 pub(super) struct Excuses {
     debug_info: DebugInfo,
     /// The messages about words that no known LLVM reads.

@@ -6,10 +6,21 @@ use passmill_bitcode::Bitcode;
 use passmill_ir::Module;
 use passmill_ir::schema::Versions;
 
+use super::Format;
 use crate::diagnostic::{Diagnostic, Place};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::llvm::bitcode::{Wanted, assemble};
 use crate::llvm::find_tool;
+
+/// The contents of `file`.
+pub(crate) fn to_bytes(module: &Module, format: Format, file: &str) -> Result<Vec<u8>> {
+    if format == Format::Ll {
+        return Ok(passmill_ir::text::to_bytes(module));
+    }
+    let mut bytes = Vec::new();
+    (encode(module, file)?.write_to(&mut bytes)).map_err(Error::failure)?;
+    Ok(bytes)
+}
 
 /// The bitcode for `file`.
 pub(super) fn encode(module: &Module, file: &str) -> Result<Bitcode> {

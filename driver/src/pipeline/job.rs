@@ -10,10 +10,11 @@ use passmill_host::{Session, Settings};
 use passmill_ir::Module;
 
 use super::encode::{encode, warn_of_lost_summary};
+use super::read::Read;
 use super::runner::Runner;
 use super::selection::Selection;
 use super::translation::{self, Translation};
-use super::{Plan, Reading, Stop, Threads};
+use super::{Plan, Ran, Reading, Stop, Threads};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::error::{Error, Result};
 use crate::files::{Care, Input, Output, create_folder};
@@ -32,6 +33,16 @@ pub(crate) enum Format {
     Ll,
     /// Bitcode
     Bc,
+}
+
+impl Format {
+    /// How the names of such files end.
+    pub(crate) fn extension(self) -> &'static str {
+        match self {
+            Self::Ll => "ll",
+            Self::Bc => "bc",
+        }
+    }
 }
 
 /// An input, and where its result goes.
@@ -155,7 +166,7 @@ impl Mill<'_> {
         if let Some(folder) = self.dump_folder(job) {
             observer.dump_to(folder)?;
         }
-        let read = Reading {
+        let mut read = Reading {
             input: &job.input,
             llvm: self.settings.llvm,
             writes_text: job.format == Format::Ll && self.translate_to.is_none(),
@@ -166,8 +177,36 @@ impl Mill<'_> {
         .one_module()?;
         observer.start(&read.module, read.text.as_deref())?;
         // Only a refusal to translate has more use for it.
-        let text = read.text.filter(|_| self.translate_to.is_some());
+        let text = read.text.take().filter(|_| self.translate_to.is_some());
+        let is_parallel = read.is_parallel;
 
+        let (mut session, runs) = self.run_plan(read, &job.input, self.stop, observer)?;
+        if !runs.iter().any(|ran| ran.has_changed) && self.empty_if_unchanged {
+            return job.output.write(|_| Ok(())).map(|()| session);
+        }
+        if let Some(target) = self.translate_to {
+            let translation = Translation {
+                input: &job.input.name,
+                text: text.as_deref(),
+                target,
+                is_parallel,
+            };
+            translation.run(session.module_mut(), observer)?;
+        }
+
+        let write = || job.write(session.module());
+        observer.journal.timings.time("write output", write)?;
+        Ok(session)
+    }
+
+    /// Runs the plan on what was read of `input`.
+    pub(super) fn run_plan(
+        &self,
+        read: Read,
+        input: &Input,
+        stop: Option<&Stop>,
+        observer: &mut Observer<'_>,
+    ) -> Result<(Session, Vec<Ran>)> {
         let settings = Settings {
             llvm: self.settings.llvm.or(read.bitcode_llvm),
             parallel: read.is_parallel,
@@ -176,31 +215,18 @@ impl Mill<'_> {
         let mut session = Session::new(read.module, settings.clone());
         let runner = Runner {
             plan: self.plan,
-            input: &job.input.name,
+            input: &input.name,
             settings,
             timeout: self.timeout,
             assumed_layout: self.assumed_layout,
             excuses: read.excuses,
-            selection: Selection::new(&job.input.name),
-            stop: self.stop,
+            selection: Selection::new(&input.name, observer.is_silent()),
+            stop,
             observer,
             runs_towards_stop: 0,
+            runs: Vec::new(),
         };
-        if !runner.run(&mut session)? && self.empty_if_unchanged {
-            return job.output.write(|_| Ok(())).map(|()| session);
-        }
-        if let Some(target) = self.translate_to {
-            let translation = Translation {
-                input: &job.input.name,
-                text: text.as_deref(),
-                target,
-                is_parallel: read.is_parallel,
-            };
-            translation.run(session.module_mut(), observer)?;
-        }
-
-        let write = || job.write(session.module());
-        observer.journal.timings.time("write output", write)?;
-        Ok(session)
+        let runs = runner.run(&mut session)?;
+        Ok((session, runs))
     }
 }

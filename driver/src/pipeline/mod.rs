@@ -13,11 +13,14 @@ mod selection;
 mod stop;
 mod threads;
 mod translation;
+mod trials;
 pub(crate) mod worker;
 
+pub(crate) use encode::to_bytes;
 pub(crate) use job::{Format, Job, Mill};
 pub(crate) use link::Linking;
 pub(crate) use plan::{Plan, find_pass};
 pub(crate) use read::Reading;
 pub(crate) use stop::{Stop, StopArgs};
 pub(crate) use threads::Threads;
+pub(crate) use trials::{Ran, Trial, Trials};

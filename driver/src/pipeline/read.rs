@@ -5,7 +5,7 @@ use passmill_ir::Module;
 use passmill_ir::text::{self, ReadOptions};
 use passmill_ir::verify::{retry_as_opaque, verify_module};
 
-use super::{Threads, check, decode};
+use super::{Format, Threads, check, decode};
 use crate::diagnostic::{Diagnostic, Place, Severity};
 use crate::error::{Error, Result};
 use crate::files::{self, Container, Contents, Input};
@@ -24,6 +24,27 @@ pub(crate) struct Read {
     pub(super) bitcode_llvm: Option<u32>,
     /// Whether it is large enough for threads to pay.
     pub(super) is_parallel: bool,
+}
+
+impl Read {
+    /// The format of the input.
+    pub(crate) fn format(&self) -> Format {
+        self.bitcode_llvm.map_or(Format::Ll, |_| Format::Bc)
+    }
+
+    pub(crate) fn into_module(self) -> Module {
+        self.module
+    }
+
+    /// A copy of all but the input's text.
+    pub(super) fn copy(&self) -> Self {
+        Self {
+            module: self.module.clone(),
+            excuses: self.excuses.clone(),
+            text: None,
+            ..*self
+        }
+    }
 }
 
 /// The text that a module was read from.

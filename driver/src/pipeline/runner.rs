@@ -9,7 +9,7 @@ use serde_json::{Map, Value as Json};
 
 use super::plan::{Plan, Stage, Work};
 use super::selection::Selection;
-use super::{Stop, check};
+use super::{Ran, Stop, check};
 use crate::config::Patterns;
 use crate::error::Result;
 use crate::observe::{Observer, PassRun};
@@ -28,16 +28,17 @@ pub(super) struct Runner<'a, 'o> {
     pub(super) observer: &'a mut Observer<'o>,
     /// How often the pass that `stop` names has run.
     pub(super) runs_towards_stop: usize,
+    pub(super) runs: Vec<Ran>,
 }
 
 impl<'a> Runner<'a, '_> {
-    /// Says whether any pass changed the module.
-    pub(super) fn run(mut self, session: &mut Session) -> Result<bool> {
-        let has_changed = self.run_stages(session, &self.plan.root, &mut Vec::new())?;
+    /// Runs the plan, and lists the runs of its passes.
+    pub(super) fn run(mut self, session: &mut Session) -> Result<Vec<Ran>> {
+        self.run_stages(session, &self.plan.root, &mut Vec::new())?;
         if let Some(stop) = self.stop {
             stop.warn_if_missed(self.runs_towards_stop, self.input);
         }
-        Ok(has_changed)
+        Ok(self.runs)
     }
 
     /// Says whether any stage changed the module. `filters` are those of the steps around them.
@@ -117,6 +118,12 @@ impl<'a> Runner<'a, '_> {
         let (mut outcome, result) = self.observer.journal.timings.time(&pass.name, run);
         self.observer.hear(&mut outcome);
         result.map_err(|error| error.in_file(self.input))?;
+
+        self.runs.push(Ran {
+            pass,
+            has_changed: outcome.changed(),
+            rewrites: std::mem::take(&mut outcome.rewrites),
+        });
 
         let mut verdict = Ok(());
         if outcome.changed() {

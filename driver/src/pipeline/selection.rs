@@ -13,13 +13,15 @@ pub(super) struct Selection<'a> {
     input: &'a str,
     /// The suspect patterns that have been tried, so that each is warned of once.
     tried: FxHashSet<&'a str>,
+    is_silent: bool,
 }
 
 impl<'a> Selection<'a> {
-    pub(super) fn new(input: &'a str) -> Self {
+    pub(super) fn new(input: &'a str, is_silent: bool) -> Self {
         Self {
             input,
             tried: FxHashSet::default(),
+            is_silent,
         }
     }
 
@@ -41,7 +43,7 @@ impl<'a> Selection<'a> {
             tracing::info!("a step is skipped, as it is for LLVM {}", wanted.0);
             return Ok(false);
         }
-        if let Some(patterns) = &conditions.functions {
+        if let Some(patterns) = conditions.functions.as_ref().filter(|_| !self.is_silent) {
             self.warn_of_suspects(patterns, module);
         }
         Ok(true)

@@ -36,7 +36,7 @@ struct StopAfter {
 }
 
 /// The run of a pass after which a plan ends.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Stop {
     flag: StopAfter,
     pass: &'static Pass,
@@ -85,6 +85,54 @@ impl StopArgs {
 }
 
 impl Stop {
+    /// The stop after a `run` of a pass, counted from 1.
+    pub(crate) fn after(pass: &'static Pass, run: usize, registry: &Registry) -> Option<Self> {
+        let (name, run) = (registry.shortest_name(pass), NonZeroUsize::new(run)?);
+        let (flag, limit) = (StopAfter { name, run }, Limit::default());
+        Some(Self { flag, pass, limit })
+    }
+
+    /// The same stop with another limit.
+    pub(crate) fn limited(&self, limit: Limit) -> Self {
+        Self {
+            limit,
+            ..self.clone()
+        }
+    }
+
+    pub(crate) fn limit(&self) -> Limit {
+        self.limit
+    }
+
+    pub(crate) fn pass(&self) -> &'static Pass {
+        self.pass
+    }
+
+    /// Such as "run 2 of pass `dce`".
+    pub(crate) fn describe_run(&self) -> String {
+        format!("run {} of pass `{}`", self.flag.run, self.flag.name)
+    }
+
+    /// The arguments that ask for it.
+    pub(crate) fn words(&self) -> Vec<String> {
+        let (
+            StopAfter { name, run },
+            Limit {
+                functions,
+                rewrites,
+            },
+        ) = (&self.flag, self.limit);
+        let flags = [
+            ("--stop-after", Some(format!("{name}:{run}"))),
+            ("--function-limit", functions.map(|it| it.to_string())),
+            ("--rewrite-limit", rewrites.map(|it| it.to_string())),
+        ];
+        let given = flags
+            .into_iter()
+            .filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
+        given.flatten().collect()
+    }
+
     /// Whether runs of this pass count.
     pub(super) fn counts(&self, pass: &Pass) -> bool {
         ptr::eq(self.pass, pass)

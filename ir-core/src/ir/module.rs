@@ -80,11 +80,16 @@ impl Bodies {
 
     /// The bodies of the listed functions, in module order, to edit at the same time.
     pub fn in_order_mut(&mut self, tables: &Tables) -> Vec<&mut Body> {
+        let bodies = self.shared_in_order_mut(tables).into_iter();
+        bodies.map(Arc::make_mut).collect()
+    }
+
+    /// The same for a caller that may edit only some, and so need not copy all that are shared.
+    pub fn shared_in_order_mut(&mut self, tables: &Tables) -> Vec<&mut Arc<Body>> {
         let mut bodies: Vec<_> = self.0.iter_mut().map(Option::as_mut).collect();
         tables
             .symbols()
             .filter_map(|symbol| bodies.get_mut(symbol.index())?.take())
-            .map(Arc::make_mut)
             .collect()
     }
 }

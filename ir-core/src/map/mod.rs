@@ -48,7 +48,7 @@ pub use outline::{check_outlining, outline};
 pub use remangle::retyped_intrinsic_name;
 pub use respell::{DeclaredIntrinsics, has_own_form, own_intrinsic_name};
 pub use signature::{Signature, retype_call, retype_function};
-pub use stripping::{drop_loop_locations, strip_debug_info};
+pub use stripping::{drop_loop_locations, strip_body, strip_debug_info};
 pub use substitution::map_inner_types;
 pub use types::{LiteralMap, TypeMap, map_types, map_types_with, remove_casts, retyped_literals};
 

@@ -9,17 +9,7 @@ use crate::{Body, DiKind, Inst, Md, MdField, MdKind, MdNode, Module, Str, Tables
 pub fn strip_debug_info(module: &mut Module) {
     let tables = &mut *module.tables;
     for body in module.bodies.in_order_mut(tables) {
-        drop_loop_locations(tables, body, |_| true);
-        for inst in body.insts().collect::<Vec<_>>() {
-            if body.is_debug_marker(tables, inst) {
-                body.discard(inst);
-                continue;
-            }
-            body.inst_mut(inst).debug_loc = None;
-            let mut attachments = body.attachments(inst).to_vec();
-            attachments.retain(|it| tables.md_node(it.node).debug_kind().is_none());
-            body.set_attachments(inst, &attachments);
-        }
+        strip_body(tables, body);
     }
     for symbol in tables.symbols().collect::<Vec<_>>() {
         (tables.symbol_mut(symbol).attachments).retain(|it| it.kind != Str::DBG);
@@ -31,6 +21,21 @@ pub fn strip_debug_info(module: &mut Module) {
     });
     tables.named_metadata = named;
     tables.forget_input_numbers();
+}
+
+/// Takes the debug markers and locations out of one body.
+pub fn strip_body(tables: &Tables, body: &mut Body) {
+    drop_loop_locations(tables, body, |_| true);
+    for inst in body.insts().collect::<Vec<_>>() {
+        if body.is_debug_marker(tables, inst) {
+            body.discard(inst);
+            continue;
+        }
+        body.inst_mut(inst).debug_loc = None;
+        let mut attachments = body.attachments(inst).to_vec();
+        attachments.retain(|it| tables.md_node(it.node).debug_kind().is_none());
+        body.set_attachments(inst, &attachments);
+    }
 }
 
 /// Gives loops new ids that lack the unwanted locations, since other functions may share the old.

@@ -1,6 +1,7 @@
 //! The driver as its users meet it: command lines, files, messages and exit statuses.
 
 mod batch;
+mod bisect;
 mod bitcode;
 mod bitcode_input;
 mod configuration;
@@ -11,6 +12,7 @@ mod help;
 mod paths;
 mod pipeline;
 mod project;
+mod reduce;
 mod replacing;
 mod report;
 mod seeing;

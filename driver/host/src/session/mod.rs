@@ -3,8 +3,8 @@
 mod merge;
 mod outcomes;
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use bstr::ByteSlice;
 use passmill_ir::map::DeclaredIntrinsics;
@@ -62,6 +62,11 @@ impl Session {
     /// The module as it is now.
     pub fn module(&self) -> &Module {
         &self.module
+    }
+
+    /// Ends the session.
+    pub fn into_module(self) -> Module {
+        self.module
     }
 
     /// The module, to edit. Analyses notice edits, but not a body that is swapped for another.
@@ -200,7 +205,7 @@ impl Shared<'_> {
         let mut all = Ended::default();
         let tables = &module.tables;
         let mut jobs = Vec::new();
-        for body in module.bodies.in_order_mut(tables) {
+        for body in module.bodies.shared_in_order_mut(tables) {
             let function = body.function();
             match self.select(
                 tables,
@@ -216,13 +221,13 @@ impl Shared<'_> {
 
         // Runs before a failed one still go on, so that the first failure is the same for any -j.
         let first_failure = AtomicUsize::new(usize::MAX);
-        let run = |(position, (body, cache)): (usize, &mut (&mut Body, Cache))| {
+        let run = |(position, (body, cache)): (usize, &mut (&mut Arc<Body>, Cache))| {
             (position < first_failure.load(Ordering::Relaxed)).then(|| {
                 let overlay = Overlay::default();
                 let ended = self.run(
                     Scope::Function {
                         tables,
-                        body,
+                        body: Arc::make_mut(body),
                         overlay,
                     },
                     cache,

@@ -5,7 +5,7 @@ use crate::{Module, Symbol};
 
 impl Module {
     /// Visits the nodes that a symbol and its body name, in the order of the text.
-    pub(crate) fn for_each_md_node_of(&self, symbol: Symbol, mut visit: impl FnMut(MdNode)) {
+    pub fn for_each_md_node_of(&self, symbol: Symbol, mut visit: impl FnMut(MdNode)) {
         let attachments = &self.tables.symbol(symbol).attachments;
         attachments.iter().for_each(|it| visit(it.node));
         let Some(body) = self.bodies.get(symbol) else {

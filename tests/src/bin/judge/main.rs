@@ -1,6 +1,7 @@
 //! `cargo judge`: the judgements that take too long for `cargo test`.
 
 mod bench;
+mod bisect;
 mod bitcode;
 mod compilers;
 mod conformance;
@@ -8,6 +9,7 @@ mod differential;
 mod foreach;
 mod kernels;
 mod kit;
+mod reduce;
 mod releases;
 mod shipping;
 mod translate;
@@ -29,6 +31,11 @@ enum Command {
     Bitcode(bitcode::Args),
     /// Run the example plugins and the SDK's helpers on real programs
     Kit(kit::Args),
+    /// Have `bisect` find a rewrite that was planted in SQLite
+    Bisect(bisect::Args),
+    /// Judge `reduce`
+    #[command(subcommand)]
+    Reduce(reduce::Command),
     /// Measure time and peak memory beside opt
     Bench(bench::Args),
     /// Time expanded kernels against loops written by hand
@@ -57,6 +64,8 @@ fn main() -> ExitCode {
         Command::Compilers(args) => args.execute(),
         Command::Bitcode(args) => args.execute(),
         Command::Kit(args) => args.execute(),
+        Command::Bisect(args) => args.execute(),
+        Command::Reduce(command) => command.execute(),
         Command::Bench(args) => args.execute(),
         Command::Foreach(args) => args.execute(),
         Command::Types(command) => command.execute(),

@@ -9,18 +9,18 @@ use wait4::Wait4;
 
 /// What a command costs.
 #[derive(Clone, Copy)]
-pub(super) struct Cost {
+pub(crate) struct Cost {
     /// Wall time in milliseconds.
-    pub(super) wall: f64,
+    pub(crate) wall: f64,
     /// Processor time in milliseconds, of all threads and the kernel.
-    pub(super) processor: f64,
+    pub(crate) processor: f64,
     /// Peak resident memory in MiB.
-    pub(super) memory: f64,
+    pub(crate) memory: f64,
 }
 
 /// The median costs of `runs` runs. The commands take turns, so that a change in the machine's
 /// load meets them all.
-pub(super) fn medians<const N: usize>(mut commands: [Command; N], runs: u32) -> Result<[Cost; N]> {
+pub(crate) fn medians<const N: usize>(mut commands: [Command; N], runs: u32) -> Result<[Cost; N]> {
     for command in &mut commands {
         // A child's peak memory is never below ours, so we must not collect what it prints.
         command
@@ -45,7 +45,7 @@ pub(super) fn medians<const N: usize>(mut commands: [Command; N], runs: u32) -> 
     }))
 }
 
-fn once(command: &mut Command) -> Result<Cost> {
+pub(crate) fn once(command: &mut Command) -> Result<Cost> {
     let start = Instant::now();
     let ended = command.spawn()?.wait4()?;
     let wall = start.elapsed();

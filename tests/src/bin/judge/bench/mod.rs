@@ -1,8 +1,8 @@
 //! Time and peak memory of whole processes, beside `opt` in the same run.
 
-mod measure;
+pub(crate) mod measure;
 mod shapes;
-mod table;
+pub(crate) mod table;
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};

@@ -4,24 +4,24 @@ use anyhow::{Result, ensure};
 
 /// What a figure should be.
 #[derive(Clone, Copy)]
-pub(super) enum Target {
+pub(crate) enum Target {
     AtLeast(f64),
     AtMost(f64),
 }
 
-pub(super) struct Table {
+pub(crate) struct Table {
     missed: usize,
 }
 
 impl Table {
-    pub(super) fn start() -> Self {
+    pub(crate) fn start() -> Self {
         println!("| Work | passmill | Compared with | Figure | Target |");
         println!("| --- | --- | --- | --- | --- |");
         Self { missed: 0 }
     }
 
     /// `figure` comes from the two measurements, and is in `unit`.
-    pub(super) fn row(
+    pub(crate) fn row(
         &mut self,
         work: &str,
         [ours, other]: [String; 2],
@@ -37,7 +37,7 @@ impl Table {
         println!("| {work} | {ours} | {other} | {figure:.2} {unit} | {target}: {verdict} |");
     }
 
-    pub(super) fn finish(self) -> Result<()> {
+    pub(crate) fn finish(self) -> Result<()> {
         ensure!(self.missed == 0, "{} targets are missed", self.missed);
         Ok(())
     }
