@@ -1,37 +1,30 @@
-//! The `passmill` command.
-//!
-//! Data flows one way: configuration, plugins, the checked pipeline, then for each input read,
-//! verify, each pass, write.
+//! The `passmill` command, with what only a program may define.
 
-mod bridge;
-mod cli;
-mod config;
-mod diagnostic;
-mod error;
-mod files;
-mod filetest;
-mod isolate;
-mod llvm;
-mod observe;
-mod pipeline;
-mod plugin;
-mod process;
-mod scaffold;
-
-use std::process::ExitCode;
-
-use clap::Parser;
+use passmill::__command::Allocator;
 
 #[global_allocator]
-static ALLOCATOR: process::Allocator = process::Allocator;
+static ALLOCATOR: Allocator = Allocator;
 
-fn main() -> ExitCode {
-    let cli = cli::Cli::parse();
-    match plugin::fault::guard_process(|| cli.execute()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            error.emit();
-            ExitCode::from(error.status().code())
-        }
+fn main() -> std::process::ExitCode {
+    passmill::__command::main()
+}
+
+/// These run no handler, so `_exit(0)` in a pass would be a success with no output. The dynamic
+/// linker binds a plugin to the program's definitions before the C library's.
+#[cfg(all(target_os = "linux", not(target_feature = "crt-static")))]
+#[allow(unsafe_code, reason = "this is the loader's guard")]
+mod stand_ins {
+    use std::ffi::c_int;
+
+    // SAFETY: it has the signature of the C library's, and is async-signal-safe too.
+    #[unsafe(no_mangle)]
+    extern "C" fn _exit(status: c_int) -> ! {
+        passmill::__command::exit_at_once(" called `_exit`", status)
+    }
+
+    // SAFETY: as above.
+    #[unsafe(export_name = "_Exit")]
+    extern "C" fn exit_as_in_c99(status: c_int) -> ! {
+        passmill::__command::exit_at_once(" called `_Exit`", status)
     }
 }

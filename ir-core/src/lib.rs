@@ -15,6 +15,7 @@ mod ir;
 pub mod map;
 pub mod schema;
 pub mod text;
+pub mod threads;
 pub mod verify;
 
 pub use ir::*;

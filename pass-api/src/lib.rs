@@ -99,10 +99,10 @@ pub mod prelude {
     };
 }
 
-/// What [`export_plugin!`] expands to. It may change in any release.
+/// What [`export_plugin!`] expands to, and what a host needs of linked-in passes. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
     pub use abi_stable::library::LibHeader;
 
-    pub use crate::boundary::export::{ExportedPass, Plugin, header};
+    pub use crate::boundary::export::{ExportedPass, Plugin, entry, header, leave_process_alone};
 }

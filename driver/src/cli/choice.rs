@@ -4,13 +4,12 @@ use std::ffi::OsString;
 use std::time::Duration;
 
 use passmill_host::Settings;
-use passmill_ir::data_layout::DataLayout;
 
 use super::setup::{PluginArgs, Plugins};
-use crate::config::{self, Config, ConfigFile, Name, Override, Patterns, Step};
-use crate::error::{Error, Result};
+use crate::config::{Config, ConfigFile, Name};
+use crate::error::Result;
 use crate::llvm;
-use crate::pipeline::Plan;
+use crate::pipeline::{Choice, Plan, Prepared};
 
 #[derive(clap::Args, Default)]
 pub(super) struct PassArgs {
@@ -135,80 +134,33 @@ impl PassArgs {
 
     /// Loads the plugins and checks the pipeline. `preferred` runs if the arguments name none.
     pub(super) fn choose(&self, config: &Config, preferred: Option<&str>) -> Result<Chosen> {
-        let overrides = self.set.iter().map(|set| Override::parse(set));
-        let overrides: Vec<_> = overrides.collect::<Result<_>>()?;
         let plugins = match self.is_bare {
             true => Plugins::built_in(None)?,
             false => self.plugins.load(config, self.timeout)?,
         };
-        let steps = self.selected_steps(config, preferred)?;
-        let layout = self.data_layout.as_deref().map(Name::argument);
-        let layout = layout.or(config.data_layout.clone());
-        Ok(Chosen {
-            plan: Plan::new(&steps, config, &overrides, &plugins.registry)?,
-            settings: self.settings(config, layout.as_ref())?,
-            plugins,
+        let names = |list: &String| {
+            let names = list.split(',').map(str::trim).filter(|it| !it.is_empty());
+            names.map(str::to_owned).collect()
+        };
+        let choice = Choice {
+            pipeline: self.pipeline.as_deref().or(preferred).map(str::to_owned),
+            passes: self.passes.as_ref().map(names),
+            functions: self.functions.clone(),
+            set: self.set.clone(),
+            llvm: self.llvm,
+            whole_program: self.whole_program,
+            data_layout: self.data_layout.clone(),
+        };
+        let Prepared {
+            plan,
+            settings,
             layout,
-        })
-    }
-
-    /// The steps to run, limited to `--functions`.
-    fn selected_steps(&self, config: &Config, preferred: Option<&str>) -> Result<Vec<Step>> {
-        let mut steps = self.steps(config, preferred)?;
-        if !self.functions.is_empty() {
-            let patterns = Patterns::from_arguments(&self.functions)?;
-            for step in &mut steps {
-                step.conditions.functions = Some(patterns.clone());
-            }
-        }
-        Ok(steps)
-    }
-
-    /// What `--passes`, `--pipeline` or the configuration says to run.
-    fn steps(&self, config: &Config, preferred: Option<&str>) -> Result<Vec<Step>> {
-        if let Some(passes) = &self.passes {
-            let names = passes
-                .split(',')
-                .map(str::trim)
-                .filter(|name| !name.is_empty());
-            return Ok(names
-                .map(|name| Step::plain(Name::argument(name)))
-                .collect());
-        }
-        let Some(path) = &config.path else {
-            let error = Error::usage(format_args!(
-                "there is no {} here to say which passes to run",
-                config::FILE_NAME
-            ));
-            return Err(error.help(
-                "name them with `--passes A,B` (see `passmill list`), or give `--config FILE`",
-            ));
-        };
-        let named = self.pipeline.as_deref().or(preferred);
-        let name = named.unwrap_or(config::DEFAULT_PIPELINE);
-        let names = config.pipelines.iter().map(|pipeline| &pipeline.name.text);
-        match (names.clone().position(|known| known == name), named) {
-            (Some(index), _) => Ok(vec![Step::including(Name::argument(name), index)]),
-            (None, Some(_)) => Err(Name::argument(name).unknown("pipeline", names)),
-            (None, None) => Err(Error::usage(format_args!(
-                "{} has no [pipeline.{name}]",
-                path.display()
-            ))
-            .help("add one, or choose with `--pipeline NAME` or `--passes A,B`")),
-        }
-    }
-
-    fn settings(&self, config: &Config, layout: Option<&Name>) -> Result<Settings> {
-        let parse = |layout: &Name| {
-            DataLayout::parse(layout.text.as_bytes()).map_err(|cause| layout.span.error(cause))
-        };
-        Ok(Settings {
-            llvm: self.llvm.or(config.llvm),
-            reader: self.llvm.or(config.llvm),
-            whole_program: self.whole_program.or(config.whole_program).unwrap_or(false),
-            data_layout: layout.map(parse).transpose()?,
-            remarks_wanted: false,
-            parallel: false,
+        } = choice.prepare(config, &plugins.registry)?;
+        Ok(Chosen {
+            plugins,
+            plan,
+            settings,
+            layout,
         })
     }
 }

@@ -14,16 +14,30 @@ mod setup;
 mod verify;
 
 use std::io::Write;
+use std::process::ExitCode;
 
 use clap::{ArgAction, Parser, Subcommand};
 
 use crate::error::Result;
 use crate::files::Output;
 
+/// Takes over the process, and does what its arguments say.
+pub fn main() -> ExitCode {
+    crate::process::take_over();
+    let cli = Cli::parse();
+    match crate::plugin::fault::guard_process(|| cli.execute()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            error.emit();
+            ExitCode::from(error.status().code())
+        }
+    }
+}
+
 /// Runs LLVM IR passes from plugins with a stable ABI.
 #[derive(Parser)]
 #[command(name = "passmill", version)]
-pub(crate) struct Cli {
+struct Cli {
     /// Say more about what happens; repeat for more detail (see also RUST_LOG)
     #[arg(short, long, global = true, action = ArgAction::Count, help_heading = "Logging")]
     verbose: u8,
@@ -62,7 +76,7 @@ enum Command {
 
 impl Cli {
     /// Carries out the subcommand.
-    pub(crate) fn execute(self) -> Result<()> {
+    fn execute(self) -> Result<()> {
         logging::start(self.verbose);
         match self.command {
             Command::Run(args) => args.execute(),

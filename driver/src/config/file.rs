@@ -21,6 +21,12 @@ pub(crate) struct ConfigFile {
 }
 
 impl ConfigFile {
+    /// A configuration that is in no file. Its relative paths start in the current folder.
+    pub(crate) fn in_memory(text: String) -> Self {
+        let path = "<configuration>".into();
+        Self { path, text }
+    }
+
     /// Reads the file that a `flag` or the variable names, or else the one in the current folder,
     /// if there is one.
     ///

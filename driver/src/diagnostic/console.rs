@@ -10,20 +10,20 @@ use indicatif::{ProgressBar, ProgressStyle};
 static BAR: OnceLock<ProgressBar> = OnceLock::new();
 
 /// Writes to standard error, in colour only on a terminal and without `NO_COLOR`.
-pub(crate) fn eprint_styled(text: &str) {
+pub(super) fn write_styled(text: &str) {
     let mut adapted = AutoStream::new(Vec::new(), AutoStream::choice(&io::stderr()));
     if adapted.write_all(text.as_bytes()).is_ok() {
-        eprint_bytes(&adapted.into_inner());
+        write_bytes(&adapted.into_inner());
     }
 }
 
-/// Whether [`eprint_styled`] keeps colours.
+/// Whether [`write_styled`] keeps colours.
 pub(crate) fn is_coloured() -> bool {
     AutoStream::choice(&io::stderr()) != ColorChoice::Never
 }
 
 /// Writes to standard error in one piece, so that parallel jobs do not mix their messages.
-pub(crate) fn eprint_bytes(bytes: &[u8]) {
+pub(super) fn write_bytes(bytes: &[u8]) {
     // There is nowhere left to report that standard error is closed.
     let write = || drop(io::stderr().write_all(bytes));
     match BAR.get() {

@@ -1,16 +1,20 @@
 //! Messages to the user, in the form that compilers use and editors recognise:
 //! `file:line:column: error: cause`, then the source line and a caret.
 
+#[cfg(feature = "cli")]
 mod console;
 mod place;
+mod sink;
 mod spelling;
 
 use std::fmt::{self, Display};
 
 use anstyle::{AnsiColor, Style};
 
-pub(crate) use console::{Progress, eprint_bytes, eprint_styled, is_coloured};
+#[cfg(feature = "cli")]
+pub(crate) use console::{Progress, is_coloured};
 pub(crate) use place::Place;
+pub(crate) use sink::{Heard, eprint_bytes, eprint_styled, listen};
 pub(crate) use spelling::suggest;
 
 /// What each line of a message after its first starts with.
@@ -42,9 +46,9 @@ impl Severity {
 /// One message, with the place that it is about and the lines that explain it.
 #[derive(Clone, Debug)]
 pub(crate) struct Diagnostic {
-    severity: Severity,
-    message: String,
-    place: Option<Box<Place>>,
+    pub(crate) severity: Severity,
+    pub(crate) message: String,
+    pub(crate) place: Option<Box<Place>>,
     footers: Vec<(Severity, String)>,
 }
 
@@ -90,25 +94,31 @@ impl Diagnostic {
         self
     }
 
-    /// Prints the message to standard error.
+    /// Gives the message to the user: on standard error, or to the library's caller.
     pub(crate) fn emit(&self) {
-        eprint_styled(&self.styled());
+        sink::emit(self);
     }
 
     /// The message in colour, ending in a newline.
     pub(crate) fn styled(&self) -> String {
-        const BOLD: Style = Style::new().bold();
+        self.render(|style| style)
+    }
+
+    fn render(&self, adapt: fn(Style) -> Style) -> String {
         let mut text = String::new();
         if let Some(place) = &self.place {
-            text += &format!("{BOLD}{}:{BOLD:#} ", one_line(&place.to_string()));
+            let bold = adapt(Style::new().bold());
+            text += &format!("{bold}{}:{bold:#} ", one_line(&place.to_string()));
         }
         let (label, style) = self.severity.label();
+        let style = adapt(style);
         text += &format!("{style}{label}:{style:#} {}\n", indented(&self.message));
         if let Some(excerpt) = self.place.as_ref().and_then(|place| place.excerpt(style)) {
             text += &excerpt;
         }
         for (severity, footer) in &self.footers {
             let (label, style) = severity.label();
+            let style = adapt(style);
             text += &format!("  {style}{label}:{style:#} {}\n", indented(footer));
         }
         text
@@ -118,7 +128,7 @@ impl Diagnostic {
 /// The message without colour, ending in a newline.
 impl Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        anstream::adapter::strip_str(&self.styled()).fmt(f)
+        self.render(|_| Style::new()).fmt(f)
     }
 }
 

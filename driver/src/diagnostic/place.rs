@@ -15,9 +15,9 @@ const WINDOW: usize = 80;
 /// A file, or a position in one.
 #[derive(Clone, Debug)]
 pub(crate) struct Place {
-    file: String,
-    line: Option<usize>,
-    column: Option<usize>,
+    pub(crate) file: String,
+    pub(crate) line: Option<usize>,
+    pub(crate) column: Option<usize>,
     window: Option<Window>,
 }
 

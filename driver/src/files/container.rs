@@ -32,6 +32,10 @@ impl<'a> Container<'a> {
         for container::Member { name, content } in found.members {
             let bitcode = match content {
                 Content::Bitcode(bitcode) => Some(bitcode.into()),
+                Content::File(_) if input.is_in_memory() => {
+                    let error = Error::failure("a thin archive cannot be read from memory");
+                    return Err(error.in_file(&input.name));
+                }
                 Content::File(file) => {
                     let path = input.path().unwrap_or(Path::new("")).with_file_name(file);
                     bitcode_in(&read_thin_member(&path)?).map(|bitcode| bitcode.to_vec().into())

@@ -4,6 +4,7 @@ use std::fs::{File, Metadata};
 use std::io::{self, Read};
 use std::ops::Deref;
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::process::Mapping;
 
@@ -15,6 +16,7 @@ const MAX_SIZE: u64 = passmill_ir::text::MAX_SOURCE_LEN as u64;
 /// All that a file or a stream holds.
 pub(crate) enum Contents {
     Owned(Vec<u8>),
+    Shared(Arc<[u8]>),
     Mapped {
         bytes: Mapping,
         file: File,
@@ -46,10 +48,14 @@ impl Contents {
         Self::read(stream, 0)
     }
 
+    pub(super) fn of_memory(bytes: Arc<[u8]>) -> io::Result<Self> {
+        check_size(bytes.len() as u64).map(|()| Self::Shared(bytes))
+    }
+
     /// Fails unless the bytes have been the same all the time, as a mapping's need not be.
     pub(crate) fn check_unchanged(&self) -> io::Result<()> {
         match self {
-            Self::Owned(_) => Ok(()),
+            Self::Owned(_) | Self::Shared(_) => Ok(()),
             Self::Mapped { file, opened, .. } => check_unchanged(file, opened),
         }
     }
@@ -87,6 +93,7 @@ impl Deref for Contents {
     fn deref(&self) -> &[u8] {
         match self {
             Self::Owned(bytes) => bytes,
+            Self::Shared(bytes) => bytes,
             Self::Mapped { bytes, .. } => bytes,
         }
     }

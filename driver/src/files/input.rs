@@ -6,6 +6,7 @@ use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::{Contents, FileId, Output, search};
 use crate::error::{Error, Result};
@@ -13,12 +14,19 @@ use crate::error::{Error, Result};
 /// How the names of inputs end.
 pub(super) const IR_EXTENSIONS: [&str; 2] = ["ll", "bc"];
 
-/// A file of IR or bitcode, or standard input.
+/// IR or bitcode in a file, on standard input or in memory.
 #[derive(Clone, Debug)]
 pub(crate) struct Input {
     /// What messages call it.
     pub(crate) name: String,
-    path: Option<PathBuf>,
+    origin: Origin,
+}
+
+#[derive(Clone, Debug)]
+enum Origin {
+    Stdin,
+    File(PathBuf),
+    Memory(Arc<[u8]>),
 }
 
 impl Input {
@@ -27,23 +35,38 @@ impl Input {
         match path.as_os_str() == "-" {
             true => Self {
                 name: "<stdin>".to_owned(),
-                path: None,
+                origin: Origin::Stdin,
             },
             false => Self {
                 name: path.display().to_string(),
-                path: Some(path.to_owned()),
+                origin: Origin::File(path.to_owned()),
             },
         }
     }
 
+    pub(crate) fn in_memory(name: &str, bytes: &[u8]) -> Self {
+        Self {
+            name: name.to_owned(),
+            origin: Origin::Memory(bytes.into()),
+        }
+    }
+
+    pub(crate) fn is_in_memory(&self) -> bool {
+        matches!(self.origin, Origin::Memory(_))
+    }
+
     pub(crate) fn path(&self) -> Option<&Path> {
-        self.path.as_deref()
+        match &self.origin {
+            Origin::File(path) => Some(path),
+            Origin::Stdin | Origin::Memory(_) => None,
+        }
     }
 
     pub(crate) fn read(&self) -> Result<Contents> {
-        let contents = match &self.path {
-            Some(path) => Contents::of_file(path, &self.name),
-            None => Contents::of_stream(io::stdin()),
+        let contents = match &self.origin {
+            Origin::File(path) => Contents::of_file(path, &self.name),
+            Origin::Stdin => Contents::of_stream(io::stdin()),
+            Origin::Memory(bytes) => Contents::of_memory(bytes.clone()),
         };
         contents.map_err(|cause| self.unreadable(cause))
     }
@@ -73,9 +96,10 @@ impl Input {
     }
 
     pub(super) fn metadata(&self) -> io::Result<std::fs::Metadata> {
-        match &self.path {
-            Some(path) => path.metadata(),
-            None => File::from(io::stdin().as_fd().try_clone_to_owned()?).metadata(),
+        match &self.origin {
+            Origin::File(path) => path.metadata(),
+            Origin::Stdin => File::from(io::stdin().as_fd().try_clone_to_owned()?).metadata(),
+            Origin::Memory(_) => Err(io::ErrorKind::NotFound.into()),
         }
     }
 }
@@ -104,7 +128,7 @@ pub(crate) fn find_inputs(arguments: &[PathBuf], skipped: &[&Path]) -> Result<Ve
             )));
         }
     }
-    if inputs.iter().filter(|input| input.path.is_none()).count() > 1 {
+    if inputs.iter().filter(|input| input.path().is_none()).count() > 1 {
         return Err(Error::usage("standard input can be read only once"));
     }
     Ok(inputs)

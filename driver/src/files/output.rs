@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use super::destination::Destination;
 use super::replace::{Care, replace};
@@ -15,6 +16,8 @@ use crate::process::stdout;
 pub(crate) enum Output {
     Stdout,
     File(PathBuf),
+    /// Keeps the first result that is written.
+    Memory(Arc<OnceLock<Vec<u8>>>),
 }
 
 impl Output {
@@ -29,15 +32,18 @@ impl Output {
 
     pub(crate) fn path(&self) -> Option<&Path> {
         match self {
-            Self::Stdout => None,
+            Self::Stdout | Self::Memory(_) => None,
             Self::File(path) => Some(path),
         }
     }
 
     /// Whether this is standard output, by any name.
     pub(crate) fn is_stdout(&self) -> bool {
-        self.path()
-            .is_none_or(|path| matches!(Destination::of(path), Ok(Destination::Stdout)))
+        match self {
+            Self::Stdout => true,
+            Self::File(path) => matches!(Destination::of(path), Ok(Destination::Stdout)),
+            Self::Memory(_) => false,
+        }
     }
 
     /// Whether writing it again takes the place of what was written before.
@@ -63,9 +69,17 @@ impl Output {
         care: Care,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
-        let Self::File(path) = self else {
-            let written = stdout::open().and_then(|mut stdout| write(&mut stdout));
-            return conclude(written, "to standard output");
+        let path = match self {
+            Self::File(path) => path,
+            Self::Stdout => {
+                let written = stdout::open().and_then(|mut stdout| write(&mut stdout));
+                return conclude(written, "to standard output");
+            }
+            Self::Memory(place) => {
+                let mut bytes = Vec::new();
+                let written = write(&mut bytes).map(|()| _ = place.set(bytes));
+                return conclude(written, self);
+            }
         };
         let written = Destination::of(path).and_then(|destination| match destination {
             Destination::Stdout => write(&mut stdout::open()?),
@@ -78,10 +92,11 @@ impl Output {
 
 impl Display for Output {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.path()
-            .unwrap_or(Path::new("<stdout>"))
-            .display()
-            .fmt(f)
+        match self {
+            Self::Stdout => f.write_str("<stdout>"),
+            Self::File(path) => path.display().fmt(f),
+            Self::Memory(_) => f.write_str("<output>"),
+        }
     }
 }
 

@@ -1,8 +1,8 @@
 //! Bitcode in and out, through `llvm-dis` and `llvm-as`.
 
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use passmill_ir::Module;
 
@@ -95,7 +95,7 @@ impl Tool {
         Ok(Self { path, version })
     }
 
-    /// Pipes what `write` gives through the tool.
+    /// Runs the tool on what `write` gives.
     fn run(
         &self,
         file: &str,
@@ -106,21 +106,18 @@ impl Tool {
         let cannot_run = |cause| Error::io("run", Path::new(&self.path), cause);
         // For a file of several modules, `llvm-dis` writes `-.0`, `-.1` and so on where it runs.
         let scratch = tempfile::tempdir().map_err(|cause| Error::scratch(cause).in_file(file))?;
-        let mut child = Command::new(std::path::absolute(&self.path).map_err(cannot_run)?)
+        // A pipe to a tool that has ended would raise SIGPIPE in the library's host.
+        let stdin = tempfile::tempfile_in(&scratch).and_then(|mut stdin| {
+            write(&mut stdin)?;
+            stdin.rewind().map(|()| stdin)
+        });
+        let output = Command::new(std::path::absolute(&self.path).map_err(cannot_run)?)
             .current_dir(&scratch)
             .args(flags)
             .args(["-", "-o", "-"])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
+            .stdin(stdin.map_err(|cause| Error::scratch(cause).in_file(file))?)
+            .output()
             .map_err(cannot_run)?;
-        // Both tools read all their input before they write, so neither side can block the other.
-        let written = child
-            .stdin
-            .take()
-            .map_or(Ok(()), |mut stdin| write(&mut stdin));
-        let output = child.wait_with_output().map_err(cannot_run)?;
 
         let said = String::from_utf8_lossy(&output.stderr);
         let report = |diagnostic: Diagnostic| {
@@ -136,7 +133,6 @@ impl Tool {
             )))
             .into_failure());
         }
-        written.map_err(cannot_run)?;
         if output.stdout.is_empty() {
             let error = Diagnostic::error(format_args!("{tool} has not found exactly one module"));
             return Err(report(error)

@@ -6,39 +6,53 @@ use super::DumpFolder;
 use super::remarks::Format;
 use crate::files::Output;
 
-#[derive(Default, clap::Args)]
-#[command(next_help_heading = "Seeing what passes do")]
+#[derive(Default)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(feature = "cli", command(next_help_heading = "Seeing what passes do"))]
 pub(crate) struct ObserveArgs {
     /// Print the time of each phase and pass
-    #[arg(long)]
+    #[cfg_attr(feature = "cli", arg(long))]
     pub(super) time_passes: bool,
 
     /// Print the passes' counters
-    #[arg(long)]
+    #[cfg_attr(feature = "cli", arg(long))]
     pub(super) stats: bool,
 
     /// Print what passes did and left, and why
-    #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true, default_missing_value = "text")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true, default_missing_value = "text"))]
     pub(super) remarks: Option<Format>,
 
     /// Write the remarks to FILE, as JSON unless --remarks says otherwise
-    #[arg(long, value_name = "FILE")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub(super) remarks_file: Option<PathBuf>,
 
     /// Print a diff after each pass that changes the IR
-    #[arg(long)]
+    #[cfg_attr(feature = "cli", arg(long))]
     pub(super) print_changed: bool,
 
     /// Save the IR after each pass in DIR, and a script that reproduces a failure
-    #[arg(long, value_name = "DIR")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "DIR"))]
     pub(crate) dump_dir: Option<PathBuf>,
 
     /// Write a web page with times, remarks, diffs and control-flow graphs
-    #[arg(long, value_name = "FILE.html")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE.html"))]
     pub(super) report: Option<PathBuf>,
+
+    /// The remarks are wanted in the journal.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    gathers_remarks: bool,
 }
 
 impl ObserveArgs {
+    /// Has the journal gather the counters, and the remarks if asked.
+    pub(crate) fn gathering(remarks: bool) -> Self {
+        Self {
+            stats: true,
+            gathers_remarks: remarks,
+            ..Self::default()
+        }
+    }
+
     /// Whether anyone will see remarks other than warnings.
     pub(crate) fn wants_remarks(&self) -> bool {
         self.remarks.is_some() || self.keeps_remarks()
@@ -66,7 +80,7 @@ impl ObserveArgs {
     }
 
     pub(super) fn keeps_remarks(&self) -> bool {
-        self.remarks_file.is_some() || self.report.is_some()
+        self.gathers_remarks || self.remarks_file.is_some() || self.report.is_some()
     }
 
     pub(super) fn wants_changes(&self) -> bool {

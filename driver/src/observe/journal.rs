@@ -16,7 +16,7 @@ pub(crate) struct Journal {
     pub(super) failures: Vec<String>,
     /// By the names of the pass and the counter.
     counters: BTreeMap<String, BTreeMap<String, u64>>,
-    pub(super) remarks: Vec<Remark>,
+    pub(crate) remarks: Vec<Remark>,
     pub(super) changes: Vec<report::Entry>,
     pub(super) optnone_skipped: usize,
     /// Whether some users may not read one of the inputs.
@@ -72,7 +72,7 @@ impl Journal {
     }
 
     /// The pass, name and value of each counter.
-    pub(super) fn counters(&self) -> impl Iterator<Item = (&str, &str, u64)> {
+    pub(crate) fn counters(&self) -> impl Iterator<Item = (&str, &str, u64)> {
         self.counters.iter().flat_map(|(pass, counters)| {
             counters
                 .iter()

@@ -24,6 +24,7 @@ pub(crate) use args::ObserveArgs;
 pub(crate) use diff::{Change, changes};
 pub(crate) use dump_folder::DumpFolder;
 pub(crate) use journal::Journal;
+pub(crate) use remarks::{Kind, Remark};
 pub(crate) use timings::Timings;
 
 use crate::config::Patterns;
@@ -32,7 +33,7 @@ use crate::error::{Error, Result};
 use crate::files::Input;
 use crate::plugin::Instance;
 use dump::Dump;
-use remarks::{Format, Kind, Remark};
+use remarks::Format;
 
 /// All that decides what one run of a pass does to a module.
 pub(crate) struct PassRun<'a> {

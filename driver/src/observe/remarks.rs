@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Place, Severity, one_line};
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(super) enum Format {
     /// As a compiler prints them
     Text,
@@ -16,7 +17,7 @@ pub(super) enum Format {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Applied,
     Missed,
     Note,
@@ -25,19 +26,19 @@ pub(super) enum Kind {
 
 /// A remark. Its fields are the keys of `--remarks=json`, so none may go or change its meaning.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Remark {
+pub(crate) struct Remark {
     input: String,
     /// The line of the input that it is about.
-    input_line: Option<usize>,
-    pass: String,
+    pub(crate) input_line: Option<usize>,
+    pub(crate) pass: String,
     /// Counts the passes that have run on this input, from 1.
     run: usize,
-    pub(super) kind: Kind,
-    function: Option<String>,
-    file: Option<String>,
-    line: Option<u32>,
-    column: Option<u32>,
-    message: String,
+    pub(crate) kind: Kind,
+    pub(crate) function: Option<String>,
+    pub(crate) file: Option<String>,
+    pub(crate) line: Option<u32>,
+    pub(crate) column: Option<u32>,
+    pub(crate) message: String,
 }
 
 impl Remark {

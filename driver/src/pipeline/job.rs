@@ -25,9 +25,8 @@ use crate::process::stdout;
 const BINARY_EXTENSIONS: [&str; 7] = ["o", "obj", "a", "lib", "rlib", "so", "spv"];
 
 /// The form of an output.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Format {
     /// Text
     Ll,
@@ -209,6 +208,8 @@ impl Mill<'_> {
     ) -> Result<(Session, Vec<Ran>)> {
         let settings = Settings {
             llvm: self.settings.llvm.or(read.bitcode_llvm),
+            // A translation keeps to the layout that the module states.
+            reader: self.settings.reader.filter(|_| self.translate_to.is_none()),
             parallel: read.is_parallel,
             ..self.settings.clone()
         };

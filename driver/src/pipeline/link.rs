@@ -75,7 +75,7 @@ impl Linking<'_> {
     pub(crate) fn run(&self, inputs: &[Input], output: &Output) -> Result<Module> {
         let (first, rest) = (inputs.split_first()).ok_or_else(|| Error::usage("no input"))?;
         self.threads.share_all();
-        let mut linker = Linker::new(true);
+        let mut linker = Linker::new(passmill_ir::threads::count() > 1);
         let mut module = self.start(first, &mut linker)?;
         // Only a search for what is needed wants all files at once.
         for group in rest.chunks(if self.only_needed { usize::MAX } else { 1 }) {

@@ -12,19 +12,20 @@ use crate::diagnostic::{Diagnostic, Place, suggest};
 use crate::error::{Error, Result};
 use crate::plugin::{Pass, Registry};
 
-#[derive(clap::Args, Default)]
-#[command(next_help_heading = "Stopping early")]
+#[derive(Default)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[cfg_attr(feature = "cli", command(next_help_heading = "Stopping early"))]
 pub(crate) struct StopArgs {
     /// Write the module as it is after this pass, or after its Nth run
-    #[arg(long, value_name = "PASS[:N]")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PASS[:N]"))]
     stop_after: Option<StopAfter>,
 
     /// Let that run select only the module's first N defined functions
-    #[arg(long, value_name = "N", requires = "stop_after")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", requires = "stop_after"))]
     function_limit: Option<usize>,
 
     /// Let that run make only N rewrites; a function pass, in the last of those functions
-    #[arg(long, value_name = "N", requires = "stop_after")]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", requires = "stop_after"))]
     rewrite_limit: Option<u64>,
 }
 

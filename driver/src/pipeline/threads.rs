@@ -1,20 +1,25 @@
 //! How many threads work, and starting them only when that pays.
+//!
+//! The pool is the command's. The library has put a job in its own pool, or in none, beforehand.
 
 use std::num::NonZeroUsize;
 use std::sync::{OnceLock, mpsc};
 use std::{io, thread};
 
+use crate::process::is_ours;
+
 /// Passes run on these threads. The memory is only reserved until it is used.
-pub(super) const STACK_SIZE: usize = 64 << 20;
+pub(crate) const STACK_SIZE: usize = 64 << 20;
 
 /// Below this many bytes of text, starting threads takes longer than the work that they save.
-const PARALLEL_FROM: usize = 64 << 10;
+pub(crate) const PARALLEL_FROM: usize = 64 << 10;
 
 // The `-j` flag.
-#[derive(Default, clap::Args, serde::Serialize, serde::Deserialize)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
 pub(crate) struct Threads {
     /// Use N threads; the output is the same for any N [default: one for each core]
-    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[cfg_attr(feature = "cli", arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024)))]
     jobs: Option<u16>,
 }
 
@@ -33,6 +38,9 @@ impl Threads {
     /// Whether a module of this size is worked on in parallel. Either way there is now a pool.
     pub(super) fn share_module(&self, text_size: usize) -> bool {
         let is_large = text_size >= PARALLEL_FROM;
+        if !is_ours() {
+            return is_large && passmill_ir::threads::count() > 1;
+        }
         // A pool of one starts no thread, and keeps a module that grows from starting any.
         start_pool(if is_large { self.count() - 1 } else { 0 }, true);
         is_large
@@ -40,7 +48,9 @@ impl Threads {
 
     /// Starts a pool that this thread is part of, for modules of any size.
     pub(crate) fn share_all(&self) {
-        start_pool(self.count() - 1, true);
+        if is_ours() {
+            start_pool(self.count() - 1, true);
+        }
     }
 
     /// Starts a pool for use by other threads, and says how many those may be.

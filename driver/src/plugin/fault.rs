@@ -1,6 +1,7 @@
 //! Names the plugin that crashes or calls `exit`, and ends the process with status 1.
 //!
 //! Nothing can be saved by then. No output is half written, because no plugin runs meanwhile.
+//! The library installs no handler, and has here only the message of a panic.
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::{c_int, c_void};
@@ -57,7 +58,9 @@ pub(crate) fn guard<T>(label: &str, occasion: &str, foreign: impl FnOnce() -> T)
         }
     }
 
-    FORMER_ACTIONS.get_or_init(install);
+    if crate::process::is_ours() {
+        FORMER_ACTIONS.get_or_init(install);
+    }
     IS_HOST_THREAD.set(true);
     let call = Call {
         label,
@@ -255,25 +258,11 @@ fn blame_for_ending(verb: &str) {
     }
 }
 
-/// These run no handler, so `_exit(0)` in a pass would be a success with no output. The dynamic
-/// linker binds a plugin to the program's definitions before the C library's.
-#[cfg(all(target_os = "linux", not(target_feature = "crt-static")))]
-mod stand_ins {
-    use std::ffi::c_int;
-
-    // SAFETY: it has the signature of the C library's, and is async-signal-safe too.
-    #[unsafe(no_mangle)]
-    extern "C" fn _exit(status: c_int) -> ! {
-        super::blame_for_ending(" called `_exit`");
-        super::end_process(status)
-    }
-
-    // SAFETY: as above.
-    #[unsafe(export_name = "_Exit")]
-    extern "C" fn exit_as_in_c99(status: c_int) -> ! {
-        super::blame_for_ending(" called `_Exit`");
-        super::end_process(status)
-    }
+/// Stands in for `_exit` and its like, with a `verb` that says which.
+#[cfg(feature = "cli")]
+pub fn exit_at_once(verb: &str, status: c_int) -> ! {
+    blame_for_ending(verb);
+    end_process(status)
 }
 
 /// # Safety

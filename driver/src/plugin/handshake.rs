@@ -2,6 +2,8 @@
 
 use std::cell::RefCell;
 use std::ffi::c_void;
+use std::ptr;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use abi_stable::StableAbi;
@@ -29,8 +31,27 @@ thread_local! {
     static REFUSAL: RefCell<Option<Refusal>> = const { RefCell::new(None) };
 }
 
-/// Starts a plugin and reads its description.
+/// A plugin that has started, and its passes.
+type Started = (&'static Plugin, &'static [Pass]);
+
+/// Starts a plugin, unless another registry has: the ABI promises it one `init`.
 pub(super) fn start(
+    entry: &'static PluginEntry,
+    origin: &Origin,
+    timeout: Option<Duration>,
+) -> Result<Started, Refusal> {
+    static STARTED: Mutex<Vec<(&PluginEntry, Started)>> = Mutex::new(Vec::new());
+    let mut all = STARTED.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(&(_, started)) = all.iter().find(|(known, _)| ptr::eq(*known, entry)) {
+        return Ok(started);
+    }
+    let (plugin, passes) = shake_hands(entry, origin, timeout)?;
+    let started = (plugin, &*passes.leak());
+    all.push((entry, started));
+    Ok(started)
+}
+
+fn shake_hands(
     entry: &PluginEntry,
     origin: &Origin,
     timeout: Option<Duration>,
@@ -143,11 +164,11 @@ unsafe extern "C" fn query(
             Ok(()) => return offer.table,
             Err(refusal) => refusal,
         },
-        None if need == Need::OPTIONAL => return std::ptr::null(),
+        None if need == Need::OPTIONAL => return ptr::null(),
         None => Refusal::MissingTable(name),
     };
     REFUSAL.with_borrow_mut(|first| _ = first.get_or_insert(refusal));
-    std::ptr::null()
+    ptr::null()
 }
 
 unsafe extern "C" fn report(_: *const Host, level: Level, target: Bytes, message: Bytes) {

@@ -12,6 +12,7 @@ use serde_json::{Map, Value};
 use super::files::{self, FileOption, FolderOf};
 use super::watchdog::Watchdog;
 use super::{Pass, fault, text};
+use crate::diagnostic::Diagnostic;
 
 pub(super) type Create = unsafe extern "C" fn(*const OptionValue, *mut *mut c_void) -> Status;
 pub(super) type Run = unsafe extern "C" fn(*mut Context, *const c_void, Handle) -> Status;
@@ -149,7 +150,11 @@ impl Drop for Instance {
         // SAFETY: `state` is from this pass's `create`, and no run is using it.
         let ((), panic) = self.pass.guard(OCCASION, || unsafe { destroy(self.state) });
         if panic.is_reported() {
-            fault::die(&[&self.pass.label, " panicked", OCCASION, &panic.to_string()]);
+            let message = format!("{} panicked{OCCASION}{panic}", self.pass.label);
+            match crate::process::is_ours() {
+                true => fault::die(&[&message]),
+                false => Diagnostic::warning(message).emit(),
+            }
         }
     }
 }

@@ -1,22 +1,27 @@
 //! What the running pass has said, in case it does not live to return its outcome.
 //!
-//! A process runs one pass at a time.
+//! The command runs one pass at a time. The library outlives no crash, and keeps nothing.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::fault::lock_before_dying;
+use crate::process::is_ours;
 
 /// In the order in which it was said, which depends on the threads.
 static WORDS: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 
 /// Adds text for standard error.
 pub(super) fn keep(text: &[u8]) {
-    lock().extend_from_slice(text);
+    if is_ours() {
+        lock().extend_from_slice(text);
+    }
 }
 
 /// The pass has returned, and its outcome has it all.
 pub(super) fn forget() {
-    *lock() = Vec::new();
+    if is_ours() {
+        *lock() = Vec::new();
+    }
 }
 
 /// Gives the words to `write` in whole lines. It neither allocates nor waits for long.

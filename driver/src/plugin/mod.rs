@@ -12,6 +12,7 @@ mod last_words;
 mod layouts;
 mod registry;
 mod running;
+mod set;
 pub(crate) mod watchdog;
 
 use std::fmt::{self, Display};
@@ -23,6 +24,7 @@ use bstr::ByteSlice;
 pub(crate) use instance::{Instance, OptionError};
 pub(crate) use passmill_host::Scope;
 pub(crate) use registry::Registry;
+pub(crate) use set::Plugins;
 
 /// A plugin that has been accepted. It is never unloaded.
 #[derive(Debug)]
@@ -38,6 +40,8 @@ pub(crate) struct Plugin {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Origin {
     BuiltIn,
+    /// A pass of the program that uses the library.
+    LinkedIn,
     File(PathBuf),
 }
 
@@ -45,6 +49,7 @@ impl Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::BuiltIn => f.write_str("built in"),
+            Self::LinkedIn => f.write_str("linked in"),
             Self::File(path) => path.display().fmt(f),
         }
     }

@@ -46,6 +46,9 @@ impl Pass {
 impl Registry {
     /// A registry of the built-in plugins.
     pub(crate) fn new() -> Result<Self> {
+        if !crate::process::is_ours() {
+            passmill_api::__private::leave_process_alone();
+        }
         let mut registry = Self::default();
         for &header in built_in::HEADERS {
             // SAFETY: the header is a static of this binary.
@@ -73,6 +76,12 @@ impl Registry {
             path: path.to_owned(),
             refusal,
         })
+    }
+
+    /// Adds a plugin that is part of the program.
+    pub(crate) fn link_in(&mut self, entry: &'static PluginEntry) -> Result<()> {
+        let added = self.add(entry, &Origin::LinkedIn).map(drop);
+        added.map_err(|refusal| Error::usage(format!("cannot add a linked-in pass: {refusal}")))
     }
 
     /// The passes, in the order of their plugins.
@@ -124,7 +133,11 @@ impl Registry {
         Ok(plugins)
     }
 
-    fn add(&mut self, entry: &PluginEntry, origin: &Origin) -> Result<&'static Plugin, Refusal> {
+    fn add(
+        &mut self,
+        entry: &'static PluginEntry,
+        origin: &Origin,
+    ) -> Result<&'static Plugin, Refusal> {
         let (plugin, passes) = handshake::start(entry, origin, self.timeout)?;
         if let Some(index) = self
             .plugins
@@ -146,7 +159,7 @@ impl Registry {
                 let cause = format!("it has two passes named `{}`", pass.name);
                 return Err(Refusal::Description(cause));
             }
-            self.passes.push(Box::leak(Box::new(pass)));
+            self.passes.push(pass);
         }
         tracing::debug!("plugin {} {}: {origin}", plugin.name, plugin.version);
         self.plugins.push(plugin);

@@ -7,6 +7,9 @@ const MOST: usize = 56 << 20;
 
 /// Prepares the pool's threads for allocating about `bytes` in all. No memory is used until they do.
 pub(crate) fn expect_allocations(bytes: usize) {
+    if !super::is_ours() {
+        return;
+    }
     let share = bytes / rayon::current_num_threads();
     if share >= LEAST {
         static ONCE: std::sync::Once = std::sync::Once::new();

@@ -35,7 +35,7 @@ pub(crate) fn work_on<T>(input: &str, work: impl FnOnce() -> T) -> T {
 }
 
 /// The system's allocator, which ends the process with status 1 when it fails.
-pub(crate) struct Allocator;
+pub struct Allocator;
 
 // SAFETY: each call goes to `System` as it is, and none unwinds.
 unsafe impl GlobalAlloc for Allocator {

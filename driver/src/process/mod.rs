@@ -9,11 +9,15 @@
 mod heap;
 #[allow(unsafe_code, reason = "mapping 50 MB takes 4 ms, and copying it 50")]
 mod mapping;
+#[cfg(feature = "cli")]
 #[allow(unsafe_code, reason = "stable Rust has no other hook for running out")]
-mod memory;
+pub(crate) mod memory;
+mod owner;
 #[allow(unsafe_code, reason = "plugins print through the C library")]
 pub(crate) mod stdout;
 
 pub(crate) use heap::expect_allocations;
 pub(crate) use mapping::{Mapping, allow_mapping};
-pub(crate) use memory::{Allocator, work_on};
+#[cfg(feature = "cli")]
+pub(crate) use memory::work_on;
+pub(crate) use owner::{is_ours, take_over};

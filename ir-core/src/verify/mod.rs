@@ -92,7 +92,7 @@ fn verify(context: &Context, is_wanted: impl Fn(Symbol) -> bool, module_level: b
         .iter()
         .filter_map(|&(_, body)| Some(body?.inst_slots()))
         .sum();
-    let findings: Vec<_> = if size < PARALLEL_INSTRUCTIONS {
+    let findings: Vec<_> = if size < PARALLEL_INSTRUCTIONS || crate::threads::count() == 1 {
         let mut scratch = Scratch::default();
         work.iter()
             .map(|item| verify_one(&mut scratch, item))

@@ -40,7 +40,9 @@ pub(super) fn check(context: &Context, is_whole: bool, report: &mut Report) {
     let all = |index| tables.md_node_from_index(index).filter(is_suspect);
     let suspects: FxHashSet<MdNode> = match tables.md_node_count() {
         _ if !is_whole => tables.single_md_nodes().filter(is_suspect).collect(),
-        count @ ..PARALLEL_NODES => (0..count).filter_map(all).collect(),
+        count if count < PARALLEL_NODES || crate::threads::count() == 1 => {
+            (0..count).filter_map(all).collect()
+        }
         count => {
             let indices = (0..count).into_par_iter().with_min_len(PARALLEL_NODES / 4);
             indices.filter_map(all).collect()

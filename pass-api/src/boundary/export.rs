@@ -2,6 +2,7 @@
 
 use std::ffi::c_void;
 use std::ptr;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use abi_stable::StableAbi;
 use abi_stable::library::{CheckTypeLayout, LibHeader, RootModuleResult};
@@ -91,13 +92,26 @@ pub const fn header<P: Plugin>() -> LibHeader {
     unsafe { LibHeader::from_constructor::<RootRef>(root::<P>, CheckTypeLayout::Yes) }
 }
 
-extern "C" fn root<P: Plugin>() -> RootModuleResult {
-    let entry = const {
+/// The entry points, for a host that is linked with the plugin.
+pub fn entry<P: Plugin>() -> &'static PluginEntry {
+    const {
         &PluginEntry {
             init,
             query: query::<P>,
         }
-    };
+    }
+}
+
+static IS_GUEST: AtomicBool = AtomicBool::new(false);
+
+/// Says that this copy of the SDK is linked into a program whose panic hook and `tracing`
+/// subscriber are its own affair.
+pub fn leave_process_alone() {
+    IS_GUEST.store(true, Ordering::Relaxed);
+}
+
+extern "C" fn root<P: Plugin>() -> RootModuleResult {
+    let entry = entry::<P>();
     let root = Root { entry }.leak_into_prefix().to_prefix_ref();
     // SAFETY: the header casts this back to the `RootRef` that it was made for.
     ROk(unsafe { root.cast() })
@@ -109,8 +123,10 @@ unsafe extern "C" fn init(host: *const Host) -> Status {
         if unsafe { connection::connect(host) }.is_none() {
             return Status::FAILED;
         }
-        panics::install_hook();
-        logging::install();
+        if !IS_GUEST.load(Ordering::Relaxed) {
+            panics::install_hook();
+            logging::install();
+        }
         Status::OK
     })
 }

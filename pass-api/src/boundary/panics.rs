@@ -1,5 +1,6 @@
 //! Stops panics at the plugin's entries, and tells the host their message and place.
 
+use std::any::Any;
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
 use std::sync::Once;
@@ -12,6 +13,8 @@ thread_local! {
     static IN_ENTRY: Cell<bool> = const { Cell::new(false) };
 }
 
+static HOOK: Once = Once::new();
+
 /// Unwinds a pass whose call the host has refused. The host knows why.
 struct Refused;
 
@@ -21,7 +24,12 @@ pub(super) fn guard(entry: impl FnOnce() -> Status) -> Status {
     let status = match panic::catch_unwind(AssertUnwindSafe(entry)) {
         Ok(status) => status,
         Err(payload) if payload.is::<Refused>() => Status::FAILED,
-        Err(_) => Status::PANICKED,
+        Err(payload) => {
+            if !HOOK.is_completed() {
+                connection::report(Level::PANIC, "", message_of(&*payload));
+            }
+            Status::PANICKED
+        }
     };
     IN_ENTRY.set(outer);
     status
@@ -37,8 +45,7 @@ pub(super) fn leave_pass() {
 
 /// Reports from the hook, which alone knows the place and which also runs before an abort.
 pub(super) fn install_hook() {
-    static INSTALL: Once = Once::new();
-    INSTALL.call_once(|| {
+    HOOK.call_once(|| {
         let previous = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
             if IN_ENTRY.get() {
@@ -52,11 +59,14 @@ pub(super) fn install_hook() {
     });
 }
 
-fn describe(info: &PanicHookInfo<'_>) -> String {
-    let payload = info.payload();
-    let message = (payload.downcast_ref::<&str>().copied())
+fn message_of(payload: &dyn Any) -> &str {
+    (payload.downcast_ref::<&str>().copied())
         .or_else(|| payload.downcast_ref::<String>().map(String::as_str))
-        .unwrap_or("no message");
+        .unwrap_or("no message")
+}
+
+fn describe(info: &PanicHookInfo<'_>) -> String {
+    let message = message_of(info.payload());
     match info.location() {
         Some(place) => format!("{message} (at {place})"),
         None => message.to_owned(),

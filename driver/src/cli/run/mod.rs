@@ -87,8 +87,6 @@ impl Args {
         settings.remarks_wanted = self.observe.wants_remarks();
         // A compiler reads back what the bridge writes.
         let translate_to = (self.translate_to.or(config.translate_to)).filter(|_| !self.bridge);
-        // A translation keeps to the layout that the module states.
-        settings.reader = settings.reader.filter(|_| translate_to.is_none());
         let stop = self.stop.find(&plan, &plugins.registry)?;
         let mill = Mill {
             plan: &plan,

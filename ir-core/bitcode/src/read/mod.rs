@@ -204,8 +204,9 @@ impl Reader<'_> {
         match jobs.len() {
             0 => Vec::new(),
             1..4 => vec![work(0)],
+            _ if passmill_ir::threads::count() == 1 => vec![work(0)],
             count => {
-                let threads = rayon::current_num_threads().min(count);
+                let threads = passmill_ir::threads::count().min(count);
                 (0..threads)
                     .into_par_iter()
                     .with_max_len(1)

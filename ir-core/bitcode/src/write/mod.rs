@@ -123,7 +123,7 @@ struct Run<'a> {
 fn share_out<'a>(bodies: &'a [&'a Body], node_count: usize) -> (Vec<Run<'a>>, bool) {
     let total: usize = bodies.iter().map(|body| body.inst_slots()).sum();
     let threads = match total + node_count >= 2 * RUN_SIZE {
-        true => rayon::current_num_threads(),
+        true => passmill_ir::threads::count(),
         false => 1,
     };
     let run_size = match threads {

@@ -91,7 +91,7 @@ pub(super) fn read<'s>(
     });
     let jobs: Vec<Job<'_>> = jobs.collect();
     let thread_count = if jobs.len() > 1 {
-        rayon::current_num_threads().min(jobs.len())
+        crate::threads::count().min(jobs.len())
     } else {
         1
     };

@@ -70,7 +70,7 @@ fn write_numbered(
     let (jobs, lines) = plan(module, numbering);
     let new_writer = || Writer::new(numbering);
     let thread_count = if lines > 2 * JOB_LINES {
-        rayon::current_num_threads()
+        crate::threads::count()
     } else {
         1
     };

@@ -21,7 +21,12 @@ passes = ["generic-cast-to-ptr", "opcode-counter"]
 pub(crate) fn execute() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let place = |name: &str| folder.path().join(name);
-    let bare = ["--workspace", "--no-default-features", "--bin=passmill"];
+    let bare = [
+        "--workspace",
+        "--no-default-features",
+        "--features=passmill/cli",
+        "--bin=passmill",
+    ];
     fs::copy(build(Profile::Dev, &bare, "passmill")?, place("passmill"))?;
     let package = "passmill-generic-cast-to-ptr";
     let casts = build(Profile::Release, &["--package", package], package)?;
