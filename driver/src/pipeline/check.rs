@@ -37,6 +37,13 @@ pub(super) struct Excuses {
     is_unreadable: bool,
 }
 
+impl Excuses {
+    /// Whether the input's debug information was invalid.
+    pub(super) fn covers_debug_info(&self) -> bool {
+        self.debug_info == DebugInfo::Invalid
+    }
+}
+
 /// Shows the faults of a module that was read from `source`, and settles its dialect. `is_chosen`
 /// says that the module's LLVM is certain, and not taken from what its compiler calls itself.
 pub(super) fn input(

@@ -4,7 +4,9 @@ use std::fmt::Display;
 
 use passmill_bitcode::Bitcode;
 use passmill_ir::Module;
+use passmill_ir::map::strip_debug_info;
 use passmill_ir::schema::Versions;
+use passmill_ir::verify::verify_module;
 
 use super::Format;
 use crate::diagnostic::{Diagnostic, Place};
@@ -63,6 +65,14 @@ pub(super) fn encode(module: &Module, file: &str) -> Result<Bitcode> {
             false => Err(refusal(&why, help)),
         }
     })
+}
+
+/// LLVM drops such information when it reads text, but may crash on it in bitcode.
+pub(super) fn drop_invalid_debug_info(module: &mut Module) {
+    // A pass may have mended it.
+    if !verify_module(module).faults.is_empty() {
+        strip_debug_info(module);
+    }
 }
 
 /// For a module from `file` that is written as text.

@@ -9,7 +9,7 @@ use std::time::Duration;
 use passmill_host::{Session, Settings};
 use passmill_ir::Module;
 
-use super::encode::{encode, warn_of_lost_summary};
+use super::encode::{drop_invalid_debug_info, encode, warn_of_lost_summary};
 use super::read::Read;
 use super::runner::Runner;
 use super::selection::Selection;
@@ -178,6 +178,7 @@ impl Mill<'_> {
         // Only a refusal to translate has more use for it.
         let text = read.text.take().filter(|_| self.translate_to.is_some());
         let is_parallel = read.is_parallel;
+        let had_invalid_debug_info = read.excuses.covers_debug_info();
 
         let (mut session, runs) = self.run_plan(read, &job.input, self.stop, observer)?;
         if !runs.iter().any(|ran| ran.has_changed) && self.empty_if_unchanged {
@@ -191,6 +192,9 @@ impl Mill<'_> {
                 is_parallel,
             };
             translation.run(session.module_mut(), observer)?;
+        }
+        if had_invalid_debug_info && job.format == Format::Bc {
+            drop_invalid_debug_info(session.module_mut());
         }
 
         let write = || job.write(session.module());

@@ -48,6 +48,30 @@ fn bitcode_comes_back_for_the_llvm_that_wrote_it() -> Result<()> {
 }
 
 #[test]
+fn invalid_debug_info_stays_in_text_and_is_left_out_of_bitcode() -> Result<()> {
+    const SOURCE: &str = r#"
+        define void @f() !dbg !0 { ret void }
+        !llvm.module.flags = !{!1}
+        !0 = distinct !DISubprogram(name: "no_unit", retainedNodes: !1, spFlags: DISPFlagDefinition)
+        !1 = !{i32 2, !"Debug Info Version", i32 3}"#;
+    let (llvm, project) = (need!(Llvm::find(19)), Project::new());
+    std::fs::write(project.path("in.ll"), SOURCE)?;
+    let run = |form| project.ok(&format!("run in.ll --passes '' --llvm 19 {form}"));
+    assert_has(&run("").out, &["no_unit"]);
+    assert_has(
+        &run("-o out.bc").err,
+        &["LLVM will drop the debug information"],
+    );
+    let mut disassembler = llvm.tool("llvm-dis")?;
+    let text = disassembler
+        .arg(project.path("out.bc"))
+        .arg("-o=-")
+        .text()?;
+    assert_has(&text, &["define void @f() {"]);
+    Ok(())
+}
+
+#[test]
 fn a_summary_and_its_hash_need_no_llvm() -> Result<()> {
     const CLASSES: &str = "struct A { virtual int f(); }; int A::f() { return 1; }
         int call(A *a) { return a->f(); }";
