@@ -10,10 +10,12 @@
 pub mod analysis;
 pub mod data_layout;
 pub mod effects;
+pub mod facts;
 pub mod fold;
 mod ir;
 pub mod map;
 pub mod schema;
+pub mod simplify;
 pub mod text;
 pub mod threads;
 pub mod verify;

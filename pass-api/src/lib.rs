@@ -70,13 +70,14 @@ mod ir;
 pub mod opencl;
 mod options;
 mod pass;
+pub mod pattern;
 pub mod report;
 pub mod scev;
 mod text;
 pub mod transform;
 pub mod util;
 
-pub use builder::Builder;
+pub use builder::{Builder, FoldingBuilder};
 pub use error::{Error, Result};
 pub use input_file::InputFile;
 pub use ir::*;
@@ -93,9 +94,9 @@ pub use tracing;
 pub mod prelude {
     pub use crate::ir::*;
     pub use crate::{
-        AssemblyFlags, Assumptions, Builder, ConstantKind, Error, Flags, FunctionPass, Guarantees,
-        InputFile, Kind, ModulePass, ModuleStep, Opcode, OptionHelp, Pass, Predicate, Result, Text,
-        TypeFlags, TypeKind, export_plugin, report, transform, util,
+        AssemblyFlags, Assumptions, Builder, ConstantKind, Error, Flags, FoldingBuilder,
+        FunctionPass, Guarantees, InputFile, Kind, ModulePass, ModuleStep, Opcode, OptionHelp,
+        Pass, Predicate, Result, Text, TypeFlags, TypeKind, export_plugin, report, transform, util,
     };
 }
 

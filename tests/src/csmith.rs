@@ -25,16 +25,7 @@ impl Program {
     /// The program for `seed` and csmith's `options`, or `None` if it runs for over a second,
     /// as about one in seven does. It is cached.
     pub fn generate(seed: u64, options: &[&str]) -> Result<Option<Self>> {
-        let csmith = tool("csmith")?;
-        let arguments = format!("{seed} {options:?}");
-        let key = Key::new("csmith").with_tool(&csmith)?.with(arguments);
-        let source = key.text_or(|| {
-            // csmith writes `platform.info` where it runs.
-            let folder = tempfile::tempdir()?;
-            let mut command = Command::new(&csmith);
-            command.args(["--seed", &seed.to_string()]).args(options);
-            command.current_dir(&folder).text()
-        })?;
+        let source = source(seed, options)?;
         let key = Key::new("csmith output").with(&source);
         let expected = key.text_or(|| output_if_quick(&source))?;
         Ok((!expected.is_empty()).then_some(Self {
@@ -48,6 +39,20 @@ impl Program {
     pub fn ir(&self, llvm: Llvm, flags: &[&str]) -> Result<String> {
         llvm.compile_c(&self.source, &[&Self::FLAGS, flags].concat())
     }
+}
+
+/// The C text for `seed` and csmith's `options`, which may run for ever. It is cached.
+pub fn source(seed: u64, options: &[&str]) -> Result<String> {
+    let csmith = tool("csmith")?;
+    let arguments = format!("{seed} {options:?}");
+    let key = Key::new("csmith").with_tool(&csmith)?.with(arguments);
+    key.text_or(|| {
+        // csmith writes `platform.info` where it runs.
+        let folder = tempfile::tempdir()?;
+        let mut command = Command::new(&csmith);
+        command.args(["--seed", &seed.to_string()]).args(options);
+        command.current_dir(&folder).text()
+    })
 }
 
 /// Every program prints a checksum, so empty text stands for one that did not finish.

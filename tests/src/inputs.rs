@@ -22,6 +22,12 @@ pub enum Input {
     Sqlite,
     /// SQLite from `clang-22 -O2 -g`.
     SqliteDebug,
+    /// SQLite as `clang-22 -O2` hands it to the optimiser.
+    SqliteRaw,
+    /// The same with `-g`.
+    SqliteRawDebug,
+    /// Ten copies of [`Input::SqliteRaw`] in one module.
+    SqliteRawTenfold,
     /// SQLite from `clang-14 -O2`, with typed pointers.
     Sqlite14,
     /// Ten copies of [`Input::Sqlite`] in one module.
@@ -39,6 +45,9 @@ impl Input {
             Self::SqliteSource => "sqlite3.c",
             Self::Sqlite => "sqlite.ll",
             Self::SqliteDebug => "sqlite-g.ll",
+            Self::SqliteRaw => "sqlite-raw.ll",
+            Self::SqliteRawDebug => "sqlite-raw-g.ll",
+            Self::SqliteRawTenfold => "sqlite-raw-x10.ll",
             Self::Sqlite14 => "sqlite-14.ll",
             Self::SqliteTenfold => "sqlite-x10.ll",
             Self::Sqlite14Tenfold => "sqlite-14-x10.ll",
@@ -86,6 +95,9 @@ impl Input {
             Self::SqliteSource => return fetch_sqlite(output),
             Self::Sqlite => compile_sqlite(22, &[])?,
             Self::SqliteDebug => compile_sqlite(22, &["-g"])?,
+            Self::SqliteRaw => compile_sqlite(22, &["-Xclang", "-disable-llvm-passes"])?,
+            Self::SqliteRawDebug => compile_sqlite(22, &["-Xclang", "-disable-llvm-passes", "-g"])?,
+            Self::SqliteRawTenfold => return link_copies(22, Self::SqliteRaw, output),
             Self::Sqlite14 => compile_sqlite(14, &[])?,
             Self::SqliteTenfold => return link_copies(22, Self::Sqlite, output),
             Self::Sqlite14Tenfold => return link_copies(14, Self::Sqlite14, output),

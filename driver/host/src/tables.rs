@@ -47,6 +47,8 @@ pub fn table(name: &str) -> Option<Offer> {
         .or_else(|| Offer::if_named(&INTERPROCEDURAL, name))
         .or_else(|| Offer::if_named(&INSTRUMENT, name))
         .or_else(|| Offer::if_named(&RETYPE, name))
+        .or_else(|| Offer::if_named(&ALIAS, name))
+        .or_else(|| Offer::if_named(&SIMPLIFY, name))
         .or_else(|| Offer::if_named(&REWRITES, name))
 }
 
@@ -349,6 +351,44 @@ table! {
     STABILITY: StabilityTable as "stability" with run;
     fn is_stable(subject: Handle, property: Property) -> u32, about subject, property
         => run.is_stable(subject, property).map(u32::from);
+}
+
+table! {
+    ALIAS: AliasTable as "alias" with run;
+    fn region(instruction: Handle) -> Region, about instruction
+        => run.region(instruction);
+    fn overlap(a: Region, b: Region) -> Overlap, about a.pointer
+        => run.overlap(a, b);
+    fn guarantees(instruction: Handle, region: Region) -> Guarantees, about instruction
+        => run.region_guarantees(instruction, region);
+    fn is_unchanged_since(reader: Handle, earlier: Handle) -> u32, about reader
+        => run.is_unchanged_since(reader, earlier).map(u32::from);
+    fn store_seen_by(load: Handle) -> Handle, about load
+        => run.store_seen_by(load);
+    fn is_private(pointer: Handle) -> u32, about pointer
+        => run.is_private(pointer).map(u32::from);
+    fn can_load_early(load: Handle) -> u32, about load
+        => run.code_at(load).map(|(code, load)| code.can_load_early(load).into());
+    fn base_and_offset(pointer: Handle) -> BaseAndOffset, about pointer
+        => run.base_and_offset(pointer);
+}
+
+table! {
+    SIMPLIFY: SimplifyTable as "simplify" with run;
+    fn simplified(instruction: Handle) -> Handle, about instruction
+        => run.simplified(instruction);
+    fn known_integer(value: Handle) -> KnownInteger, about value
+        => run.known_integer(value);
+    fn library_function(call: Handle) -> Bytes, about call
+        => Ok(run.library_function(call)?.map_or(Bytes::NULL, |name| Bytes::new(name.as_bytes())));
+    fn is_repeat(repeat: Handle, first: Handle) -> u32, about repeat
+        => run.merged(repeat, first).map(|merged| merged.is_some().into());
+    fn merge_repeat(repeat: Handle, first: Handle), about repeat
+        => run.merge_repeat(repeat, first);
+    fn count_uses(value: Handle, most: u64) -> u64, about value
+        => run.count_uses(value, most);
+    fn remove_incoming(phi: Handle, index: u64), about phi
+        => run.remove_incoming(phi, index);
 }
 
 table! {

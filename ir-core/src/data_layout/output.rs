@@ -65,8 +65,14 @@ impl OutputLayout {
 
     /// Whether `question` has an answer, and the same one under every layout.
     pub fn agree<T: PartialEq>(&self, question: impl Fn(&DataLayout) -> Option<T>) -> bool {
+        self.agreed(question).is_some()
+    }
+
+    /// The answer to `question`, if it is the same under every layout.
+    pub fn agreed<T: PartialEq>(&self, question: impl Fn(&DataLayout) -> Option<T>) -> Option<T> {
         let answer = question(&self.expected);
-        answer.is_some() && self.others.iter().all(|other| question(other) == answer)
+        let is_shared = self.others.iter().all(|other| question(other) == answer);
+        answer.filter(|_| is_shared)
     }
 
     /// The ABI alignment that an object of this type has under every layout.

@@ -32,7 +32,7 @@ fn roles(
     }
 }
 
-fn is_poison_metadata(tables: &Tables, attachment: &Attachment) -> bool {
+pub(crate) fn is_poison_metadata(tables: &Tables, attachment: &Attachment) -> bool {
     matches!(
         tables.bytes(attachment.kind),
         b"range" | b"nonnull" | b"align" | b"nofpclass"

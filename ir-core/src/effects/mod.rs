@@ -14,6 +14,7 @@ pub use accesses::{
     Extent, LaneLayout, MemoryAccess, MemoryAccesses, may_instrument, may_instrument_function,
     memory_accesses,
 };
+pub(crate) use assumptions::is_poison_metadata;
 pub use assumptions::{drop_poison, drop_undefined_behaviour, may_generate_poison};
 pub use calls::{callee_behind_casts, may_unwind, needs_funclet_bundle};
 pub use pointers::{

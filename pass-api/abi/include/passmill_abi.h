@@ -88,6 +88,9 @@ typedef uint64_t PassmillMemoryGuarantees;
 // Flags, attributes and metadata by which the IR assumes something, and which can be dropped.
 typedef uint32_t PassmillAssumptions;
 
+// How two regions of memory lie. A number that a plugin does not know means `POSSIBLE` to it.
+typedef uint32_t PassmillOverlap;
+
 // One fact about the thing that a handle names.
 //
 // Each has a shape, which picks the function that reads or sets it: a number, a truth (the
@@ -755,6 +758,99 @@ typedef struct PassmillInterproceduralTable {
                                     uint32_t only_needed);
 } PassmillInterproceduralTable;
 
+// Some memory.
+typedef struct PassmillRegion {
+  // The pointer at which it starts.
+  PassmillHandle pointer;
+  // How many bytes it has. `NO_NUMBER` is all that offsets from the pointer reach, also
+  // backwards.
+  uint64_t size;
+  // An instruction that accesses it, whose `!tbaa` and alias scopes are to be believed, or null.
+  PassmillHandle access;
+} PassmillRegion;
+
+// A pointer as another one and a number of bytes.
+typedef struct PassmillBaseAndOffset {
+  // The other pointer, which may have another type and address space.
+  PassmillHandle base;
+  // The bytes from there.
+  int64_t offset;
+} PassmillBaseAndOffset;
+
+// `passmill.alias/1`. The first release lacks it, so ask for it as optional.
+//
+// All that one call names must be constant or in one function. Each call looks at a bounded part
+// of that function as it is now, and gives the cautious answer, which is 0, if that is not enough.
+typedef struct PassmillAliasTable {
+  // What a load, store, `cmpxchg` or `atomicrmw` accesses. For others the pointer is null.
+  struct PassmillRegion (*region)(struct PassmillContext *cx, PassmillHandle instruction);
+  // How two regions lie, by the values that their pointers have at one moment.
+  PassmillOverlap (*overlap)(struct PassmillContext *cx,
+                             struct PassmillRegion a,
+                             struct PassmillRegion b);
+  // Which of `NO_READ` and `NO_WRITE` hold of what an instruction does to a region.
+  PassmillGuarantees (*guarantees)(struct PassmillContext *cx,
+                                   PassmillHandle instruction,
+                                   struct PassmillRegion region);
+  // 1 if every path to the load or call `reader` passes `earlier`, and after that nothing
+  // writes what `reader` reads. Of a store it tells the same about what that overwrites.
+  uint32_t (*is_unchanged_since)(struct PassmillContext *cx,
+                                 PassmillHandle reader,
+                                 PassmillHandle earlier);
+  // The store that on every path was the last to write just what a load reads, or null. Neither
+  // is volatile or atomic. Their types have one size, and may differ.
+  PassmillHandle (*store_seen_by)(struct PassmillContext *cx, PassmillHandle load);
+  // 1 if the pointer is into stack slots or new allocations that no other function knows of
+  // while this one runs, except for the time of a call that is lent their address.
+  uint32_t (*is_private)(struct PassmillContext *cx, PassmillHandle pointer);
+  // 1 if a load may also run where it did not, wherever its pointer is available, once its
+  // `UNDEFINED_BEHAVIOUR` assumptions are dropped.
+  uint32_t (*can_load_early)(struct PassmillContext *cx, PassmillHandle load);
+  // A pointer without its casts and those of its constant offsets that are stable.
+  struct PassmillBaseAndOffset (*base_and_offset)(struct PassmillContext *cx, PassmillHandle pointer);
+} PassmillAliasTable;
+
+// What holds of an integer unless it is poison.
+typedef struct PassmillKnownInteger {
+  // How many bits it has. 0 says that the value is no integer of at most 64 bits.
+  uint32_t width;
+  // The bits that are 0.
+  uint64_t zeros;
+  // The bits that are 1.
+  uint64_t ones;
+  // Its least value, read as unsigned.
+  uint64_t unsigned_min;
+  // Its greatest value, read as unsigned.
+  uint64_t unsigned_max;
+  // Its least value, read as signed.
+  int64_t signed_min;
+  // Its greatest value, read as signed.
+  int64_t signed_max;
+} PassmillKnownInteger;
+
+// `passmill.simplify/1`. The first release lacks it, so ask for it as optional.
+typedef struct PassmillSimplifyTable {
+  // A constant, or a value that is available at an instruction, that can replace its result, or
+  // null. The instruction has no effect that must stay. Nothing is changed.
+  PassmillHandle (*simplified)(struct PassmillContext *cx, PassmillHandle instruction);
+  // What is known of an integer.
+  struct PassmillKnownInteger (*known_integer)(struct PassmillContext *cx, PassmillHandle value);
+  // The name of the C library's function that a call calls, if it may be taken to do what the
+  // standard says. Otherwise the text is absent.
+  struct PassmillBytes (*library_function)(struct PassmillContext *cx, PassmillHandle call);
+  // 1 if `repeat` does what `first` does with the same operands, and has no other effect. Then
+  // the result of `first` can stand for it where the memory that they read is the same, after
+  // `merge_repeat`.
+  uint32_t (*is_repeat)(struct PassmillContext *cx, PassmillHandle repeat, PassmillHandle first);
+  // Takes from `first` the flags and metadata about its result that its `repeat` lacks.
+  void (*merge_repeat)(struct PassmillContext *cx, PassmillHandle repeat, PassmillHandle first);
+  // `USE_COUNT`, or `most` if that is less. It takes time for no more uses than that.
+  uint64_t (*count_uses)(struct PassmillContext *cx, PassmillHandle value, uint64_t most);
+  // Removes the entry of a phi that has operand `index`, in constant time. The last entry takes
+  // its place.
+  void (*remove_incoming)(struct PassmillContext *cx, PassmillHandle phi, uint64_t index);
+} PassmillSimplifyTable;
+
 // `passmill.rewrites/1`. The first release lacks it, so ask for it as optional, and make every
 // rewrite where it is missing.
 typedef struct PassmillRewritesTable {
@@ -879,6 +975,8 @@ typedef struct PassmillPluginEntry {
 #define PASSMILL_STABILITY_TABLE "passmill.stability/1"
 #define PASSMILL_EFFECTS_TABLE "passmill.effects/1"
 #define PASSMILL_INTERPROCEDURAL_TABLE "passmill.interprocedural/1"
+#define PASSMILL_ALIAS_TABLE "passmill.alias/1"
+#define PASSMILL_SIMPLIFY_TABLE "passmill.simplify/1"
 #define PASSMILL_REWRITES_TABLE "passmill.rewrites/1"
 #define PASSMILL_FILES_TABLE "passmill.files/1"
 #define PASSMILL_INSTRUMENT_TABLE "passmill.instrument/1"
@@ -1488,6 +1586,15 @@ typedef struct PassmillPluginEntry {
 // `memory(read)`, `nosync`, `willreturn` and a parameter's `nocapture`. When the pass ends, a
 // function's calls and callers lose them too, and `nounwind` if a new call in it may throw.
 #define PASSMILL_ASSUMPTIONS_EFFECTS ((PassmillAssumptions)4u)
+
+// ---- PassmillOverlap ----
+
+// They may share bytes.
+#define PASSMILL_OVERLAP_POSSIBLE ((PassmillOverlap)0u)
+// A write of one does not change the other.
+#define PASSMILL_OVERLAP_DISJOINT ((PassmillOverlap)1u)
+// They start at the same address, and have the same size.
+#define PASSMILL_OVERLAP_EXACT ((PassmillOverlap)2u)
 
 // ---- PassmillProperty ----
 

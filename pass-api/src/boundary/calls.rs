@@ -382,6 +382,39 @@ pub(crate) fn memory_guarantees(subject: Handle, slot: Slot) -> passmill_abi::Me
     call!(effects?.guarantees(subject, slot)).unwrap_or_default()
 }
 
+/// Defines calls that take and return only handles, numbers and records of those. The answer is
+/// `None` if the host lacks the table.
+macro_rules! optional_calls {
+    ($($name:ident = $table:ident.$function:ident($($argument:ident: $ty:ty),+) -> $result:ty;)+) => {$(
+        #[inline]
+        pub(crate) fn $name($($argument: $ty),+) -> Option<$result> {
+            call!($table?.$function($($argument),+))
+        }
+    )+};
+}
+
+optional_calls! {
+    region = alias.region(instruction: Handle) -> abi::Region;
+    overlap = alias.overlap(a: abi::Region, b: abi::Region) -> abi::Overlap;
+    region_guarantees = alias.guarantees(instruction: Handle, region: abi::Region) -> Guarantees;
+    is_unchanged_since = alias.is_unchanged_since(reader: Handle, earlier: Handle) -> u32;
+    store_seen_by = alias.store_seen_by(load: Handle) -> Handle;
+    is_private = alias.is_private(pointer: Handle) -> u32;
+    can_load_early = alias.can_load_early(load: Handle) -> u32;
+    base_and_offset = alias.base_and_offset(pointer: Handle) -> abi::BaseAndOffset;
+    simplified = simplify.simplified(instruction: Handle) -> Handle;
+    known_integer = simplify.known_integer(value: Handle) -> abi::KnownInteger;
+    is_repeat = simplify.is_repeat(repeat: Handle, first: Handle) -> u32;
+    merge_repeat = simplify.merge_repeat(repeat: Handle, first: Handle) -> ();
+    count_uses = simplify.count_uses(value: Handle, most: u64) -> u64;
+    remove_incoming = simplify.remove_incoming(phi: Handle, index: u64) -> ();
+}
+
+pub(crate) fn library_function(call: Handle) -> Option<Text> {
+    let name = call!(simplify?.library_function(call))?;
+    (!name.pointer.is_null()).then(|| copy!(name, Text::from))
+}
+
 /// `None` if the host cannot do it.
 pub(crate) fn remove_attribute(
     holder: Handle,

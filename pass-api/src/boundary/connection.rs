@@ -8,9 +8,9 @@ use std::sync::atomic::{AtomicPtr, Ordering};
 
 use bstr::ByteSlice;
 use passmill_abi::{
-    AttributesTable, BuildTable, Bytes, Context, EditTable, EffectsTable, Host, Level,
+    AliasTable, AttributesTable, BuildTable, Bytes, Context, EditTable, EffectsTable, Host, Level,
     MeaningTable, MetadataTable, Need, ReadTable, ReportTable, RewritesTable, SetupTable,
-    StabilityTable, Table, TransformTable,
+    SimplifyTable, StabilityTable, Table, TransformTable,
 };
 
 use crate::options::Origin;
@@ -30,6 +30,8 @@ pub(super) struct Tables {
     pub(super) stability: Option<StabilityTable>,
     pub(super) effects: Option<EffectsTable>,
     pub(super) interprocedural: Option<passmill_abi::InterproceduralTable>,
+    pub(super) alias: Option<AliasTable>,
+    pub(super) simplify: Option<SimplifyTable>,
     pub(super) rewrites: Option<RewritesTable>,
     pub(super) files: Option<passmill_abi::FilesTable>,
     pub(super) instrument: Option<passmill_abi::InstrumentTable>,
@@ -70,6 +72,8 @@ pub(super) unsafe fn connect(host: *const Host) -> Option<()> {
         stability: query(Need::OPTIONAL),
         effects: query(Need::OPTIONAL),
         interprocedural: query(Need::OPTIONAL),
+        alias: query(Need::OPTIONAL),
+        simplify: query(Need::OPTIONAL),
         rewrites: query(Need::OPTIONAL),
         files: query(Need::OPTIONAL),
         instrument: query(Need::OPTIONAL),

@@ -132,16 +132,8 @@ impl Builder {
     }
 
     fn resize(&self, extension: Opcode, value: Value, to: Type) -> Value {
-        match value
-            .ty()
-            .scalar()
-            .bit_width()
-            .cmp(&to.scalar().bit_width())
-        {
-            Ordering::Less => self.cast(extension, value, to).into(),
-            Ordering::Equal => value,
-            Ordering::Greater => self.cast(Opcode::TRUNC, value, to).into(),
-        }
+        let opcode = resizing(extension, value.ty(), to);
+        opcode.map_or(value, |opcode| self.cast(opcode, value, to).into())
     }
 
     /// A pointer as another pointer type: itself, a `bitcast` or an `addrspacecast`. A constant
@@ -221,6 +213,15 @@ impl Builder {
         self.insert(
             Operation::new(Opcode::INSERT_VALUE, [aggregate, element]).with_indices(indices),
         )
+    }
+}
+
+/// The cast between two integer types, if their widths differ.
+pub(super) fn resizing(extension: Opcode, from: Type, to: Type) -> Option<Opcode> {
+    match from.scalar().bit_width().cmp(&to.scalar().bit_width()) {
+        Ordering::Less => Some(extension),
+        Ordering::Equal => None,
+        Ordering::Greater => Some(Opcode::TRUNC),
     }
 }
 

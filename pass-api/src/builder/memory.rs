@@ -93,6 +93,30 @@ impl Builder {
         fence
     }
 
+    /// A call of `llvm.memset`. The pointer comes with the alignment that it is known to have.
+    pub fn memset(
+        &self,
+        to: (Value, u64),
+        byte: impl Into<Value>,
+        bytes: impl Into<Value>,
+    ) -> Call {
+        let target = self.pointing_to(to.0, Type::int(8));
+        let arguments = [
+            target,
+            byte.into(),
+            bytes.into(),
+            Constant::bool(false).into(),
+        ];
+        let types = arguments.map(Value::ty);
+        let signature = Type::function(Type::void(), &types);
+        let memset =
+            Module::current().declare_intrinsic("llvm.memset", &[types[0], types[2]], signature);
+        let call = self.call(memset, &arguments);
+        call.argument_attributes(0)
+            .add(Attribute::with_number("align", to.1));
+        call
+    }
+
     /// A call of `llvm.memcpy`. Each pointer comes with the alignment that it is known to have.
     pub fn memcpy(&self, to: (Value, u64), from: (Value, u64), bytes: impl Into<Value>) -> Call {
         let [target, source] =

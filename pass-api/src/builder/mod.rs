@@ -2,7 +2,10 @@
 
 mod arithmetic;
 mod control;
+mod folding;
 mod memory;
+
+pub use folding::FoldingBuilder;
 
 use std::cell::Cell;
 
@@ -15,7 +18,7 @@ use crate::{Block, Instruction, Node, Operation, Type, Value};
 /// A position in a block. Instructions that are added there follow each other in order.
 ///
 /// Each takes the debug location of the instruction that the position was given by. Nothing is
-/// folded. Under typed pointers, a pointer operand is cast to the type that its place needs.
+/// folded but by [`folding`](Self::folding). Under typed pointers, a pointer operand is cast to the type that its place needs.
 #[derive(Clone, Debug)]
 pub struct Builder {
     place: Cell<Place>,
@@ -23,7 +26,7 @@ pub struct Builder {
 }
 
 impl Builder {
-    fn at(place: Place) -> Builder {
+    pub(crate) fn at(place: Place) -> Builder {
         Builder {
             place: Cell::new(place),
             location: None,
@@ -50,6 +53,23 @@ impl Builder {
         block
             .first_insertion_point()
             .map_or_else(|| Builder::at_end(block), Builder::before)
+    }
+
+    /// [`at_start`](Self::at_start), in front of the debug markers there.
+    pub(crate) fn before_markers(block: Block) -> Builder {
+        let head = block
+            .first_insertion_point()
+            .and_then(Instruction::previous);
+        match head {
+            Some(head) => Builder::at(head.side(Side::AFTER)),
+            None => Builder::at(block.side(Side::START)),
+        }
+    }
+
+    /// Moves an instruction here.
+    pub(crate) fn take(&self, instruction: Instruction) {
+        calls::move_to(&[instruction.handle()], self.place());
+        self.advance_past(instruction);
     }
 
     /// At the end of a block that has no terminator yet.
@@ -100,7 +120,7 @@ impl Builder {
     }
 
     pub(crate) fn advance_past(&self, added: Instruction) {
-        if self.place().side == Side::AFTER {
+        if matches!(self.place().side, Side::AFTER | Side::START) {
             self.place.set(added.side(Side::AFTER));
         }
     }

@@ -51,7 +51,8 @@ impl Instruction {
         calls::move_to(&[self.handle()], anchor.side(Side::AFTER));
     }
 
-    /// Erases it. Only debug markers may still use it.
+    /// Erases it. Only debug markers may still use it, and those compute it from its operands
+    /// instead where DWARF can.
     pub fn erase(self) {
         calls::erase(&[self.handle()]);
     }
@@ -333,6 +334,15 @@ impl Phi {
             .iter()
             .flat_map(|&(value, block)| [value, block.into()]);
         self.set_operands(&flat.collect::<Vec<_>>());
+    }
+
+    /// Removes the entry that has operand `index`, in constant time. The last takes its place.
+    pub fn remove_entry(self, index: usize) {
+        if calls::remove_incoming(self.handle(), index as u64).is_none() {
+            let mut incoming = self.incoming();
+            incoming.swap_remove(index / 2);
+            self.set_incoming(&incoming);
+        }
     }
 
     /// Removes every entry for `block`.

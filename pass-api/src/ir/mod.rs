@@ -1,6 +1,7 @@
 //! Safe handles for everything in a module.
 
 mod access;
+mod alias;
 mod attachment;
 mod attribute;
 mod block;
@@ -8,6 +9,7 @@ mod call;
 mod constant;
 mod effects;
 mod entity;
+mod facts;
 mod function;
 mod instruction;
 mod keywords;
@@ -22,6 +24,7 @@ mod types;
 mod value;
 
 pub use access::{Access, Extent, LaneLayout, Lanes};
+pub use alias::Region;
 pub(crate) use attribute::parameter_slot;
 pub use attribute::{Attribute, Attributes};
 pub use block::Block;
@@ -29,6 +32,7 @@ pub use call::{Bundle, Call};
 pub use constant::Constant;
 pub use effects::{ArgumentAccess, MemoryAccess, MemoryKind};
 pub(crate) use entity::{Entity, Handles, handles, value_handles};
+pub use facts::KnownInteger;
 pub use function::{Argument, Function};
 pub use instruction::{Instruction, Phi, Switch};
 pub use keywords::{

@@ -1,50 +1,94 @@
 //! Removing instructions that nothing needs, and blocks that nothing reaches.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::distinct;
+use crate::ir::Entity;
 use crate::{Block, Builder, Function, Guarantees, Instruction, Opcode, Value};
 
+/// A cycle is looked for among so many instructions, each with at most so many uses.
+const CYCLE_REACH: usize = 32;
+
 /// Erases those of `values`, and of the instructions that feed them, that have no effect and that
-/// nothing else needs. That includes cycles of phis. Returns how many instructions went.
+/// nothing else needs. Returns how many instructions went.
 ///
-/// Values that are no instructions, or that are already erased, are passed over. It looks at all
-/// that feeds the values, so one call with many is quicker than many calls.
+/// Values that are no instructions, or that are already erased, are passed over. It takes time only
+/// for what it is given and what it erases. So it finds a cycle of phis if that has at most 32
+/// instructions, or at most as many more as it is given. [`erase_dead_code`] finds all.
 pub fn erase_if_dead(values: impl IntoIterator<Item = impl Into<Value>>) -> usize {
-    // Each candidate has the number of its uses by other candidates.
-    let mut inner_uses = FxHashMap::<Instruction, usize>::default();
-    let mut candidates = Vec::new();
-    let values = values.into_iter().map(Into::into);
-    let mut pending: Vec<_> = values.filter(|v| v.is_live()).map(|v| (v, 0)).collect();
-    while let Some((value, uses)) = pending.pop() {
-        let Some(instruction) = value.as_instruction() else {
+    let mut pending: Vec<Value> = values.into_iter().map(Into::into).collect();
+    let (mut spare, mut erased) = (pending.len(), 0);
+    while let Some(value) = pending.pop() {
+        let Some(instruction) = value.is_live().then(|| value.as_instruction()).flatten() else {
             continue;
         };
-        if let Some(count) = inner_uses.get_mut(&instruction) {
-            *count += uses;
-        } else if instruction.guarantees().contains(Guarantees::REMOVABLE) {
-            inner_uses.insert(instruction, uses);
-            candidates.push(instruction);
-            pending.extend(instruction.operands().into_iter().map(|value| (value, 1)));
+        let mut group = vec![instruction];
+        if is_needed_only_by_itself(&mut group, CYCLE_REACH + spare) {
+            pending.extend(group.iter().flat_map(|member| member.operands()));
+            erased += group.len();
+            Value::erase_all(group);
+        } else {
+            spare = spare.saturating_sub(group.len().saturating_sub(CYCLE_REACH));
         }
     }
-
-    let mut needed = candidates.clone();
-    needed.retain(|candidate| candidate.use_count() > inner_uses[candidate]);
-    while let Some(instruction) = needed.pop() {
-        if inner_uses.remove(&instruction).is_some() {
-            let operands = instruction.operands().into_iter();
-            needed.extend(operands.filter_map(Value::as_instruction));
-        }
-    }
-    candidates.retain(|candidate| inner_uses.contains_key(candidate));
-    Value::erase_all(candidates);
-    inner_uses.len()
+    erased
 }
 
-/// [`erase_if_dead`] for all of a function's instructions.
+/// Adds to the one instruction in `group` those that depend on it, and tells whether all of them
+/// have no effect and feed it in turn.
+fn is_needed_only_by_itself(group: &mut Vec<Instruction>, reach: usize) -> bool {
+    let first = group[0];
+    if !first.is_used() {
+        return is_removable(first);
+    }
+    let (mut members, mut pending) = (FxHashSet::from_iter([first]), vec![first]);
+    while let Some(member) = pending.pop() {
+        if group.len() > reach || !member.has_at_most_uses(CYCLE_REACH) || !is_removable(member) {
+            return false;
+        }
+        for user in member.instruction_users() {
+            if members.insert(user) {
+                group.push(user);
+                pending.push(user);
+            }
+        }
+    }
+    // A user that does not feed it may be one that the pass is still building on.
+    remove_feeders(&mut members, vec![first]);
+    members.is_empty()
+}
+
+/// Takes from `candidates` those that `users` need, directly or through other candidates.
+fn remove_feeders(candidates: &mut FxHashSet<Instruction>, mut users: Vec<Instruction>) {
+    while let Some(user) = users.pop() {
+        // What is no instruction is no candidate either.
+        let operands = user
+            .operands()
+            .into_iter()
+            .map(|it| Instruction::wrap(it.handle()));
+        users.extend(operands.filter(|operand| candidates.remove(operand)));
+    }
+}
+
+fn is_removable(instruction: Instruction) -> bool {
+    instruction.guarantees().contains(Guarantees::REMOVABLE)
+}
+
+/// The instructions of a function that have no effect, and that nothing with an effect needs.
+pub fn dead_code(function: Function) -> Vec<Instruction> {
+    let (mut dead, needed): (Vec<_>, Vec<_>) =
+        (function.instructions().into_iter()).partition(|&it| is_removable(it));
+    let mut candidates = dead.iter().copied().collect();
+    remove_feeders(&mut candidates, needed);
+    dead.retain(|instruction| candidates.contains(instruction));
+    dead
+}
+
+/// Erases a function's [`dead_code`]. Returns how many instructions went.
 pub fn erase_dead_code(function: Function) -> usize {
-    erase_if_dead(function.instructions())
+    let dead = dead_code(function);
+    Value::erase_all(dead.iter().copied());
+    dead.len()
 }
 
 /// Erases the blocks that no path from the entry reaches, and their entries in phis. Returns how

@@ -1,9 +1,12 @@
 //! Putting a block on an edge.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{calls_intrinsic, distinct};
-use crate::{Block, Builder, ConstantKind, Function, Instruction, Opcode, Use, Value};
+use crate::ir::Entity;
+use crate::{
+    Block, Builder, ConstantKind, Function, Instruction, Opcode, Operation, Phi, Use, Value,
+};
 
 /// Sends every edge from `from` to `to` through one new block, and returns that block.
 ///
@@ -40,9 +43,14 @@ fn split_edges(from: Block, targets: &[Block]) -> Vec<Block> {
     let Some(terminator) = from.terminator().filter(|_| !targets.is_empty()) else {
         return Vec::new();
     };
-    let mut edges = FxHashMap::<Block, Vec<usize>>::default();
-    for (index, to) in terminator.successors().into_iter().enumerate() {
-        edges.entry(to).or_default().push(index);
+    let mut edges = FxHashMap::<Block, Vec<Use>>::default();
+    for (index, operand) in terminator.operands().into_iter().enumerate() {
+        if let Some(to) = operand.as_block() {
+            edges
+                .entry(to)
+                .or_default()
+                .push(Use::new(terminator, index));
+        }
     }
     let mut phi_entries = FxHashMap::<Block, Vec<Use>>::default();
     for entry in from.uses() {
@@ -53,10 +61,10 @@ fn split_edges(from: Block, targets: &[Block]) -> Vec<Block> {
 
     let mut added = Vec::new();
     for &to in targets {
-        let Some(indices) = edges.get(&to) else {
+        let Some(edges) = edges.get(&to) else {
             continue;
         };
-        if to.is_pad() || !indices.iter().all(|&i| can_redirect(terminator, i)) {
+        if !edges.iter().copied().all(can_redirect) {
             continue;
         }
         let middle = added.last().unwrap_or(&from).insert_after("split");
@@ -64,13 +72,11 @@ fn split_edges(from: Block, targets: &[Block]) -> Vec<Block> {
         branch.set_debug_location(terminator.debug_location());
         // On a back edge the new block is the latch, where a loop's hints belong.
         branch.set_attachment("llvm.loop", terminator.attachment("llvm.loop"));
-        for &index in indices {
-            terminator.set_successor(index, middle);
-        }
+        edges.iter().for_each(|edge| edge.set(middle));
         for entry in phi_entries.remove(&to).unwrap_or_default() {
             entry.set(middle);
         }
-        if indices.len() > 1 {
+        if edges.len() > 1 {
             keep_one_entry(to, middle);
         }
         added.push(middle);
@@ -78,20 +84,82 @@ fn split_edges(from: Block, targets: &[Block]) -> Vec<Block> {
     added
 }
 
-fn can_redirect(terminator: Instruction, index: usize) -> bool {
+/// Sends the edges from `sources` to `block` through one new block in front of it, and returns that.
+///
+/// Phis are updated. The answer is `None` if there is no such edge, or one cannot be
+/// [redirected](can_redirect).
+pub fn split_predecessors(
+    block: Block,
+    sources: &[Block],
+    name: impl AsRef<[u8]>,
+) -> Option<Block> {
+    let source_set = sources.iter().copied().collect();
+    let edges = redirectable_edges(block, &source_set)?;
+    let middle = block.insert_before(name);
+    let location = sources[0]
+        .terminator()
+        .and_then(Instruction::debug_location);
+    let branch = Builder::at_end(middle).with_location(location).br(block);
+    for phi in block.phis() {
+        let (moved, mut incoming): (Vec<_>, Vec<_>) =
+            (phi.incoming().into_iter()).partition(|(_, from)| source_set.contains(from));
+        let mut value = moved[0].0;
+        if moved.iter().any(|other| other.0 != value) {
+            let merged = Operation::new(Opcode::PHI, None::<Value>).with_result_type(phi.ty());
+            let merged = Phi::wrap(Builder::before(branch).insert(merged).handle());
+            merged.set_incoming(&moved);
+            value = merged.into();
+        }
+        incoming.push((value, middle));
+        phi.set_incoming(&incoming);
+    }
+    edges.into_iter().for_each(|edge| edge.set(middle));
+    Some(middle)
+}
+
+pub(super) fn can_split_predecessors(block: Block, sources: &[Block]) -> bool {
+    redirectable_edges(block, &sources.iter().copied().collect()).is_some()
+}
+
+fn redirectable_edges(block: Block, sources: &FxHashSet<Block>) -> Option<Vec<Use>> {
+    let edges = edges_into(block).into_iter();
+    let edges = edges.filter_map(|(from, edge)| sources.contains(&from).then_some(edge));
+    let edges: Vec<Use> = edges.collect();
+    (!edges.is_empty() && edges.iter().copied().all(can_redirect)).then_some(edges)
+}
+
+/// The edges into a block: where each comes from, and the terminator's operand that it is.
+pub fn edges_into(block: Block) -> Vec<(Block, Use)> {
+    let edge = |place: Use| {
+        let user = place.user.as_instruction()?;
+        user.is_terminator().then(|| (user.block(), place))
+    };
+    block.uses().into_iter().filter_map(edge).collect()
+}
+
+/// Whether an edge, which is an operand of a terminator, may be set to another block. It may not if
+/// it unwinds to a pad, goes to a `blockaddress`, or is the one on which a coroutine suspends.
+pub fn can_redirect(edge: Use) -> bool {
+    let Some(terminator) = edge.user.as_instruction() else {
+        return false;
+    };
     let is_block_address = |operand: &Value| {
         let kind = operand.as_constant().map(|c| c.constant_kind());
         kind == Some(ConstantKind::BLOCK_ADDRESS)
     };
     let suspends = |state| calls_intrinsic(state, &["llvm.coro.suspend"]);
+    let first_target = || terminator.operand_count() - 1 - terminator.successors().len();
     match terminator.opcode() {
         // The coroutine may already be running elsewhere, or be gone.
-        Opcode::SWITCH if index == 0 => {
+        Opcode::SWITCH if edge.index == 1 => {
             !terminator.operand(0).as_instruction().is_some_and(suspends)
         }
-        Opcode::BR | Opcode::SWITCH | Opcode::INVOKE | Opcode::CATCH_RET => true,
+        Opcode::BR | Opcode::SWITCH | Opcode::CATCH_RET => true,
+        Opcode::INVOKE => edge.index == first_target(),
         // Up to LLVM 14 the assembly jumps to addresses that it gets as arguments.
-        Opcode::CALL_BR => index == 0 || !terminator.operands().iter().any(is_block_address),
+        Opcode::CALL_BR => {
+            edge.index == first_target() || !terminator.operands().iter().any(is_block_address)
+        }
         _ => false,
     }
 }

@@ -1,29 +1,38 @@
-//! Helpers that instrumenting and obfuscating passes share.
+//! Helpers that passes share.
 //!
 //! All of them work under typed and opaque pointers, leave valid IR around exceptions, `asm goto`
 //! and `musttail` calls, and add no control dependence to existing code, so they are safe near
 //! convergent calls. One that cannot do its job says so and changes nothing.
 
 mod annotations;
+mod blocks;
 mod branches;
 mod call_graph;
 mod counted_loop;
 mod dead_code;
+mod debug_values;
 mod edges;
 mod effects;
 mod expressions;
+mod frontiers;
 mod globals;
 mod hook;
+mod loop_forms;
+mod promote;
 mod random;
 mod ssa;
 mod stack;
 
 pub use annotations::{Annotation, annotations, local_annotations};
+pub use blocks::{
+    branch_only_to, merge_into_predecessor, merge_target, phi_entries_from, prune_phi_entries,
+};
 pub use branches::{if_rarely, if_then, if_then_else, split_block};
 pub use call_graph::{CallGroup, bottom_up};
 pub use counted_loop::counted_loop;
-pub use dead_code::{erase_dead_code, erase_if_dead, erase_unreachable_blocks};
-pub use edges::{split_critical_edges, split_edge};
+pub use dead_code::{dead_code, erase_dead_code, erase_if_dead, erase_unreachable_blocks};
+pub use debug_values::{forget_debug_values, hoist, split_debug_variables};
+pub use edges::{can_redirect, edges_into, split_critical_edges, split_edge, split_predecessors};
 pub use effects::allow_side_effects;
 pub use expressions::{expand_constant_expressions, expand_constant_users};
 pub use globals::{
@@ -31,6 +40,11 @@ pub use globals::{
     mark_used, read_string,
 };
 pub use hook::Hook;
+pub use loop_forms::{
+    add_preheaders, can_have_preheader, close_loops, entering_blocks, merge_latches,
+    plain_preheader,
+};
+pub use promote::{Promotable, Promoter, promote_allocas};
 pub use random::Random;
 pub use ssa::SsaUpdater;
 pub use stack::{demote_function, demote_to_stack, stack_slot};

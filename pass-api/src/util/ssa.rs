@@ -14,6 +14,7 @@ pub struct SsaUpdater {
     name: Text,
     definitions: FxHashMap<Block, Value>,
     at_start: FxHashMap<Block, Value>,
+    pub(super) added: Vec<Phi>,
 }
 
 /// What one question has added.
@@ -31,6 +32,7 @@ impl SsaUpdater {
             name: name.as_ref().into(),
             definitions: FxHashMap::default(),
             at_start: FxHashMap::default(),
+            added: Vec::new(),
         }
     }
 
@@ -153,6 +155,7 @@ impl SsaUpdater {
         }
         for phi in search.phis.into_iter().filter(|phi| phi.is_live()) {
             phi.set_name(&self.name);
+            self.added.push(phi);
         }
     }
 }

@@ -26,7 +26,7 @@ use passmill_api::scev::{Expander, Form, ScalarEvolution};
 use rustc_hash::FxHashSet;
 
 use crate::plan::Plan;
-use crate::preheader::Entry;
+use crate::preheader::hides_counter;
 use crate::print::PrintScev;
 use crate::target::{Addressing, Target};
 use crate::web::Web;
@@ -123,25 +123,26 @@ fn add_preheaders(
     let mut left = FxHashSet::default();
     let mut entries = Vec::new();
     for &lp in loops {
-        let Some(entry) = Entry::without_preheader(lp) else {
+        if util::plain_preheader(lp).is_some() {
             continue;
-        };
+        }
         let obstacle = match plan(lp, target, &mut Expander::new(evolution)) {
-            Err(Obstacle::NoRecurrence | Obstacle::NoGain) if entry.hides_counter() => None,
+            Err(Obstacle::NoRecurrence | Obstacle::NoGain) if hides_counter(lp) => None,
             result => result.err(),
         };
-        match obstacle.or_else(|| (!entry.can_be_merged()).then_some(Obstacle::NoPreheader)) {
+        match obstacle.or_else(|| (!util::can_have_preheader(lp)).then_some(Obstacle::NoPreheader))
+        {
             Some(obstacle) => {
                 leave(lp, obstacle);
                 left.insert(lp);
             }
-            None if transform::may_rewrite(subject(lp)) => entries.push(entry),
+            None if transform::may_rewrite(subject(lp)) => entries.push(lp),
             None => _ = left.insert(lp),
         }
     }
     if !entries.is_empty() {
         report::count("preheaders added", entries.len() as u64);
-        entries.into_iter().for_each(Entry::merge);
+        util::add_preheaders(&entries, "sr.preheader");
         *evolution = ScalarEvolution::new();
     }
     left

@@ -15,7 +15,11 @@ where such instructions use each other in a cycle of phis.";
 
 impl FunctionPass for Dce {
     fn run(&self, function: Function) -> Result {
-        report::count("erased", util::erase_dead_code(function) as u64);
+        let dead = util::dead_code(function);
+        if !dead.is_empty() && transform::may_rewrite(function) {
+            report::count("erased", dead.len() as u64);
+            Value::erase_all(dead);
+        }
         Ok(())
     }
 }

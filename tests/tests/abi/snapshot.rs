@@ -75,6 +75,8 @@ fn describe() -> Result<String> {
         StabilityTable::LAYOUT,
         EffectsTable::LAYOUT,
         InterproceduralTable::LAYOUT,
+        AliasTable::LAYOUT,
+        SimplifyTable::LAYOUT,
         RewritesTable::LAYOUT,
         FilesTable::LAYOUT,
         InstrumentTable::LAYOUT,

@@ -1,9 +1,10 @@
 //! The plugin `standard`.
 
 mod interprocedural;
+mod scalar;
 
 use passmill_tests::Suite;
 
 fn main() {
-    interprocedural::add_tests(Suite::for_plugin("standard")).run()
+    scalar::add_tests(interprocedural::add_tests(Suite::for_plugin("standard"))).run()
 }

@@ -1,6 +1,7 @@
 //! One run of a pass, on a module or on one function: what it may see and what it may change.
 
 mod changes;
+mod code;
 mod handles;
 mod index;
 mod lookup;

@@ -1,5 +1,6 @@
 //! What the functions of each table do, with safe arguments. Each checks them before it edits.
 
+mod alias;
 mod attributes;
 pub(crate) mod build;
 pub(crate) mod edit;
@@ -10,5 +11,6 @@ mod meaning;
 pub(crate) mod metadata;
 mod read;
 mod rewrites;
+mod simplify;
 mod stability;
 mod transform;

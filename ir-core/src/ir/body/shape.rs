@@ -44,6 +44,15 @@ impl Body {
             .filter_map(|entry| Some((entry[0], entry[1].as_block()?)))
     }
 
+    /// Removes a phi's entry in constant time. The last entry takes its place.
+    pub fn remove_phi_entry(&mut self, phi: Inst, entry: usize) {
+        let last = self.operands(phi).len() - 2;
+        for part in 0..2 {
+            self.set_operand(phi, 2 * entry + part, self.operands(phi)[last + part]);
+        }
+        self.splice_operands(phi, last..last + 2, &[]);
+    }
+
     /// What a `call`, `invoke` or `callbr` calls.
     #[inline]
     pub fn callee(&self, inst: Inst) -> Option<Value> {

@@ -322,3 +322,16 @@ super::bits!(Assumptions {
     /// function's calls and callers lose them too, and `nounwind` if a new call in it may throw.
     EFFECTS = 1 << 2,
 });
+
+/// How two regions of memory lie. A number that a plugin does not know means `POSSIBLE` to it.
+#[repr(transparent)]
+#[derive(StableAbi, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Overlap(pub u32);
+super::choices!(Overlap {
+    /// They may share bytes.
+    POSSIBLE = 0,
+    /// A write of one does not change the other.
+    DISJOINT = 1,
+    /// They start at the same address, and have the same size.
+    EXACT = 2,
+});

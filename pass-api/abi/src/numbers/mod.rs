@@ -56,6 +56,7 @@ pub const NUMBER_SETS: &[(&str, &[NamedNumber])] = &[
     ("AccessShape", AccessShape::KNOWN),
     ("MemoryGuarantees", MemoryGuarantees::KNOWN),
     ("Assumptions", Assumptions::KNOWN),
+    ("Overlap", Overlap::KNOWN),
     ("Property", Property::KNOWN),
 ];
 

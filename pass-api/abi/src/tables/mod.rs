@@ -1,5 +1,6 @@
 //! The named tables of functions, one a topic, each with the records that it takes.
 
+mod alias;
 mod attributes;
 mod build;
 mod edit;
@@ -15,11 +16,13 @@ mod report;
 mod retype;
 mod rewrites;
 mod setup;
+mod simplify;
 mod stability;
 mod transform;
 
 use abi_stable::StableAbi;
 
+pub use alias::*;
 pub use attributes::*;
 pub use build::*;
 pub use edit::*;
@@ -35,6 +38,7 @@ pub use report::*;
 pub use retype::*;
 pub use rewrites::*;
 pub use setup::*;
+pub use simplify::*;
 pub use stability::*;
 pub use transform::*;
 
@@ -69,6 +73,8 @@ names! {
     StabilityTable = "passmill.stability/1",
     EffectsTable = "passmill.effects/1",
     InterproceduralTable = "passmill.interprocedural/1",
+    AliasTable = "passmill.alias/1",
+    SimplifyTable = "passmill.simplify/1",
     RewritesTable = "passmill.rewrites/1",
     FilesTable = "passmill.files/1",
     InstrumentTable = "passmill.instrument/1",

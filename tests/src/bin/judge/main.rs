@@ -12,6 +12,7 @@ mod kit;
 mod reduce;
 mod releases;
 mod shipping;
+mod standard;
 mod translate;
 mod types;
 
@@ -40,6 +41,9 @@ enum Command {
     Bench(bench::Args),
     /// Time expanded kernels against loops written by hand
     Foreach(foreach::Args),
+    /// Judge the clean-up passes and alias analysis
+    #[command(subcommand)]
+    Standard(standard::Judgement),
     /// Judge the type passes and the value mapper
     #[command(subcommand)]
     Types(types::Command),
@@ -68,6 +72,7 @@ fn main() -> ExitCode {
         Command::Reduce(command) => command.execute(),
         Command::Bench(args) => args.execute(),
         Command::Foreach(args) => args.execute(),
+        Command::Standard(judgement) => judgement.execute(),
         Command::Types(command) => command.execute(),
         Command::Translate(command) => command.execute(),
         Command::SeparateBuilds => shipping::separate::execute(),

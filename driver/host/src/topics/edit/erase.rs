@@ -2,6 +2,7 @@
 
 use passmill_abi::Handle;
 use passmill_ir::analysis::used_types;
+use passmill_ir::simplify::salvage_debug_values;
 use passmill_ir::{Block, Body, Const, Inst, Md, Str, Symbol, Type, Value};
 use rustc_hash::FxHashSet;
 
@@ -50,11 +51,25 @@ impl Run<'_> {
         for &address in &addresses {
             self.forget_mentions(address)?;
         }
+        self.salvage(&subjects, &doomed)?;
         // A body goes with its function, so that comes last.
         subjects.sort_by_key(|subject| subject.owner().is_none());
         subjects
             .into_iter()
             .try_for_each(|subject| self.erase_one(subject))
+    }
+
+    /// Lets debug markers do without the instructions among `subjects`.
+    fn salvage(&mut self, subjects: &[Entity], doomed: &Doomed) -> Result<()> {
+        for (function, inst) in subjects.iter().filter_map(|subject| subject.as_inst()) {
+            if self.body(function)?.has_uses(inst) {
+                let layout = self.layout.clone();
+                let (tables, body) = self.body_mut(function)?;
+                let is_doomed = |body: &Body, inst| doomed.has_inst(body, inst);
+                salvage_debug_values(tables, layout.as_deref(), body, inst, &is_doomed);
+            }
+        }
+        Ok(())
     }
 
     /// Adds to `addresses` the constants that will name nothing afterwards.

@@ -12,15 +12,15 @@ use passmill_tests::ir_text::ensure_same_lines;
 use passmill_tests::{Input, Llvm, Run, passmill};
 use rayon::prelude::*;
 
-const CONTROL: &str = include_str!("../../../../tests/kit/programs/control.c");
-const EXCEPTIONS: &str = include_str!("../../../../tests/kit/programs/exceptions.cpp");
-const DATA: &str = include_str!("data.c");
+pub(crate) const CONTROL: &str = include_str!("../../../../tests/kit/programs/control.c");
+pub(crate) const EXCEPTIONS: &str = include_str!("../../../../tests/kit/programs/exceptions.cpp");
+pub(crate) const DATA: &str = include_str!("data.c");
 pub(crate) const LIBRARY: &str = include_str!("library.cpp");
-const WINDOWS: &str = include_str!("windows.cpp");
+pub(crate) const WINDOWS: &str = include_str!("windows.cpp");
 pub(crate) const RUST: &str = include_str!("program.rs");
 
-const C: &[&str] = &["-xc", "-fPIE"];
-const CXX: &[&str] = &["-xc++", "-fPIE", "-std=c++17"];
+pub(crate) const C: &[&str] = &["-xc", "-fPIE"];
+pub(crate) const CXX: &[&str] = &["-xc++", "-fPIE", "-std=c++17"];
 const LEVELS: [&[&str]; 2] = [&["-O0"], &["-O2", "-g"]];
 
 #[derive(clap::Args)]

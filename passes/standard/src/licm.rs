@@ -1,0 +1,159 @@
+//! `licm`: moves what is the same in every iteration out of loops.
+
+use passmill_api::prelude::*;
+use rustc_hash::FxHashMap;
+
+/// No load leaves a loop that has more instructions that may write.
+const MOST_WRITERS: usize = 100;
+/// How many loops one instruction can leave.
+const MOST_LEVELS: usize = 16;
+
+#[derive(serde::Deserialize)]
+pub(crate) struct Licm {}
+
+impl Pass for Licm {
+    const NAME: &str = "licm";
+    const SUMMARY: &str = "Hoists invariant computations and loads out of loops";
+    const DESCRIPTION: &str = "\
+Moves an instruction whose operands do not change in a loop to its preheader, which is added if need \
+be. It must be safe to run early, or certain to run. A load moves only if alias analysis finds no \
+write to it in the loop.";
+}
+
+impl FunctionPass for Licm {
+    fn run(&self, function: Function) -> Result {
+        if function.loops().is_empty() {
+            return Ok(());
+        }
+        // All is decided before a preheader is added, since the host finds loops anew after that.
+        let mut plan = Plan::new(function);
+        function
+            .reverse_post_order()
+            .into_iter()
+            .for_each(|block| plan.visit(block));
+
+        let mut loops = function.loops();
+        loops.retain(|lp| plan.loops[lp].is_left);
+        let preheaders = util::add_preheaders(&loops, "preheader");
+        let ends = preheaders.into_iter().map(|it| it?.terminator());
+        let ends: FxHashMap<Loop, Option<Instruction>> = loops.into_iter().zip(ends).collect();
+        report::count("hoisted", plan.moves.len() as u64);
+        for (instruction, is_speculated) in plan.moves {
+            if is_speculated {
+                instruction.drop_assumptions(Assumptions::UNDEFINED_BEHAVIOUR);
+            }
+            let end = ends[&plan.left[&instruction]];
+            util::hoist(instruction, end.expect("the loop can have a preheader"));
+        }
+        Ok(())
+    }
+}
+
+struct LoopFacts {
+    can_be_left: bool,
+    is_left: bool,
+    /// With those of inner loops, and at most one more than [`MOST_WRITERS`].
+    writers: Vec<Instruction>,
+}
+
+struct Plan {
+    loops: FxHashMap<Loop, LoopFacts>,
+    /// In order, each with whether it will run where it did not.
+    moves: Vec<(Instruction, bool)>,
+    /// The outermost loop that each leaves.
+    left: FxHashMap<Instruction, Loop>,
+}
+
+fn loops_around(block: Block) -> impl Iterator<Item = Loop> {
+    std::iter::successors(block.innermost_loop(), |lp| lp.outer())
+}
+
+impl Plan {
+    fn new(function: Function) -> Plan {
+        let facts = |lp| LoopFacts {
+            can_be_left: util::can_have_preheader(lp),
+            is_left: false,
+            writers: Vec::new(),
+        };
+        let mut loops: FxHashMap<_, _> = function
+            .loops()
+            .into_iter()
+            .map(|lp| (lp, facts(lp)))
+            .collect();
+        for block in function
+            .blocks()
+            .into_iter()
+            .filter(|it| it.innermost_loop().is_some())
+        {
+            for writer in block.instructions().into_iter().filter(|it| it.may_write()) {
+                for lp in loops_around(block) {
+                    match loops
+                        .get_mut(&lp)
+                        .filter(|facts| facts.writers.len() <= MOST_WRITERS)
+                    {
+                        Some(facts) => facts.writers.push(writer),
+                        None => break,
+                    }
+                }
+            }
+        }
+        Plan {
+            loops,
+            moves: Vec::new(),
+            left: FxHashMap::default(),
+        }
+    }
+
+    fn visit(&mut self, block: Block) {
+        let Some(innermost) = block.innermost_loop() else {
+            return;
+        };
+        let mut always_runs = innermost.header() == block;
+        for instruction in block.instructions() {
+            let certain = instruction.guarantees();
+            self.consider(instruction, certain, always_runs.then_some(innermost));
+            always_runs &= certain.contains(Guarantees::CONTINUES);
+        }
+    }
+
+    /// `entered` is the loop, if any, that cannot be entered without running the instruction.
+    fn consider(&mut self, instruction: Instruction, certain: Guarantees, entered: Option<Loop>) {
+        let is_safe = certain.contains(Guarantees::SPECULATABLE);
+        let region = match instruction.opcode() {
+            Opcode::LOAD if instruction.is_plain_access() => instruction.region(),
+            Opcode::UDIV | Opcode::SDIV | Opcode::UREM | Opcode::SREM => None,
+            _ if is_safe => None,
+            _ => return,
+        };
+        let operands = instruction.operands();
+        let can_leave = |&lp: &Loop| {
+            let writers = &self.loops[&lp].writers;
+            let is_unwritten = |region: Region| {
+                writers.len() <= MOST_WRITERS
+                    && !writers.iter().any(|&it| region.may_be_written_by(it))
+            };
+            !operands.iter().any(|&operand| self.stays_in(lp, operand))
+                && (is_safe || entered == Some(lp) || instruction.can_load_early())
+                && region.is_none_or(is_unwritten)
+        };
+        let left = loops_around(instruction.block())
+            .take(MOST_LEVELS)
+            .take_while(can_leave);
+        let outermost = left.filter(|lp| self.loops[lp].can_be_left).last();
+        if let Some(lp) = outermost.filter(|_| transform::may_rewrite(instruction)) {
+            self.loops
+                .entry(lp)
+                .and_modify(|facts| facts.is_left = true);
+            self.left.insert(instruction, lp);
+            self.moves
+                .push((instruction, !is_safe && entered != Some(lp)));
+        }
+    }
+
+    fn stays_in(&self, lp: Loop, value: Value) -> bool {
+        match value.as_instruction().and_then(|it| self.left.get(&it)) {
+            Some(&left) => left != lp && lp.contains(left.header()),
+            None => lp.contains(value),
+        }
+    }
+}
