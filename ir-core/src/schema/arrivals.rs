@@ -38,14 +38,3 @@ pub fn intrinsic_support(name: &str) -> Versions {
         _ => ALL,
     }
 }
-
-/// Targets' intrinsics that kept their name when their signature changed. Each is the start of
-/// names, with the first LLVM that has the new signature.
-const RESHAPED: &[(&str, u32)] = &[("x86.mmx.", 20)];
-
-/// The LLVMs in which the signature of a target's intrinsic, named without `llvm.`, is known to
-/// have changed.
-pub fn reshapings(name: &[u8]) -> impl Iterator<Item = u32> {
-    let rows = RESHAPED.iter();
-    rows.filter_map(move |&(start, llvm)| name.starts_with(start.as_bytes()).then_some(llvm))
-}

@@ -37,6 +37,7 @@ rows! {
         UndeclaredIntrinsics = "an intrinsic that is not declared", since(18);
         UsedReservedLists = "a use of '@llvm.used' or its kin", until(16);
         InterruptFrameByValue = "an interrupt handler's frame that must be 'byval'", since(12);
+        OversizedVariables = "a variable that is larger than its address space", until(22);
         HugeAlignment = "an alignment above 2^29", since(14);
 
         // Instructions
@@ -55,6 +56,12 @@ rows! {
         DefinedVoid = "'noundef' on 'void'", between(11, 11);
         MistypedStructReturn = "'sret' with another type than its pointer's", between(12, 15);
         AlignOnPointerVectors = "'align' on a vector of pointers", since(14);
+        NonIntegralCasts = "a cast between an integer and a non-integral pointer", since(13);
+        SinglePointerVectorCast = "a 'bitcast' between a pointer and a vector of one", since(8);
+        LongConstraints = "a constraint of several letters after '@'", since(10);
+        IndexedBitVectors = "a 'getelementptr' into a vector whose lanes are no whole bytes", until(22);
+        CastAfterMustTail = "a 'bitcast' after a 'musttail' call", until(22);
+        FastMathOnVariadicCalls = "fast-math flags on a variadic call", since(10);
         FastMathOnArrays = "fast-math flags on an array", since(10);
         FastMathOnStructs = "fast-math flags or 'nofpclass' on a struct", since(20);
 
@@ -71,6 +78,8 @@ rows! {
         TiedOperandsBeforeLabels = "a tied operand of inline assembly in front of a label", since(14);
         UntypedIndirectOperand = "an indirect operand of inline assembly without 'elementtype'", until(13);
         AssumeBundles = "a bundle on 'llvm.assume'", since(11);
+        AnyAssumedAttribute = "any attribute as a bundle on 'llvm.assume'", between(11, 22);
+        AnyCoroutinePromise = "a coroutine's promise that is no 'alloca'", until(22);
         VectorRange = "'!range' on a vector", since(17);
         ExpectedWeights = "branch weights that name their origin", since(19);
         UnknownProfile = "a profile that is marked as unknown", since(21);
@@ -80,6 +89,9 @@ rows! {
 
         // Debug info
         DescribedDeclaration = "'!dbg' on a declaration", since(9);
+        UntypedExternalVariable = "an external variable with no type", since(11);
+        RvalueAddressSpace = "an address space on an rvalue reference", since(9);
+        MixedEmbeddedSource = "a unit of which only some files have their source", since(18);
         ExpressionCount = "a subrange whose count is an expression", since(13);
         ClassWithoutFile = "a class or union with no file", since(12);
         EncodingInExpression = "an encoding in a 'DIExpression'", since(9);
@@ -90,6 +102,7 @@ rows! {
         BareProtectionKeys = "a key for branch protection that counts without a value", since(19);
         PoisonMetadata = "'!range' and its kin, which make poison", since(17);
         CallBrResultEverywhere = "a result of 'callbr' that is used on an indirect edge", since(17);
+        Dwarf5 = "DWARF 5 with lists of locations that a debugger can read", since(8);
         PoisonAttributes = "'nonnull' and 'align', which make poison", since(12);
         EndlessCalls = "an unused call that stays because it may not return", since(12);
         CapturesAttribute = "'captures', which the optimiser heeds", since(21);

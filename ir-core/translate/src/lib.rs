@@ -14,7 +14,7 @@
 //! | `debug` | Records and intrinsics, and nodes |
 //! | `pointers::lower` | Opaque pointers become typed, while attributes still name types |
 //! | `spellings` | Attributes, flags, attachments, symbols and module flags |
-//! | `check` | Whatever the verifier finds that the target does not read is refused |
+//! | `limits`, `check` | Whatever is left that the target does not read is refused |
 
 mod builder;
 mod check;
@@ -22,6 +22,7 @@ mod code;
 mod constants;
 mod debug;
 mod layout;
+mod limits;
 mod pointers;
 mod progress;
 mod report;
@@ -89,6 +90,7 @@ pub fn translate_into(
         debug::translate,
         pointers::lower,
         spellings::translate,
+        limits::refuse,
         check::refuse_the_rest,
     ];
     for stage in stages {

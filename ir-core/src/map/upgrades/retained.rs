@@ -41,14 +41,19 @@ pub fn retain_local_entities<E>(
             }
         }
         if !is_moved.is_empty() {
-            set_list(tables, unit, field, &kept);
+            set_list(tables, unit, field, tables.intern_md_tuple(&kept));
         }
     }
     for subprogram in order {
         if let Some(entities) = moved.remove(&subprogram) {
             let retained = list(tables, subprogram, DiField::RetainedNodes)?;
             let all = [retained, entities].concat();
-            set_list(tables, subprogram, DiField::RetainedNodes, &all);
+            set_list(
+                tables,
+                subprogram,
+                DiField::RetainedNodes,
+                tables.intern_md_tuple(&all),
+            );
         }
     }
     Ok(())
@@ -84,14 +89,11 @@ pub fn subprogram_around(
 }
 
 /// Sets a field, at the place where LLVM prints it.
-pub fn set_list(tables: &mut Tables, node: MdNode, name: DiField, elements: &[Md]) {
+pub fn set_list(tables: &mut Tables, node: MdNode, name: DiField, list: MdNode) {
     let data = tables.md_node(node);
     let mut fields = data.fields().to_vec();
     fields.retain(|field| !field.is(name));
-    fields.push(MdField::new(
-        name,
-        Md::Node(tables.intern_md_tuple(elements)),
-    ));
+    fields.push(MdField::new(name, Md::Node(list)));
     let rows = data.debug_kind().map_or(&[][..], |kind| kind.row().fields);
     fields.sort_by_key(|field| rows.iter().position(|row| field.is(row.name)));
     tables.set_md_fields(node, &fields);

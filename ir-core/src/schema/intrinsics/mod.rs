@@ -8,6 +8,7 @@ mod lookup;
 mod pointees;
 mod rows;
 mod signature;
+pub mod targets;
 
 pub use lookup::{Reading, forms, named, reading};
 pub use pointees::{Pointee, element_type_argument, target_pointee};

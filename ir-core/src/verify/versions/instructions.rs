@@ -36,7 +36,12 @@ impl Context<'_> {
         });
         let name = data.opcode.keyword();
         readers.note(data.opcode.versions(), format_args!("'{name}'"), place);
-        for flag in data.flags.iter() {
+        let are_flags_read = readers.all_read(data.flags.versions(data.opcode));
+        for flag in (!are_flags_read)
+            .then(|| data.flags.iter())
+            .into_iter()
+            .flatten()
+        {
             let text = || format!("'{}' on '{name}'", flag.keyword().unwrap_or_default());
             readers.note(flag.versions(data.opcode), Lazy(text), place);
         }

@@ -3,11 +3,12 @@
 mod atomics;
 mod declarations;
 mod intrinsics;
+mod renamings;
 
 use passmill_ir::map::DeclaredIntrinsics;
 use passmill_ir::schema::Feature;
 use passmill_ir::{
-    Body, Const, ConstKind, FloatKind, Inst, InstData, Module, Opcode, Tables, Value,
+    Body, Const, ConstKind, Flags, FloatKind, Inst, InstData, Module, Opcode, Tables, Value,
 };
 
 pub(crate) use declarations::Declarations;
@@ -30,10 +31,17 @@ struct Lowering<'a> {
 
 pub(crate) fn translate(module: &mut Module, route: &Route, report: &mut Report) {
     declarations::declare_implicit(module, route, report);
-    let (plans, declarations) = (Plans::new(&module.tables, route), Declarations::default());
+    renamings::rename(&mut module.tables, route, report);
+    let (plans, declarations) = (
+        Plans::new(&mut module.tables, route),
+        Declarations::default(),
+    );
     route.edit_bodies(module, report, |tables, body, report| {
         let is_due = |&inst: &Inst| match body.opcode(inst) {
             Opcode::Phi => body.operands(inst).is_empty() && !route.has(Feature::EmptyPhi),
+            Opcode::BitCast => {
+                !route.has(Feature::CastAfterMustTail) && follows_musttail(body, inst)
+            }
             opcode if opcode.is_call() => plans.of_call(tables, body, inst).is_some(),
             Opcode::FNeg | Opcode::Freeze | Opcode::PtrToAddr => {
                 !route.has(body.opcode(inst).versions())
@@ -48,6 +56,11 @@ pub(crate) fn translate(module: &mut Module, route: &Route, report: &mut Report)
     declarations.list(&mut module.tables);
     plans.erase_lowered(module);
     respell(module, report);
+}
+
+fn follows_musttail(body: &Body, cast: Inst) -> bool {
+    let source = body.operands(cast)[0].as_inst();
+    source.is_some_and(|call| body.inst(call).flags.contains(Flags::MUSTTAIL))
 }
 
 fn lower_body(
@@ -123,6 +136,7 @@ impl Lowering<'_> {
         Some(match data.opcode {
             // Its result has the width of an address, to which `ptrtoint` cuts a pointer.
             Opcode::PtrToAddr => b.cast(Opcode::PtrToInt, operand, data.ty),
+            Opcode::BitCast => (b.type_of(operand) == data.ty).then_some(operand)?,
             Opcode::FNeg => {
                 let kind = b.tables.float_kind(b.tables.scalar_type(data.ty))?;
                 let sign = match kind {

@@ -91,8 +91,16 @@ pub(crate) fn unread_flags(route: &Route, opcode: Opcode, flags: Flags) -> Flags
     if route.has(flags.versions(opcode)) {
         return Flags::empty();
     }
-    let droppable = (flags & Flags::DROPPABLE).iter();
-    (droppable.filter(|flag| !route.has(flag.versions(opcode)))).collect()
+    each_flag(flags & Flags::DROPPABLE)
+        .filter(|flag| !route.has(flag.versions(opcode)))
+        .collect()
+}
+
+/// The same as `Flags::iter`, which tries every name.
+pub(crate) fn each_flag(flags: Flags) -> impl Iterator<Item = Flags> {
+    let rests = std::iter::successors(Some(flags.bits()), |bits| Some(bits & bits.checked_sub(1)?));
+    (rests.take_while(|&bits| bits != 0))
+        .map(|bits| Flags::from_bits_retain(bits & bits.wrapping_neg()))
 }
 
 /// The instruction that computes an expression.

@@ -4,7 +4,7 @@ use passmill_ir::schema::debug::{DiFlags, FieldRow, FlagKind, Shape};
 use passmill_ir::{DiField, DiKind, Md, MdField, MdKind, MdName, MdNodeData, Tables};
 use smallvec::SmallVec;
 
-use super::expressions::Expressions;
+use super::Survey;
 use crate::report::{Deed, quoted};
 use crate::{Action, Route};
 
@@ -24,7 +24,7 @@ pub(super) struct Draft<'a> {
 pub(super) fn translate(
     tables: &Tables,
     route: &Route,
-    expressions: &Expressions,
+    survey: &Survey,
     kind: DiKind,
     data: &MdNodeData,
     deeds: &mut Vec<Deed>,
@@ -42,8 +42,15 @@ pub(super) fn translate(
         deeds,
     };
     if kind != DiKind::GlobalVariableExpression {
-        let is_lost = |value: Md| value.as_node().is_some_and(|it| expressions.is_lost(it));
+        let is_lost = |value: Md| {
+            value
+                .as_node()
+                .is_some_and(|it| survey.expressions.is_lost(it))
+        };
         draft.fields.retain(|field| !is_lost(field.value()));
+    }
+    if kind == DiKind::File && !survey.keeps_sources {
+        draft.omit(DiField::Source);
     }
     draft.fit_kind();
     draft.fit_fields();
@@ -84,6 +91,18 @@ impl Draft<'_> {
         value
     }
 
+    /// Leaves out a field, and says so.
+    pub(super) fn omit(&mut self, name: DiField) {
+        if self.take(name).is_some() {
+            self.note(Action::Dropped, name);
+        }
+    }
+
+    fn note(&mut self, action: Action, name: DiField) {
+        let what = format!("'{}' of a '{}'", name.name(), self.kind.name());
+        self.deeds.push((action, what.into()));
+    }
+
     pub(super) fn set(&mut self, name: DiField, value: Md) {
         match self.fields.iter_mut().find(|field| field.is(name)) {
             Some(field) => *field = MdField::new(name, value),
@@ -120,8 +139,7 @@ impl Draft<'_> {
             let new = value.flatten().map(|value| MdField::new(row.name, value));
             if new != Some(field) {
                 let action = new.map_or(Action::Dropped, |_| Action::Rewritten);
-                let what = format!("'{}' of a '{}'", row.name.name(), self.kind.name());
-                self.deeds.push((action, what.into()));
+                self.note(action, row.name);
             }
             self.fields.extend(new);
         }

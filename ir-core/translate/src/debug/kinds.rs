@@ -48,9 +48,12 @@ impl Draft<'_> {
             DiKind::Subprogram => self.fit_subprogram(),
             DiKind::Subrange => self.fit_subrange(),
             DiKind::CompositeType => self.fit_composite(),
-            // Nothing lists it any more, but another node may still name it.
-            DiKind::GlobalVariable if self.get(Name).is_none() && self.requires(Name) => {
-                self.set(Name, Md::String(self.tables.intern("<unnamed>")));
+            DiKind::GlobalVariable => self.fit_variable(),
+            DiKind::DerivedType
+                if !self.route.has(Feature::RvalueAddressSpace)
+                    && self.tag() == Some("DW_TAG_rvalue_reference_type") =>
+            {
+                self.omit(DwarfAddressSpace);
             }
             _ => {}
         }
@@ -108,6 +111,18 @@ impl Draft<'_> {
             (_, "DW_TAG_immutable_type") => "DW_TAG_const_type",
             _ => "DW_TAG_typedef",
         });
+    }
+
+    fn fit_variable(&mut self) {
+        // Nothing lists it any more, but another node may still name it.
+        if self.get(Name).is_none() && self.requires(Name) {
+            self.set(Name, Md::String(self.tables.intern("<unnamed>")));
+        }
+        if self.get(Type).is_none() && !self.route.has(Feature::UntypedExternalVariable) {
+            let tag = MdField::new(Tag, named("DW_TAG_unspecified_type").unwrap_or(Md::Null));
+            self.set(Type, self.new_node(DiKind::BasicType.into(), &[tag]));
+            self.rewritten("DIGlobalVariable");
+        }
     }
 
     fn fit_composite(&mut self) {

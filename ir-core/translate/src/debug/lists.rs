@@ -2,9 +2,9 @@
 
 use std::convert::Infallible;
 
-use passmill_ir::map::upgrades::{retain_local_entities, set_list};
+use passmill_ir::map::upgrades::{self, retain_local_entities};
 use passmill_ir::schema::{Feature, Versions};
-use passmill_ir::{DiField, DiKind, Md, MdNode, Str, Tables};
+use passmill_ir::{DiField, DiKind, Md, MdField, MdKind, MdNode, Str, Tables};
 use rustc_hash::FxHashMap;
 
 use super::expressions::Expressions;
@@ -36,6 +36,13 @@ fn entries(tables: &Tables, node: MdNode, field: DiField) -> impl Iterator<Item 
     let list = tables.md_node(node).field(field).and_then(Md::as_node);
     list.into_iter()
         .flat_map(|it| tables.md_node(it).operands())
+}
+
+/// The list is not looked up, which would take an index of all nodes.
+fn set_list(tables: &mut Tables, node: MdNode, field: DiField, entries: &[Md]) {
+    let fields = |_| entries.iter().copied().map(MdField::unnamed).collect();
+    let list = tables.create_md_node(MdKind::Tuple, false, fields);
+    upgrades::set_list(tables, node, field, list);
 }
 
 /// Moves to their units the entries that the target's subprograms cannot retain.

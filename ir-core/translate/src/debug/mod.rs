@@ -7,7 +7,8 @@ mod lists;
 mod loops;
 mod markers;
 
-use passmill_ir::{DebugLoc, DiKind, MdKind, MdNodeData, Module};
+use passmill_ir::schema::Feature;
+use passmill_ir::{DebugLoc, DiField, DiKind, MdKind, MdNodeData, Module, Tables};
 
 pub(crate) use markers::has_assignments;
 
@@ -18,6 +19,23 @@ use expressions::Expressions;
 /// What is reported if all of it has to go.
 pub(crate) const INVALID: &str = "all debug info, which the target would find invalid";
 
+/// What is known of all nodes before any is changed.
+struct Survey {
+    expressions: Expressions,
+    /// Whether files may keep their embedded source.
+    keeps_sources: bool,
+}
+
+/// An old LLVM wants the source of all files or of none.
+fn keeps_sources(tables: &Tables, route: &Route) -> bool {
+    route.has(Feature::MixedEmbeddedSource) || {
+        let lacking = route.survey_nodes(tables, |_, data| {
+            (data.is(DiKind::File) && data.field(DiField::Source).is_none()).then_some(())
+        });
+        lacking.is_empty()
+    }
+}
+
 pub(crate) fn translate(module: &mut Module, route: &Route, report: &mut Report) {
     let expressions = Expressions::new(&module.tables, route);
     markers::translate(module, route, &expressions, report);
@@ -25,6 +43,10 @@ pub(crate) fn translate(module: &mut Module, route: &Route, report: &mut Report)
     lists::translate(&mut module.tables, route, &expressions, report);
 
     let tables = &mut module.tables;
+    let survey = Survey {
+        keeps_sources: keeps_sources(tables, route),
+        expressions,
+    };
     let has_atoms = route.has(DiKind::ATOMS);
     let edits = route.survey_nodes(tables, |node, data| {
         let mut deeds: Vec<Deed> = Vec::new();
@@ -38,9 +60,9 @@ pub(crate) fn translate(module: &mut Module, route: &Route, report: &mut Report)
                 (!has_atoms && plain != location)
                     .then(|| MdNodeData::of_location(plain, data.is_distinct()))
             }
-            (MdKind::Debug(DiKind::Expression), _) => expressions.replacement(node),
+            (MdKind::Debug(DiKind::Expression), _) => survey.expressions.replacement(node),
             (MdKind::Debug(kind), _) => {
-                fields::translate(tables, route, &expressions, kind, data, &mut deeds)
+                fields::translate(tables, route, &survey, kind, data, &mut deeds)
             }
             (MdKind::Tuple | MdKind::Unknown(_), _) => None,
         };

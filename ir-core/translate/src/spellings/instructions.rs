@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::attachments::{self, Verdict};
 use super::attributes::{GREATEST_ALIGN, Holder, Respelling};
 use super::symbols::{holder, lacking_convention};
-use crate::constants::unread_flags;
+use crate::constants::{each_flag, unread_flags};
 use crate::report::{Deed, Tally, quoted};
 use crate::{Action, Place, Report, Route};
 
@@ -80,7 +80,8 @@ impl Speller<'_> {
             let feature = match self.tables.type_kind(data.ty) {
                 TypeKind::Array { .. } => Some(Feature::FastMathOnArrays),
                 TypeKind::Struct(_) | TypeKind::Named(_) => Some(Feature::FastMathOnStructs),
-                _ => None,
+                _ => (data.stored_type.and_then(|it| self.tables.signature(it)))
+                    .and_then(|it| it.variadic.then_some(Feature::FastMathOnVariadicCalls)),
             };
             if feature.is_some_and(|feature| !route.has(feature)) {
                 unread |= data.flags & Flags::FAST;
@@ -88,7 +89,7 @@ impl Speller<'_> {
         }
         if !unread.is_empty() {
             body.inst_mut(inst).flags -= unread;
-            (unread.iter()).for_each(|flag| self.note(Change::Flag(flag), body, inst));
+            each_flag(unread).for_each(|flag| self.note(Change::Flag(flag), body, inst));
         }
         if data
             .align

@@ -60,6 +60,7 @@ fn respell(tables: &Tables, route: &Route, key: &[u8], fields: &[MdField]) -> Op
     };
     let value = number(2).map(|value| match (key, value) {
         (b"frame-pointer", 3 | 4) if !has_frame_pointer(route, value) => 5 - value,
+        (b"Dwarf Version", 5) if !route.has(Feature::Dwarf5) => 4,
         _ => value,
     });
     if (Some(behaviour), value) == (number(0), number(2)) {

@@ -80,6 +80,10 @@ impl Lowering<'_> {
                 let (x, y) = (unless_nan(x, y), unless_nan(y, x));
                 self.intrinsic(name.strip_suffix("num")?, ty, &[x, y])?
             }
+            ("powi", &[x, power]) if b.tables.int_width(b.type_of(power))? < 32 => {
+                let power = b.cast(SExt, power, Type::I32);
+                self.intrinsic(name, ty, &[x, power])?
+            }
             ("arithmetic.fence", &[x]) => b.pin(x),
             // Outside constrained code, the rounding mode is to the nearest even number.
             ("roundeven", _) => self.intrinsic("nearbyint", ty, args)?,

@@ -15,7 +15,8 @@ impl Lowering<'_> {
         let (tables, call, route) = (self.b.tables, self.b.origin(), self.route);
         let details = self.b.body.inst(call).details;
         let bundles = &tables.details(details).bundles;
-        if bundles.is_empty() || route.target() >= *route.from.versions().end() {
+        let is_older = route.target() < *route.from.versions().end();
+        if bundles.is_empty() || (!is_older && route.has(Feature::AnyAssumedAttribute)) {
             return;
         }
         let mut rest = &self.b.body.operands(call)[1..];
@@ -24,6 +25,7 @@ impl Lowering<'_> {
             let own = rest.split_off(..bundle.len as usize).unwrap_or_default();
             let is_plain = match (AttrKind::from_keyword(tables.bytes(bundle.tag)), own) {
                 (Some(AttrKind::NonNull), [_]) => true,
+                (None | Some(AttrKind::Align | AttrKind::Dereferenceable), _) if !is_older => true,
                 (Some(AttrKind::Align | AttrKind::Dereferenceable), &[_, bytes]) => {
                     self.b.number(bytes).is_some()
                 }
@@ -42,12 +44,28 @@ impl Lowering<'_> {
             tables.edit_details(details, |details| details.bundles = kept.into());
     }
 
-    /// A size that is known only as the program runs may always be given as unknown.
-    pub(super) fn object_size(&mut self, report: &mut Report) {
-        let (call, no) = (self.b.origin(), self.b.zero(Type::I1));
-        if self.b.body.operands(call)[3] != no {
-            self.b.body.set_operand(call, 3, no);
-            report.dropped("a dynamic 'llvm.objectsize'", self.b.place());
+    /// A size need not be worked out as the program runs, and an annotation needs no arguments.
+    pub(super) fn clear_last_argument(&mut self, report: &mut Report) {
+        let call = self.b.origin();
+        let args = self.b.body.call_args(self.b.tables, call);
+        let (position, last) = (args.len() - 1, args[args.len() - 1]);
+        let nothing = self.b.zero(self.b.type_of(last));
+        if last != nothing {
+            self.b.body.set_operand(call, position, nothing);
+            report.dropped("the last argument of a hint", self.b.place());
+        }
+    }
+
+    /// Has `coro.id` name the `alloca` of its promise itself.
+    pub(super) fn promise(&mut self, report: &mut Report) {
+        let id = self.b.origin();
+        match self.slot_of(id) {
+            Some(slot) => self.b.body.set_operand(id, 1, slot),
+            None if self.b.body.operands(id)[1] == self.b.zero(Type::PTR) => {}
+            None => {
+                let cause = self.route.lacks(Feature::AnyCoroutinePromise.keyword());
+                report.refused(cause, self.b.place());
+            }
         }
     }
 
@@ -80,6 +98,7 @@ impl Lowering<'_> {
         }
     }
 
+    /// The `alloca` that the second argument of a call points to the start of.
     fn slot_of(&self, marker: Inst) -> Option<Value> {
         let body = &*self.b.body;
         let source = |&pointer: &Value| {

@@ -1,5 +1,6 @@
 //! Calls of intrinsics that the target has in no form.
 
+mod coroutines;
 mod floats;
 mod hints;
 mod integers;
@@ -10,8 +11,8 @@ mod vectors;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use passmill_ir::map::{has_own_form, intrinsic_name};
-use passmill_ir::schema::intrinsics::{self, Intrinsic, Role};
-use passmill_ir::schema::{Versions, arrivals};
+use passmill_ir::schema::intrinsics::{self, Intrinsic, Role, targets};
+use passmill_ir::schema::{Feature, Versions, arrivals};
 use passmill_ir::{Body, ConstKind, Inst, Module, Opcode, Symbol, Tables, Type, Value};
 use smallvec::SmallVec;
 
@@ -28,8 +29,12 @@ pub(super) enum Plan {
         is_known: bool,
     },
     Assume,
-    ObjectSize,
+    /// The target lacks the last argument, which only makes the call say more.
+    Shorten,
+    Promise,
     Lifetime,
+    /// No LLVM has its signature, as is true of what an upgrade by LLVM 22 leaves behind.
+    Mistyped,
     /// It is a target's own, and this LLVM gave it the signature that it has.
     Reshaped(u32),
 }
@@ -38,14 +43,24 @@ pub(super) enum Plan {
 pub(super) struct Plans(Vec<Option<(Plan, AtomicBool)>>);
 
 impl Plans {
-    pub(super) fn new(tables: &Tables, route: &Route) -> Self {
+    pub(super) fn new(tables: &mut Tables, route: &Route) -> Self {
         let of_index = |index| {
             let symbol = tables.symbol_from_index(index)?;
             let is_declared = tables.is_listed(symbol) && tables.is_declaration(symbol);
             let plan = is_declared.then(|| plan(tables, route, symbol))??;
             Some((plan, AtomicBool::new(false)))
         };
-        Self((0..tables.symbol_count()).map(of_index).collect())
+        let plans: Vec<_> = (0..tables.symbol_count()).map(of_index).collect();
+        for (index, entry) in plans.iter().enumerate() {
+            if let Some((Plan::Lower { row, .. }, _)) = entry
+                && coroutines::is_end(row)
+                && let Some(symbol) = tables.symbol_from_index(index)
+            {
+                let aside = tables.unique_symbol_name(tables.intern(format!("llvm.{}", row.name)));
+                (tables.set_symbol_name(symbol, Some(aside))).expect("the name is free");
+            }
+        }
+        Self(plans)
     }
 
     #[inline]
@@ -62,7 +77,8 @@ impl Plans {
 
     pub(super) fn erase_lowered(self, module: &mut Module) {
         for (index, entry) in self.0.into_iter().enumerate() {
-            if let Some((Plan::Lower { .. } | Plan::Reshaped(_), is_called)) = entry
+            if let Some((Plan::Lower { .. } | Plan::Mistyped | Plan::Reshaped(_), is_called)) =
+                entry
                 && !is_called.into_inner()
                 && let Some(symbol) = module.tables.symbol_from_index(index)
             {
@@ -77,7 +93,10 @@ fn plan(tables: &Tables, route: &Route, symbol: Symbol) -> Option<Plan> {
     let short = data.function().and(name.strip_prefix(b"llvm."))?;
     let reading = intrinsics::reading(tables, name, data.value_type);
     let Some(row) = reading.row else {
-        let mut changes = arrivals::reshapings(short);
+        if intrinsics::named(name).next().is_some() {
+            return Some(Plan::Mistyped);
+        }
+        let mut changes = targets::reshapings(short);
         return (changes.find(|&llvm| route.loses(Versions::since(llvm)))).map(Plan::Reshaped);
     };
     let newest = row.newest();
@@ -88,12 +107,19 @@ fn plan(tables: &Tables, route: &Route, symbol: Symbol) -> Option<Plan> {
             Some(Plan::Lower { row, is_known })
         }
         "assume" => Some(Plan::Assume),
-        "objectsize" if row == newest && !route.has(row.own) => Some(Plan::ObjectSize),
+        "objectsize" | "ptr.annotation" | "var.annotation" if loses_argument(row, route) => {
+            Some(Plan::Shorten)
+        }
+        "coro.id" if !route.has(Feature::AnyCoroutinePromise) => Some(Plan::Promise),
         "lifetime.start" | "lifetime.end" if row != newest && route.has(newest.own) => {
             Some(Plan::Lifetime)
         }
         _ => None,
     }
+}
+
+fn loses_argument(row: &'static Intrinsic, route: &Route) -> bool {
+    (row.history()).any(|(form, _)| route.has(form.own) && form.params.len() < row.params.len())
 }
 
 impl Lowering<'_> {
@@ -114,8 +140,10 @@ impl Lowering<'_> {
             .escape_ascii();
         match *plan {
             Plan::Assume => self.assume(report),
-            Plan::ObjectSize => self.object_size(report),
+            Plan::Shorten => self.clear_last_argument(report),
+            Plan::Promise => self.promise(report),
             Plan::Lifetime => lifetimes.push(call),
+            Plan::Mistyped => is_called.store(true, Ordering::Relaxed),
             Plan::Reshaped(llvm) => {
                 is_called.store(true, Ordering::Relaxed);
                 let cause = format!("'{name}' has another signature before LLVM {llvm}");
@@ -170,12 +198,19 @@ impl Lowering<'_> {
         let (tables, route) = (self.b.tables, self.route);
         let params: SmallVec<[Type; 4]> = args.iter().map(|&arg| self.b.type_of(arg)).collect();
         let signature = tables.signature(tables.function_type(ty, &params, false))?;
-        let rows = intrinsics::forms(name).iter().rev();
-        let mut rows =
-            rows.filter(|it| route.has(it.knowers() & arrivals::intrinsic_support(name)));
-        match rows.find_map(|row| row.overloads(tables, signature)) {
-            Some(overloads) => {
-                let name = intrinsic_name(tables, format!("llvm.{name}").as_bytes(), &overloads);
+        let forms = intrinsics::forms(name)
+            .last()
+            .into_iter()
+            .flat_map(|it| it.history());
+        let known =
+            forms.filter(|(row, _)| route.has(row.knowers() & arrivals::intrinsic_support(name)));
+        match known
+            .filter_map(|(row, _)| Some((row, row.overloads(tables, signature)?)))
+            .last()
+        {
+            Some((row, overloads)) => {
+                let name =
+                    intrinsic_name(tables, format!("llvm.{}", row.name).as_bytes(), &overloads);
                 self.declarations.call(&mut self.b, &name, ty, args)
             }
             None => self.lower(name, ty, args),
@@ -190,6 +225,7 @@ impl Lowering<'_> {
             Self::lower_vector,
             Self::lower_memory,
             Self::lower_to_library,
+            Self::lower_coroutine,
         ];
         families
             .iter()

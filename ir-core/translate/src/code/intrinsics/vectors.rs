@@ -25,7 +25,9 @@ impl Lowering<'_> {
             let parts: Vec<Value> = (0..count as u32).map(part).collect();
             return Some(b.aggregate(ty, &parts));
         }
-        let len = b.lanes(ty)?;
+        let Some(len) = b.lanes(ty) else {
+            return self.splice_scalable(name, ty, args);
+        };
         let position = |b: &Builder<'_>, index| u32::try_from(b.number(index)?).ok();
         let window = |b: &mut Builder<'_>, first: u32| {
             (first <= len).then(|| b.shuffle(args[0], Some(args[1]), first..first + len))
@@ -73,6 +75,20 @@ impl Lowering<'_> {
             }
             _ => return None,
         })
+    }
+
+    fn splice_scalable(&mut self, name: &str, ty: Type, args: &[Value]) -> Option<Value> {
+        let side = name.strip_prefix("vector.splice.")?;
+        let index = match (side, self.b.number(args[2])?) {
+            ("right", 0) => return Some(args[1]),
+            ("right", count) => -count,
+            (_, count) => count,
+        };
+        self.intrinsic(
+            "vector.splice",
+            ty,
+            &[args[0], args[1], self.b.int(Type::I32, index)],
+        )
     }
 
     fn flags(&self) -> Flags {

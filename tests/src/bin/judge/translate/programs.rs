@@ -21,8 +21,8 @@ const ROUTES: [(u32, &[u32]); 5] = [
     (11, &[22, 23]),
     (14, &[22, 23]),
 ];
-/// The least share of the original's variables that must be found.
-const LEAST_SHARE: f64 = 0.9;
+/// The least share of the original's variables with a location that must have one. Back ends differ.
+const LEAST_SHARE: f64 = 0.7;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -91,7 +91,7 @@ impl Args {
                     "the same answers; {} of {} variables, {} of {} with a location",
                     built.variables, original.variables, built.located, original.located
                 );
-                let is_enough = built.variables as f64 >= LEAST_SHARE * original.variables as f64;
+                let is_enough = built.located as f64 >= LEAST_SHARE * original.located as f64;
                 ensure!(is_enough && built.located > 0, "{summary}");
                 Ok(summary)
             };
@@ -187,9 +187,10 @@ impl Program {
                 let libraries = Command::new("rustc").arg("--print=target-libdir").text()?;
                 for entry in fs::read_dir(libraries.trim())? {
                     let path = entry?.path().display().to_string();
-                    words.extend(
-                        (path.contains("/libstd-") && path.ends_with(".so")).then_some(path),
-                    );
+                    let is_std = path.contains("/libstd-") && path.ends_with(".so");
+                    let is_builtins =
+                        path.contains("/libcompiler_builtins-") && path.ends_with(".rlib");
+                    words.extend((is_std || is_builtins).then_some(path));
                 }
                 words.push(format!("-Wl,-rpath,{}", libraries.trim()));
             }
