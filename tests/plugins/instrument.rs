@@ -195,19 +195,27 @@ fn describe(access: Access) -> String {
         Extent::Lanes(lanes) => {
             let conditions = [lanes.mask].into_iter().chain(lanes.limit);
             let conditions: Vec<_> = conditions.map(|it| it.operand_text().to_string()).collect();
-            format!(
-                "{:?} {} by {}",
-                lanes.layout,
-                lanes.vector,
-                conditions.join(" ")
-            )
+            let layout = match lanes.layout {
+                LaneLayout::Strided(bytes) => format!("Every {}", bytes.operand_text()),
+                layout => format!("{layout:?}"),
+            };
+            format!("{layout} {} by {}", lanes.vector, conditions.join(" "))
         }
         _ => "unknown".to_owned(),
     };
-    format!("{}: {words}{extent}; ", access.operand.index)
+    let alignment = access.alignment.map(|bytes| format!(" align {bytes}"));
+    format!(
+        "{}: {words}{extent}{}; ",
+        access.operand.index,
+        alignment.unwrap_or_default()
+    )
 }
 
 fn call_hooks(function: Function) {
+    // So that the run has a header of its own function to merge.
+    if function.linkage().is_local() {
+        function.attributes().add(Attribute::keyword("noinline"));
+    }
     let builder = Builder::before_terminator(function.entry().expect("it is defined"));
     for name in ["absent", "declared", "defined", "static"] {
         let hook = util::Hook::new(name, Type::function(Type::void(), &[Type::int(8)]))

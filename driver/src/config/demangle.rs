@@ -12,7 +12,10 @@ const LONGEST: usize = 1 << 16;
 pub(super) fn demangle(symbol: &[u8]) -> Option<String> {
     let symbol = str::from_utf8(symbol).ok()?;
     let mut name = Bounded::default();
-    if let Ok(rust) = rustc_demangle::try_demangle(symbol) {
+    // The crate would also take `RC4_init`, as Windows' tools drop the underscore.
+    if symbol.starts_with('_')
+        && let Ok(rust) = rustc_demangle::try_demangle(symbol)
+    {
         write!(name, "{rust:#}").ok()?;
     } else if symbol.starts_with("_Z") {
         let (mangled, suffix) = symbol.split_at(symbol.find('.').unwrap_or(symbol.len()));
@@ -52,7 +55,7 @@ mod tests {
         ] {
             assert_eq!(demangle(symbol.as_bytes()).as_deref(), Some(name));
         }
-        for symbol in ["main", "f", "", "_Z", "?f@@YAXXZ"] {
+        for symbol in ["main", "RC4_init", "f", "", "_Z", "?f@@YAXXZ"] {
             assert_eq!(demangle(symbol.as_bytes()), None, "{symbol}");
         }
     }

@@ -25,7 +25,8 @@ pub(crate) type FolderOf<'a> = &'a dyn Fn(&[String]) -> PathBuf;
 /// What a string would be as a file.
 struct Candidate {
     file: FileOption,
-    is_claimed: bool,
+    /// Once it is claimed, the path as the plugin gets it.
+    terminated: Option<Vec<u8>>,
 }
 
 type Candidates = IndexMap<*const OptionValue, Candidate>;
@@ -59,21 +60,30 @@ pub(super) unsafe fn claimed_by<T>(
         }
         if !string.is_empty() {
             let path = folder_of(&keys).join(string);
-            let (file, is_claimed) = (FileOption { keys, path }, false);
-            candidates.insert(option, Candidate { file, is_claimed });
+            let (file, terminated) = (FileOption { keys, path }, None);
+            candidates.insert(option, Candidate { file, terminated });
         }
     }
     CANDIDATES.set(candidates);
     let result = create();
-    let claimed = CANDIDATES.take().into_values().filter(|it| it.is_claimed);
+    let claimed = CANDIDATES
+        .take()
+        .into_values()
+        .filter(|it| it.terminated.is_some());
     (result, claimed.map(|it| it.file).collect())
 }
 
 extern "C" fn input_file(_: *const Host, option: *const OptionValue) -> Bytes {
     CANDIDATES.with_borrow_mut(|candidates| {
         candidates.get_mut(&option).map_or(Bytes::NULL, |found| {
-            found.is_claimed = true;
-            Bytes::new(found.file.path.as_os_str().as_encoded_bytes())
+            let path = found.file.path.as_os_str().as_encoded_bytes();
+            let terminated = found
+                .terminated
+                .get_or_insert_with(|| [path, &[0]].concat());
+            Bytes {
+                length: path.len() as u64,
+                ..Bytes::new(terminated)
+            }
         })
     })
 }

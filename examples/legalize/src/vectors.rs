@@ -221,25 +221,14 @@ fn access_lane(
     lane: u64,
     access: impl FnOnce(Value) -> Instruction,
 ) -> Value {
-    let Access {
-        address,
-        extent: Extent::Value(vector),
-        ..
-    } = old.accesses()[0]
-    else {
+    let whole = old.accesses()[0];
+    let Extent::Value(vector) = whole.extent else {
         unreachable!("a load or store has a type");
     };
-    let offset = lane * vector.scalar().alloc_size().unwrap_or(1);
-    let new = access(
-        builder
-            .gep(
-                vector.scalar(),
-                address,
-                &[Constant::i32(lane as i32).into()],
-            )
-            .into(),
-    );
-    let whole = old.alignment().or(vector.alignment()).unwrap_or(1);
-    new.set_alignment(Some(1 << (whole | offset).trailing_zeros()));
+    let scalar = vector.scalar();
+    let index = Constant::i32(lane as i32).into();
+    let new = access(builder.gep(scalar, whole.address, &[index]).into());
+    let bits = whole.alignment.unwrap_or(1) | (lane * scalar.alloc_size().unwrap_or(1));
+    new.set_alignment(Some(1 << bits.trailing_zeros()));
     new.into()
 }

@@ -7,7 +7,7 @@
 ; CHECK-NEXT: fadd <2 x float> %v, <float -0.0{{.*}}, float 6.5504{{0*}}e+04>
 ; CHECK-NEXT: %e = call float @llvm.fabs.f32(float %c)
 ; CHECK-NEXT: ret float %e
-define float @mix(half %x, <2 x half> %v) {
+define float @mix(half nofpclass(norm) %x, <2 x half> %v) {
   %a = fmul half %x, 0xH3E00
   %b = fadd half %a, 0xH0001
   %c = fsub half %b, 0xHFC00

@@ -3,11 +3,11 @@
 use smallvec::SmallVec;
 
 use super::use_of_argument;
-use crate::schema::intrinsics::{self, Intrinsic, Shape};
-use crate::schema::{Access, AttrRole};
+use crate::schema::intrinsics::{self, Change, Intrinsic, Role, Shape};
+use crate::schema::{Access, AttrRole, Location};
 use crate::{
-    AttrKind, AttrList, AttrPlace, Body, Const, Flags, Inst, Opcode, SymbolData, Tables, Type,
-    Value, ValueKind,
+    Align, AttrKind, AttrList, AttrPlace, AttrValue, Body, Const, ConstKind, Flags, Inst, Opcode,
+    SymbolData, Tables, Type, Value, ValueKind,
 };
 
 /// One access of memory through an operand.
@@ -19,6 +19,8 @@ pub struct MemoryAccess {
     pub access: Access,
     /// What it covers.
     pub extent: Extent,
+    /// The alignment in bytes that the instruction states for the address, or for each of them.
+    pub alignment: Option<u64>,
     /// Whether it is volatile.
     pub is_volatile: bool,
     /// Whether it is atomic, as a whole or element by element.
@@ -56,6 +58,8 @@ pub enum LaneLayout {
     Packed,
     /// Each at its own address.
     Scattered,
+    /// Each this signed number of bytes after the one before.
+    Strided(Value),
 }
 
 /// The accesses of one instruction.
@@ -63,8 +67,8 @@ pub type MemoryAccesses = SmallVec<[MemoryAccess; 2]>;
 
 /// The accesses that `inst` itself makes, in the order of its operands. It need not be valid.
 ///
-/// A call of a function has only the copies of its `byval` arguments: what the function then does
-/// is in [`memory_of_call`](super::memory_of_call).
+/// A call of a function has only the copies of its `byval` arguments, and assembly only its operands
+/// in memory. What they do besides is in [`memory_of_call`](super::memory_of_call).
 pub fn memory_accesses(tables: &Tables, body: &Body, inst: Inst) -> MemoryAccesses {
     let (data, operands) = (body.inst(inst), body.operands(inst));
     let value_at = |index: usize| {
@@ -78,13 +82,24 @@ pub fn memory_accesses(tables: &Tables, body: &Body, inst: Inst) -> MemoryAccess
         Opcode::Store => (1, Access::WRITE, value_at(0)),
         Opcode::CmpXchg | Opcode::AtomicRmw => (0, Access::all(), value_at(1)),
         Opcode::VaArg => (0, Access::all(), Extent::Unknown),
-        opcode if opcode.is_call() => return of_call(tables, body, inst),
+        opcode if opcode.is_call() => {
+            let mut accesses = of_call(tables, body, inst);
+            let attrs = tables.details(data.details).attrs;
+            for access in accesses.iter_mut().filter(|it| it.alignment.is_none()) {
+                let attrs = tables.attrs_at(attrs, AttrPlace::Param(access.operand));
+                if let Some(&AttrValue::Number(bytes)) = tables.find_attr(attrs, AttrKind::Align) {
+                    access.alignment = Some(bytes);
+                }
+            }
+            return accesses;
+        }
         _ => return MemoryAccesses::new(),
     };
     smallvec::smallvec![MemoryAccess {
         operand,
         access,
         extent,
+        alignment: data.align.map(Align::bytes),
         is_volatile: data.flags.contains(Flags::VOLATILE),
         is_atomic: data.ordering.is_some(),
     }]
@@ -96,6 +111,7 @@ impl MemoryAccess {
             operand,
             access,
             extent,
+            alignment: None,
             is_volatile: false,
             is_atomic: false,
         }
@@ -104,6 +120,15 @@ impl MemoryAccess {
 
 fn of_call(tables: &Tables, body: &Body, call: Inst) -> MemoryAccesses {
     let args = body.call_args(tables, call);
+    let callee = body.callee(call).and_then(|callee| callee.as_const());
+    if let Some(ConstKind::InlineAsm(asm)) = callee.map(|callee| tables.const_kind(callee)) {
+        let positions = asm.indirect_arguments(tables);
+        let access = |operand| MemoryAccess::plain(operand, Access::all(), Extent::Unknown);
+        return positions
+            .filter(|&it| it < args.len())
+            .map(access)
+            .collect();
+    }
     let callee = body.called_symbol(tables, call);
     let name = callee.map_or(&[][..], |callee| tables.symbol_name_bytes(callee));
     if !name.starts_with(b"llvm.") {
@@ -116,13 +141,12 @@ fn of_call(tables: &Tables, body: &Body, call: Inst) -> MemoryAccesses {
         };
         return args.iter().enumerate().filter_map(copy).collect();
     }
-    let mut rows = intrinsics::named(name).peekable();
-    if rows.peek().is_none() {
-        return through_pointers(tables, body, call).collect();
+    let row = intrinsics::named(name).find(|row| row.params.len() == args.len());
+    let allowed = |position| use_of_argument(tables, body, call, position).access;
+    match row {
+        Some(row) => of_intrinsic(tables, body, call, row),
+        None => through_pointers(tables, body, call, allowed).collect(),
     }
-    let row = rows.find(|row| row.params.len() == args.len());
-    row.map(|row| of_intrinsic(tables, body, call, row))
-        .unwrap_or_default()
 }
 
 /// What is read to pass the argument at `position`, whose type is `pointer`.
@@ -135,26 +159,34 @@ fn copied(tables: &Tables, lists: [AttrList; 2], position: usize, pointer: Type)
     (attr.kind() == Some(AttrKind::ByVal)).then(|| ty.map_or(Extent::Unknown, Extent::Type))
 }
 
-/// What the attributes of a call leave possible for each of its pointers.
+/// An access of unknown extent for each pointer of a call for whose position one is `allowed`.
 fn through_pointers(
     tables: &Tables,
     body: &Body,
     call: Inst,
+    allowed: impl Fn(usize) -> Access,
 ) -> impl Iterator<Item = MemoryAccess> {
     let args = body.call_args(tables, call).iter().enumerate();
     args.filter_map(move |(operand, &arg)| {
         tables.address_space(tables.scalar_type(body.value_type(tables, arg)))?;
-        let access = use_of_argument(tables, body, call, operand).access;
+        let access = allowed(operand);
         (!access.is_empty()).then(|| MemoryAccess::plain(operand, access, Extent::Unknown))
     })
 }
 
 fn of_intrinsic(tables: &Tables, body: &Body, call: Inst, row: &Intrinsic) -> MemoryAccesses {
-    use LaneLayout::{Consecutive, Packed, Scattered};
+    use LaneLayout::{Consecutive, Packed, Scattered, Strided};
     let args = body.call_args(tables, call);
     let mut slots = row.params.iter().zip(args);
     let is_volatile = slots.any(|(slot, &arg)| slot.is_volatile_flag && arg != Const::FALSE.into());
+    let alignment = match row.next() {
+        Some((_, Change::Alignment(position))) => args[usize::from(position)].as_const(),
+        _ => None,
+    };
     let one = |operand, access, extent| MemoryAccess {
+        alignment: alignment
+            .and_then(|it| tables.const_as_u64(it))
+            .filter(|&it| it != 0),
         is_volatile,
         is_atomic: row.name.ends_with(".atomic"),
         ..MemoryAccess::plain(operand, access, extent)
@@ -165,7 +197,7 @@ fn of_intrinsic(tables: &Tables, body: &Body, call: Inst, row: &Intrinsic) -> Me
         mask.map_or(Extent::Unknown, |mask| Extent::Lanes {
             vector,
             mask: args[mask],
-            limit: row.name.starts_with("vp.").then(|| args[mask + 1]),
+            limit: row.name.contains("vp.").then(|| args[mask + 1]),
             layout,
         })
     };
@@ -175,7 +207,6 @@ fn of_intrinsic(tables: &Tables, body: &Body, call: Inst, row: &Intrinsic) -> Me
         one(1, Access::WRITE, lanes(vector, layout))
     };
     let bytes = |operand, access| one(operand, access, Extent::Bytes(args[2]));
-    let unknown = |operand, access| one(operand, access, Extent::Unknown);
     let accesses: &[_] = match row.name {
         "masked.load" | "vp.load" => &[load(Consecutive)],
         "masked.store" | "vp.store" => &[store(Consecutive)],
@@ -183,22 +214,21 @@ fn of_intrinsic(tables: &Tables, body: &Body, call: Inst, row: &Intrinsic) -> Me
         "masked.compressstore" => &[store(Packed)],
         "masked.gather" | "vp.gather" => &[load(Scattered)],
         "masked.scatter" | "vp.scatter" => &[store(Scattered)],
-        "va_start" | "experimental.memset.pattern" => &[unknown(0, Access::WRITE)],
-        "va_copy" => &[unknown(0, Access::WRITE), unknown(1, Access::READ)],
-        "vp.load.ff"
-        | "experimental.vp.strided.load"
-        | "matrix.column.major.load"
-        | "matrix.columnwise.load"
-        | "load.relative" => &[unknown(0, Access::READ)],
-        "experimental.vp.strided.store"
-        | "matrix.column.major.store"
-        | "matrix.columnwise.store" => &[unknown(1, Access::WRITE)],
-        name if name.starts_with("experimental.vector.histogram.") => &[unknown(0, Access::all())],
-        name => match name.split('.').next() {
-            Some("memcpy" | "memmove") => &[bytes(0, Access::WRITE), bytes(1, Access::READ)],
-            Some("memset") => &[bytes(0, Access::WRITE)],
-            _ => &[],
-        },
+        "experimental.vp.strided.load" => &[load(Strided(args[1]))],
+        "experimental.vp.strided.store" => &[store(Strided(args[2]))],
+        name if name.starts_with("memcpy") || name.starts_with("memmove") => {
+            &[bytes(0, Access::WRITE), bytes(1, Access::READ)]
+        }
+        name if name.starts_with("memset") => &[bytes(0, Access::WRITE)],
+        // Hints such as `lifetime.start` claim to touch memory only to keep their place.
+        _ if row.role != Role::Behaviour => &[],
+        _ => {
+            let allowed = |it: usize| row.memory.at(Location::Arguments) & row.params[it].access;
+            let accesses = through_pointers(tables, body, call, allowed);
+            return accesses
+                .map(|it| one(it.operand, it.access, it.extent))
+                .collect();
+        }
     };
     MemoryAccesses::from_slice(accesses)
 }

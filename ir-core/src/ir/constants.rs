@@ -193,6 +193,24 @@ pub struct InlineAsm {
     pub flags: AsmFlags,
 }
 
+impl InlineAsm {
+    /// The positions of the arguments that it accesses in memory, such as that of `=*m`.
+    pub fn indirect_arguments<'a>(
+        &self,
+        tables: &'a Tables,
+    ) -> impl Iterator<Item = usize> + use<'a> {
+        let constraints = tables.bytes(self.constraints).split(|&byte| byte == b',');
+        let are_indirect = constraints.filter_map(|constraint| match constraint {
+            [b'=', b'*', ..] | [b'*', ..] => Some(true),
+            // A direct output is the result, and a clobber or a label has no argument either.
+            [] | [b'=' | b'~' | b'!', ..] => None,
+            _ => Some(false),
+        });
+        (are_indirect.enumerate())
+            .filter_map(|(position, is_indirect)| is_indirect.then_some(position))
+    }
+}
+
 bitflags::bitflags! {
     /// The keywords after `asm`. Each is spelled as its name in lower case.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

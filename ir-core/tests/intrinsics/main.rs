@@ -1,5 +1,6 @@
 //! Checks the rows of the intrinsics against the `opt` of each LLVM.
 
+mod accesses;
 mod attributes;
 mod names;
 mod sample;

@@ -871,8 +871,8 @@ typedef struct PassmillFilesTable {
   // dependency, and lets no output replace it. It need not exist yet.
   //
   // Returns the path to open, in which a relative one has been joined to the folder of the
-  // configuration that gave it. That has no terminator, and lasts until `create` returns. It is
-  // null if `option` is no string, or an empty one.
+  // configuration that gave it. A zero follows it, which its length leaves out, and it lasts
+  // until `create` returns. It is null if `option` is no string, or an empty one.
   struct PassmillBytes (*input_file)(const struct PassmillHost *host,
                                      const struct PassmillOptionValue *option);
 } PassmillFilesTable;
@@ -885,12 +885,16 @@ typedef struct PassmillAccess {
   PassmillAccessShape shape;
   // Which operand is the address.
   uint64_t operand;
+  // The alignment in bytes that the address has, or each of them has; 0 if none is known.
+  uint64_t alignment;
   // A type.
   PassmillHandle value_type;
   // An unsigned integer.
   PassmillHandle count;
   // A vector of `i1`.
   PassmillHandle mask;
+  // A signed integer.
+  PassmillHandle stride;
 } PassmillAccess;
 
 // A list of accesses.
@@ -904,7 +908,8 @@ typedef struct PassmillAccessList {
 // `passmill.instrument/1`. The first release lacks it.
 typedef struct PassmillInstrumentTable {
   // The accesses of memory that an instruction itself makes, in the order of its operands. A
-  // call of a function that is no intrinsic has only the copies of its `byval` arguments.
+  // call of a function that is no intrinsic has only the copies of its `byval` arguments, and
+  // inline assembly only its operands in memory.
   struct PassmillAccessList (*accesses)(struct PassmillContext *cx, PassmillHandle instruction);
   // 1 if instrumentation may look at a function or an instruction. It may not at a declaration,
   // at a function that is `naked` or has `disable_sanitizer_instrumentation`, and at the
@@ -918,7 +923,8 @@ typedef struct PassmillInstrumentTable {
   // is added as by `BuildTable::symbol`.
   //
   // A local symbol counts only if this pass has added it. Any other gives up the name and gets
-  // a suffix, in a function pass when all runs have ended.
+  // a suffix, in a function pass when all runs have ended. If it is in `llvm.used` or
+  // `llvm.compiler.used`, assembly may know it by that name, and the call is refused.
   PassmillHandle (*declare)(struct PassmillContext *cx,
                             PassmillKind kind,
                             struct PassmillBytes name,
@@ -1558,6 +1564,8 @@ typedef struct PassmillPluginEntry {
 #define PASSMILL_ACCESS_SHAPE_PACKED_LANES ((PassmillAccessShape)4u)
 // The lanes of `LANES`, each at its own lane of the address, which is a vector.
 #define PASSMILL_ACCESS_SHAPE_SCATTERED_LANES ((PassmillAccessShape)5u)
+// The lanes of `LANES`, each `stride` bytes after the one before.
+#define PASSMILL_ACCESS_SHAPE_STRIDED_LANES ((PassmillAccessShape)6u)
 
 // ---- PassmillMemoryGuarantees ----
 
@@ -1692,6 +1700,9 @@ typedef struct PassmillPluginEntry {
 // Number: which step of a function pass is running on the module, as its bit of
 // `PassFlags`, or else 0. A host that takes those bits has this property.
 #define PASSMILL_PROPERTY_MODULE_STEP ((PassmillProperty)140u)
+// Truth: its target's object files have comdats. A host with `passmill.instrument/1` has this
+// property.
+#define PASSMILL_PROPERTY_HAS_COMDATS ((PassmillProperty)141u)
 // Number: the `TypeKind`.
 #define PASSMILL_PROPERTY_TYPE_KIND ((PassmillProperty)200u)
 // Number: the `TypeFlags`. `PACKED` and `OPAQUE` are settable for a named

@@ -16,6 +16,8 @@ pub struct Access {
     pub operand: Use,
     /// What it covers.
     pub extent: Extent,
+    /// The alignment in bytes that the address is known to have, or each of them.
+    pub alignment: Option<u64>,
     /// Whether it reads.
     pub reads: bool,
     /// Whether it writes, or as `cmpxchg` may.
@@ -65,13 +67,15 @@ pub enum LaneLayout {
     Packed,
     /// Each at its own address.
     Scattered,
+    /// Each this signed number of bytes after the one before.
+    Strided(Value),
 }
 
 /// Instrumenting. In passmill 0.1.0, which cannot say, these fail the pass.
 impl Instruction {
     /// The accesses that it makes itself, in the order of its operands: those of loads, stores,
     /// atomics, `memcpy` and its kin, and masked intrinsics. A call of a function has only the
-    /// copies of its `byval` arguments.
+    /// copies of its `byval` arguments, and inline assembly only its operands in memory.
     pub fn accesses(self) -> Vec<Access> {
         let records = calls::accesses(self.handle());
         records.iter().map(|it| Access::new(self, it)).collect()
@@ -111,8 +115,12 @@ impl Access {
                 AccessShape::LANES => lanes(LaneLayout::Consecutive),
                 AccessShape::PACKED_LANES => lanes(LaneLayout::Packed),
                 AccessShape::SCATTERED_LANES => lanes(LaneLayout::Scattered),
+                AccessShape::STRIDED_LANES => {
+                    lanes(LaneLayout::Strided(Value::wrap(record.stride)))
+                }
                 _ => Extent::Unknown,
             },
+            alignment: Some(record.alignment).filter(|&bytes| bytes != 0),
             reads: record.flags.contains(AccessFlags::READ),
             writes: record.flags.contains(AccessFlags::WRITE),
             is_volatile: record.flags.contains(AccessFlags::VOLATILE),
@@ -154,6 +162,10 @@ impl Lanes {
                 LaneLayout::Scattered => builder.extract_element(base, index(lane)).into(),
                 LaneLayout::Consecutive => {
                     (builder.byte_offset(base, Constant::int(ty, lane * bytes))).into()
+                }
+                LaneLayout::Strided(stride) => {
+                    let after = builder.byte_offset(next, stride).into();
+                    std::mem::replace(&mut next, after)
                 }
                 LaneLayout::Packed => {
                     let after = builder.byte_offset(next, size).into();

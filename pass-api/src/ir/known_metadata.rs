@@ -1,5 +1,7 @@
 //! Metadata whose form LLVM fixes: module flags and branch weights.
 
+use passmill_abi::Opcode;
+
 use super::{Constant, Instruction, Metadata, Module, Node, Type};
 
 const MODULE_FLAGS: &str = "llvm.module.flags";
@@ -24,6 +26,8 @@ pub enum FlagBehavior {
     AppendUnique = 6,
     /// It takes the greater integer.
     Max = 7,
+    /// It takes the lesser integer. This needs LLVM 15.
+    Min = 8,
 }
 
 /// Its flags, in `!llvm.module.flags`.
@@ -65,17 +69,23 @@ impl Instruction {
         (*kind.as_string()? == BRANCH_WEIGHTS).then(|| weights.collect())?
     }
 
-    /// Sets its [weights](Self::branch_weights), of which only the ratios matter.
+    /// Sets its [weights](Self::branch_weights), of which only the ratios matter. An `invoke`
+    /// that LLVM 10 may have to read cannot have any, and stays as it is.
     ///
     /// # Panics
     ///
-    /// If it is a terminator, and `weights` has not one for each successor.
+    /// Unless `weights` has one for each successor of a terminator, or two for a `select`.
     #[track_caller]
     pub fn set_branch_weights(self, weights: &[u32]) {
-        assert!(
-            !self.is_terminator() || self.successors().len() == weights.len(),
-            "each successor needs one weight"
-        );
+        let choices = match self.opcode() {
+            Opcode::SELECT => 2,
+            _ => self.successors().len(),
+        };
+        assert!(choices == weights.len(), "each choice needs one weight");
+        // LLVM 10 takes only a count of calls on an `invoke`.
+        if self.opcode() == Opcode::INVOKE && Module::current().llvm_versions().contains(&10) {
+            return;
+        }
         let weight = |&it: &u32| Metadata::Value(Constant::int(Type::int(32), it).into());
         let kind = std::iter::once(Metadata::string(BRANCH_WEIGHTS));
         let node = Node::tuple(kind.chain(weights.iter().map(weight)));

@@ -162,7 +162,7 @@ impl Module {
     /// [`Hook`](crate::util::Hook).
     ///
     /// A local symbol that this pass has not added, such as a user's `static`, is not the one that
-    /// is meant. It gets a suffix, except in passmill 0.1.0.
+    /// is meant. It gets a suffix, except in passmill 0.1.0; if it is marked as used, the pass fails.
     ///
     /// # Errors
     ///
@@ -264,12 +264,9 @@ impl Module {
     }
 
     /// Whether its target's object files have comdats. Those of Apple, AIX and DirectX have none.
+    /// In passmill 0.1.0 this fails the pass.
     pub fn has_comdats(self) -> bool {
-        let triple = self.triple().unwrap_or_default();
-        let formats = [
-            "-apple-", "-darwin", "-macos", "macho", "-aix", "xcoff", "dxil",
-        ];
-        triple.ends_with("-elf") || !formats.iter().any(|part| triple.contains(part))
+        self.truth(Property::HAS_COMDATS)
     }
 
     /// The data layout that it states.

@@ -2,6 +2,9 @@
 ; RUN: passmill run %s --passes call-hooks | FileCheck %s
 ; RUN: passmill run %s --passes call-hooks-of-module | FileCheck %s
 
+; CHECK: $[[STATIC:static\.[0-9]+]] = comdat any
+$static = comdat any
+
 ; CHECK-DAG: @[[OURS:counter\.[0-9]+]] = internal global i8 0
 ; CHECK-DAG: @counter = external global i32
 @counter = internal global i8 0
@@ -15,7 +18,7 @@ define void @defined(i8 %x) {
 }
 
 ; CHECK: define void @user() {
-; CHECK-NEXT: call i8 @[[STATIC:static\.[0-9]+]]()
+; CHECK-NEXT: call i8 @[[STATIC]]()
 ; CHECK-NEXT: call void @absent(i8 0)
 ; CHECK-NEXT: call void @declared(i8 0)
 ; CHECK-NEXT: call void @defined(i8 0)
@@ -26,10 +29,10 @@ define void @user() {
   ret void
 }
 
-; CHECK: define internal i8 @[[STATIC]]() {
+; CHECK: define internal i8 @[[STATIC]]() {{.*}}comdat {
 ; CHECK-NEXT: load i8, ptr @[[OURS]]
 ; CHECK: call void @static(i8 0)
-define internal i8 @static() {
+define internal i8 @static() comdat {
   %value = load i8, ptr @counter
   ret i8 %value
 }

@@ -67,11 +67,19 @@ pub(crate) fn half_becomes_float() -> Result<()> {
             "{output}"
         );
     }
-    let mut command = passmill();
-    command
-        .args(["run", "-", "--passes=widen-half", "--plugin"])
-        .arg(plugin);
-    let refused = command.outcome_with(format!("{HALVES}\n@stored = global [2 x half] undef"))?;
-    ensure!(refused.status.code() == Some(1) && refused.stderr.contains("layout of `half`"));
+    for code in [
+        "@stored = global [2 x half] undef",
+        "@g = global [8 x i8] undef\n@p = global ptr getelementptr (half, ptr @g, i64 2)",
+        "define i1 @f(half %x) { %c = call i1 @llvm.is.fpclass.f16(half %x, i32 144) ret i1 %c }",
+    ] {
+        let mut command = passmill();
+        command.args(["run", "-", "--passes=widen-half", "--plugin"]);
+        let refused = command.arg(&plugin).outcome_with(code)?;
+        ensure!(
+            refused.stderr.contains("format of `half`"),
+            "{}",
+            refused.stderr
+        );
+    }
     Ok(())
 }

@@ -129,7 +129,7 @@ pub(crate) fn two_modules_share_a_constructor() -> Result<()> {
     )?;
     ensure!(cpu_limited(program, 20).text()? == "start\n");
 
-    let for_apple = llvm.compile_c("int other;", &["--target=arm64-apple-macos"])?;
+    let for_apple = llvm.compile_c("int other;", &["--target=arm64-unknown-ios"])?;
     llvm.tool("llc")?.pipe(checked(llvm, &for_apple)?)?;
 
     let mut again = passmill();

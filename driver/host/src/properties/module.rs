@@ -69,6 +69,10 @@ pub(super) const ROWS: &[Row] = &[
         let widths = run.data_layout().map(DataLayout::native_int_widths);
         numbers(widths.unwrap_or_default().iter().copied())
     }),
+    of_module(Property::HAS_COMDATS, |run| {
+        let triple = run.tables().header.triple.as_deref();
+        truth(triple.is_none_or(passmill_ir::schema::has_comdats))
+    }),
     of_module(Property::MODULE_STEP, |run| {
         number(match run.shared.stage {
             Stage::Before => PassFlags::STEP_BEFORE.0,

@@ -97,8 +97,19 @@ pub(crate) fn rename(tables: &mut Tables, symbol: Symbol, name: Option<Str>) {
     }
 }
 
-/// Frees `name` by giving `holder`, which has it, a suffix.
+/// Frees `name` by giving a suffix to `holder`, which has it, and to a comdat that it is the key of.
 pub(crate) fn vacate(tables: &mut Tables, holder: Symbol, name: Str) {
-    let suffixed = tables.unique_symbol_name(name);
+    let is_taken = |it: &[u8]| tables.find_symbol(it).is_some() || tables.find_comdat(it).is_some();
+    let suffixed = tables.intern(passmill_ir::unique_name(
+        tables.bytes(name),
+        &mut 0,
+        is_taken,
+    ));
     rename(tables, holder, Some(suffixed));
+    if let Some(comdat) = tables
+        .comdat_of(holder)
+        .filter(|&it| tables.comdat(it).name == name)
+    {
+        tables.set_comdat_name(comdat, suffixed);
+    }
 }

@@ -3,8 +3,8 @@
 use bstr::ByteSlice;
 use passmill_ir::map::ConstMap;
 use passmill_ir::{
-    Const, ConstExpr, ConstKind, Linkage, Md, MdNode, Module, Opcode, Str, Symbol, SymbolData,
-    Tables, UnnamedAddr,
+    Comdat, Const, ConstExpr, ConstKind, Linkage, Md, MdNode, Module, Opcode, Str, Symbol,
+    SymbolData, Tables, UnnamedAddr,
 };
 use rustc_hash::FxHashMap;
 
@@ -19,8 +19,10 @@ pub(crate) struct Merger {
     type_count: usize,
     /// The symbols that a declaration of the same name resolves to.
     external: FxHashMap<Str, Symbol>,
-    /// The strings that an equal one may be replaced by, under their contents.
-    strings: FxHashMap<Const, Vec<Symbol>>,
+    /// The strings that an equal one may be replaced by, under their contents and comdat.
+    strings: FxHashMap<(Const, Option<Comdat>), Vec<Symbol>>,
+    /// The local symbols that have given way, each with the name that it had.
+    vacated: FxHashMap<Symbol, Str>,
 }
 
 impl Merger {
@@ -29,6 +31,7 @@ impl Merger {
             type_count,
             external: FxHashMap::default(),
             strings: FxHashMap::default(),
+            vacated: FxHashMap::default(),
         }
     }
 
@@ -80,9 +83,11 @@ impl Merger {
                 && tables.symbol(holder).linkage.is_local()
             {
                 vacate(tables, holder, name);
+                self.vacated.insert(holder, name);
                 changes.headers.insert(holder);
             }
-            if name != tables.symbol_name(symbol) {
+            let has_given_way = name.is_some() && name == self.vacated.get(&symbol).copied();
+            if name != tables.symbol_name(symbol) && !has_given_way {
                 rename(tables, symbol, name);
             }
             if symbol != function {
@@ -116,7 +121,7 @@ impl Merger {
         if !is_shareable {
             return None;
         }
-        let known = self.strings.entry(contents).or_default();
+        let known = self.strings.entry((contents, data.comdat)).or_default();
         let equal = known.iter().copied().find(|&it| tables.symbol(it) == data);
         known.extend(equal.is_none().then_some(symbol));
         equal

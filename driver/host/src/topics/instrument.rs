@@ -2,7 +2,7 @@
 
 use passmill_abi::{Access, AccessFlags, AccessShape, Handle, Kind, Slot};
 use passmill_ir::effects::{self, Extent, LaneLayout, MemoryAccess};
-use passmill_ir::{Attr, Body, Symbol, schema};
+use passmill_ir::{Attr, Body, Opcode, Symbol, schema};
 
 use crate::base::entity::Entity;
 use crate::base::misuse::{OrRefuse, Result};
@@ -13,12 +13,20 @@ impl Run<'_> {
     pub(crate) fn accesses(&self, instruction: Handle) -> Result<&[Access]> {
         let (function, inst) = self.decode(instruction)?.to_inst()?;
         let body = self.body(function)?;
-        let accesses = effects::memory_accesses(self.tables(), body, inst);
+        let mut accesses = effects::memory_accesses(self.tables(), body, inst);
+        // A load or store that states no alignment has that of its type.
+        if let (Opcode::Load | Opcode::Store, [access]) = (body.opcode(inst), &mut accesses[..])
+            && let (None, Extent::Type(ty)) = (access.alignment, access.extent)
+        {
+            let layout = self.data_layout();
+            access.alignment = layout.and_then(|it| Some(it.abi_align(self.tables(), ty)?.bytes()));
+        }
         let records = accesses.iter().map(|it| self.access_record(body, it));
         Ok(self.views.alloc_slice_fill_iter(records))
     }
 
     fn access_record(&self, body: &Body, access: &MemoryAccess) -> Access {
+        let mut stride = None;
         let (shape, ty, count, mask) = match access.extent {
             Extent::Unknown => (AccessShape::UNKNOWN, None, None, None),
             Extent::Type(ty) => (AccessShape::VALUE, Some(ty), None, None),
@@ -33,11 +41,15 @@ impl Run<'_> {
                     LaneLayout::Consecutive => AccessShape::LANES,
                     LaneLayout::Packed => AccessShape::PACKED_LANES,
                     LaneLayout::Scattered => AccessShape::SCATTERED_LANES,
+                    LaneLayout::Strided(bytes) => {
+                        stride = Some(bytes);
+                        AccessShape::STRIDED_LANES
+                    }
                 };
                 (shape, Some(vector), limit, Some(mask))
             }
         };
-        let [count, mask] = [count, mask]
+        let [count, mask, stride] = [count, mask, stride]
             .map(|value| self.encode_optional(value.map(|it| self.entity_of(body, it))));
         Access {
             flags: AccessFlags::READ.only_if(access.access.contains(schema::Access::READ))
@@ -46,9 +58,11 @@ impl Run<'_> {
                 | AccessFlags::ATOMIC.only_if(access.is_atomic),
             shape,
             operand: access.operand as u64,
+            alignment: access.alignment.unwrap_or(0),
             value_type: self.encode_optional(ty.map(Entity::Type)),
             count,
             mask,
+            stride,
         }
     }
 
@@ -96,9 +110,32 @@ impl Run<'_> {
         if !self.symbol(holder).linkage.is_local() || holder.index() >= self.shared.first_added {
             return Ok(found);
         }
+        require!(
+            !self.is_marked_used(holder),
+            "the module has a local `@{}` of its own, which is marked as used and so must keep its name",
+            name.escape_ascii()
+        );
         let added = self.make_symbol(kind, name, stored_type, address_space)?;
         self.take_over_name(self.decode(added)?.to_symbol()?, holder, name)?;
         Ok(added)
+    }
+
+    fn is_marked_used(&self, symbol: Symbol) -> bool {
+        let tables = self.tables();
+        let list = |name| {
+            tables
+                .symbol(tables.find_symbol(name)?)
+                .variable()?
+                .initializer
+        };
+        let lists = ["llvm.used", "llvm.compiler.used"]
+            .into_iter()
+            .filter_map(list);
+        let operands = |constant| tables.const_kind(constant).operands();
+        lists.flat_map(operands).any(|&entry| {
+            let mut casts = std::iter::successors(Some(entry), |&it| operands(it).first().copied());
+            casts.any(|it| tables.const_as_symbol(it) == Some(symbol))
+        })
     }
 
     pub(crate) fn add_to_declaration(

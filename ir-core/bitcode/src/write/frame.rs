@@ -157,24 +157,9 @@ fn wrap(parts: &mut Vec<Vec<u8>>, size: u32, processor: u32) {
 
 /// Mach-O's number for the processor, if the target's bitcode is wrapped.
 fn wrapper_processor(triple: &[u8]) -> Option<u32> {
-    const SYSTEMS: [&str; 9] = [
-        "darwin",
-        "macos",
-        "ios",
-        "tvos",
-        "watchos",
-        "bridgeos",
-        "driverkit",
-        "xros",
-        "visionos",
-    ];
     const WIDE: u32 = 1 << 24;
-    let mut parts = triple.split(|&byte| byte == b'-');
-    let (processor, system) = (parts.next()?, parts.nth(1)?);
-    let is_apple = SYSTEMS
-        .iter()
-        .any(|name| system.starts_with(name.as_bytes()));
-    (is_apple || triple.ends_with(b"macho")).then(|| match processor {
+    let processor = triple.split(|&byte| byte == b'-').next()?;
+    passmill_ir::schema::is_mach_o(triple).then(|| match processor {
         b"x86_64" | b"x86_64h" | b"amd64" => WIDE | 7,
         [b'i', _, b'8', b'6'] => 7,
         b"powerpc64" | b"ppc64" => WIDE | 18,

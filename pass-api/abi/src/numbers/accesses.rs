@@ -35,4 +35,6 @@ super::choices!(AccessShape {
     PACKED_LANES = 4,
     /// The lanes of `LANES`, each at its own lane of the address, which is a vector.
     SCATTERED_LANES = 5,
+    /// The lanes of `LANES`, each `stride` bytes after the one before.
+    STRIDED_LANES = 6,
 });

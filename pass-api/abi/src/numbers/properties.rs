@@ -113,6 +113,9 @@ super::choices!(Property {
     /// Number: which step of a function pass is running on the module, as its bit of
     /// [`PassFlags`](crate::PassFlags), or else 0. A host that takes those bits has this property.
     MODULE_STEP = 140,
+    /// Truth: its target's object files have comdats. A host with `passmill.instrument/1` has this
+    /// property.
+    HAS_COMDATS = 141,
 
     // Types.
 

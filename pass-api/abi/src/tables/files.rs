@@ -13,7 +13,7 @@ pub struct FilesTable {
     /// dependency, and lets no output replace it. It need not exist yet.
     ///
     /// Returns the path to open, in which a relative one has been joined to the folder of the
-    /// configuration that gave it. That has no terminator, and lasts until `create` returns. It is
-    /// null if `option` is no string, or an empty one.
+    /// configuration that gave it. A zero follows it, which its length leaves out, and it lasts
+    /// until `create` returns. It is null if `option` is no string, or an empty one.
     pub input_file: unsafe extern "C" fn(host: *const Host, option: *const OptionValue) -> Bytes,
 }

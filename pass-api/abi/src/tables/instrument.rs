@@ -10,7 +10,8 @@ use crate::{AccessFlags, AccessShape, Bytes, Context, Handle, HandleList, Kind, 
 #[derive(StableAbi, Clone, Copy, Debug)]
 pub struct InstrumentTable {
     /// The accesses of memory that an instruction itself makes, in the order of its operands. A
-    /// call of a function that is no intrinsic has only the copies of its `byval` arguments.
+    /// call of a function that is no intrinsic has only the copies of its `byval` arguments, and
+    /// inline assembly only its operands in memory.
     pub accesses: unsafe extern "C" fn(cx: *mut Context, instruction: Handle) -> AccessList,
     /// 1 if instrumentation may look at a function or an instruction. It may not at a declaration,
     /// at a function that is `naked` or has `disable_sanitizer_instrumentation`, and at the
@@ -24,7 +25,8 @@ pub struct InstrumentTable {
     /// is added as by [`BuildTable::symbol`](crate::BuildTable::symbol).
     ///
     /// A local symbol counts only if this pass has added it. Any other gives up the name and gets
-    /// a suffix, in a function pass when all runs have ended.
+    /// a suffix, in a function pass when all runs have ended. If it is in `llvm.used` or
+    /// `llvm.compiler.used`, assembly may know it by that name, and the call is refused.
     pub declare: unsafe extern "C" fn(
         cx: *mut Context,
         kind: Kind,
@@ -53,12 +55,16 @@ pub struct Access {
     pub shape: AccessShape,
     /// Which operand is the address.
     pub operand: u64,
+    /// The alignment in bytes that the address has, or each of them has; 0 if none is known.
+    pub alignment: u64,
     /// A type.
     pub value_type: Handle,
     /// An unsigned integer.
     pub count: Handle,
     /// A vector of `i1`.
     pub mask: Handle,
+    /// A signed integer.
+    pub stride: Handle,
 }
 
 /// A list of accesses.

@@ -412,7 +412,7 @@ impl Monkey {
                     .as_slice()
                     .iter();
                 return accesses
-                    .flat_map(|it| [it.value_type, it.count, it.mask])
+                    .flat_map(|it| [it.value_type, it.count, it.mask, it.stride])
                     .collect();
             }
             1 => _ = (table.may_instrument)(cx, self.value()),
