@@ -8,6 +8,7 @@ pub mod artifacts;
 pub mod cache;
 pub mod corpus;
 pub mod csmith;
+pub mod embedding;
 pub mod ir_text;
 pub mod loops;
 pub mod snapshot;

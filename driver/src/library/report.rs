@@ -140,6 +140,29 @@ impl Display for Diagnostic {
     }
 }
 
+/// Its name in lower case.
+impl Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        })
+    }
+}
+
+/// Its name in lower case.
+impl Display for RemarkKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Applied => "applied",
+            Self::Missed => "missed",
+            Self::Note => "note",
+            Self::Warning => "warning",
+        })
+    }
+}
+
 impl Remark {
     fn new(inner: observe::Remark) -> Self {
         Self {

@@ -1,12 +1,17 @@
 //! From a library to its plugins' entry points.
 
+use std::collections::BTreeMap;
 use std::error::Error;
 use std::ffi::c_void;
+use std::fs::File;
+use std::io;
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use abi_stable::library::{AbiHeaderRef, LibHeader};
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 use passmill_abi::{PluginEntry, RootRef};
+use tempfile::NamedTempFile;
 
 use super::inspect::EntrySymbol;
 use super::{Refusal, layouts};
@@ -16,10 +21,7 @@ pub(super) fn open(
     path: &Path,
     symbols: &[EntrySymbol],
 ) -> Result<Vec<&'static PluginEntry>, Refusal> {
-    // SAFETY: a plugin is native code that the user has chosen to trust.
-    let library = unsafe { Library::open(Some(path), RTLD_NOW | RTLD_LOCAL) };
-    // A plugin leaves hooks and thread-local destructors behind, so it is never unloaded.
-    let library = std::mem::ManuallyDrop::new(library.map_err(|cause| linker(path, &cause))?);
+    let library = open_for_us(path)?;
     let address = |name: &str| {
         // SAFETY: the symbol is taken for nothing but an address.
         let symbol = unsafe { library.get::<*const c_void>(name) };
@@ -36,6 +38,38 @@ pub(super) fn open(
         }
     };
     symbols.iter().map(entry).collect()
+}
+
+/// Opens a library that no other passmill uses. A process may have several, such as a GPU driver's
+/// and Python's, and a plugin would answer one of them through the tables of another.
+fn open_for_us(path: &Path) -> Result<&'static Library, Refusal> {
+    /// By the dynamic linker's handle of the original.
+    static OPENED: Mutex<BTreeMap<usize, &Library>> = Mutex::new(BTreeMap::new());
+    let open = |path: &Path, flags| {
+        // SAFETY: a plugin is native code that the user has chosen to trust.
+        let library = unsafe { Library::open(Some(path), RTLD_NOW | RTLD_LOCAL | flags) };
+        // A plugin leaves hooks and thread-local destructors behind, so it is never unloaded.
+        (library.map(Library::into_raw)).map_err(|cause| linker(path, &cause))
+    };
+    let mut opened = OPENED.lock().unwrap_or_else(PoisonError::into_inner);
+    let was_loaded = !crate::process::is_ours() && open(path, libc::RTLD_NOLOAD).is_ok();
+    let original = open(path, 0)?;
+    if let Some(library) = opened.get(&original.addr()) {
+        return Ok(library);
+    }
+    let handle = match was_loaded {
+        true => open(copy_of(path).map_err(Refusal::Copy)?.path(), 0)?,
+        false => original,
+    };
+    // SAFETY: the handle is open, and is never closed.
+    let library = Box::leak(Box::new(unsafe { Library::from_raw(handle) }));
+    opened.insert(original.addr(), library);
+    Ok(library)
+}
+
+fn copy_of(path: &Path) -> io::Result<NamedTempFile> {
+    let mut copy = NamedTempFile::with_prefix("passmill-plugin-")?;
+    io::copy(&mut File::open(path)?, &mut copy).map(|_| copy)
 }
 
 /// Checks a Rust plugin's root.

@@ -100,6 +100,8 @@ enum Refusal {
     Digest { found: String, expected: String },
     #[error("{0}")]
     Linker(String),
+    #[error("another part of this program has loaded it, and it cannot be copied: {0}")]
+    Copy(std::io::Error),
     #[error("its layout of {0} is incompatible with this passmill's (-v shows how)")]
     Layout(String),
     #[error("it needs the table `{0}`, which only a newer passmill has")]

@@ -9,6 +9,7 @@ mod differential;
 mod foreach;
 mod kernels;
 mod kit;
+mod library;
 mod reduce;
 mod releases;
 mod shipping;
@@ -52,6 +53,8 @@ enum Command {
     Translate(translate::Command),
     /// Run separately built plugins in a driver that has no bundled pass
     SeparateBuilds,
+    /// Run a released plugin through the library in Rust, C and Python, and measure that
+    Library(library::Args),
     /// Check that what worked with each release still works
     Releases,
     /// Install the committed tree outside the checkout, and use the installed passmill
@@ -76,6 +79,7 @@ fn main() -> ExitCode {
         Command::Types(command) => command.execute(),
         Command::Translate(command) => command.execute(),
         Command::SeparateBuilds => shipping::separate::execute(),
+        Command::Library(args) => args.execute(),
         Command::Releases => releases::execute(),
         Command::Install(args) => args.execute(),
         Command::Differential(args) => args.execute(),

@@ -10,8 +10,9 @@ mod list;
 mod stored;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
@@ -43,6 +44,20 @@ pub(crate) fn execute() -> Result<()> {
     }
     ensure!(faults == 0, "{faults} checks against releases failed");
     Ok(())
+}
+
+/// The binary of the bundled plugin `name` in the first release.
+pub(crate) fn first_plugin(name: &str) -> Result<PathBuf> {
+    let commit = list::RELEASES[0];
+    if !has_commit(commit) {
+        println!("skipped the release {commit}, whose history is lacking, for today's plugin");
+        return passmill_tests::plugin(name);
+    }
+    let file = format!(
+        "{DLL_PREFIX}passmill_{}{DLL_SUFFIX}",
+        name.replace('-', "_")
+    );
+    Ok(Build::as_released(commit)?.plugin_folder().join(file))
 }
 
 fn git() -> Command {

@@ -7,19 +7,25 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use passmill_tests::artifacts::{cargo, isolated};
-use passmill_tests::{Llvm, Run, repository, tool};
+use passmill_tests::embedding::{CLibrary, PASS, check_example, python_tests};
+use passmill_tests::{Llvm, Run, plugin, repository, tool};
+use tempfile::TempDir;
 
 use super::ensure_folds;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Where to install from; both by default
+    /// What to install; all by default
     #[arg(value_enum)]
     origins: Vec<Origin>,
 
     /// Install without optimisation, which is quicker
     #[arg(long)]
     debug: bool,
+
+    /// Build in this folder, to reuse other projects' crates; it must have no packaged passmill
+    #[arg(long, value_name = "DIR")]
+    target_dir: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -28,6 +34,19 @@ enum Origin {
     Git,
     /// The crates that `cargo package --workspace` builds
     Crates,
+    /// `pip install ./driver/python`, in a new environment
+    Wheel,
+    /// `make -C driver/c install`
+    C,
+}
+
+/// One installation.
+struct Site<'a> {
+    root: &'a Path,
+    /// Holds the folder `passmill`, a clone. What is installed must need none of it.
+    sources: TempDir,
+    target: &'a Path,
+    is_debug: bool,
 }
 
 impl Args {
@@ -37,33 +56,114 @@ impl Args {
             chosen => chosen,
         };
         // Cargo trusts what it has built of a packaged version, so no earlier run may show through.
-        let target = tempfile::tempdir()?;
+        let fresh = tempfile::tempdir()?;
+        let target = std::path::absolute(self.target_dir.as_deref().unwrap_or(fresh.path()))?;
         for origin in origins {
-            let (root, sources) = (tempfile::tempdir()?, tempfile::tempdir()?);
-            let clone = sources.path().join("passmill");
-            let mut git = Command::new(tool("git")?);
-            git.arg("clone").arg(repository()).arg(&clone).succeed()?;
-
-            let mut install = cargo_in(root.path(), target.path());
-            install
-                .args(["install", "--root=."])
-                .args(self.debug.then_some("--debug"));
-            match origin {
-                Origin::Git => {
-                    let url = format!("file://{}", clone.display());
-                    install.args(["--locked", "--git", &url, "passmill"])
-                }
-                Origin::Crates => {
-                    install.args(unpack_crates(&clone, target.path(), sources.path())?)
-                }
+            let root = tempfile::tempdir()?;
+            let site = Site {
+                root: root.path(),
+                sources: tempfile::tempdir()?,
+                target: &target,
+                is_debug: self.debug,
             };
-            install.succeed()?;
-            // The installed binary must need none of its sources.
-            sources.close()?;
-            use_installed(root.path())?;
-            println!("{origin:?}: the bundled passes, a scaffolded plugin and the bridge work");
+            let mut git = Command::new(tool("git")?);
+            git.arg("clone")
+                .arg(repository())
+                .arg(site.checkout())
+                .succeed()?;
+            let works = match origin {
+                Origin::Git => site.git(),
+                Origin::Crates => site.crates(),
+                Origin::Wheel => site.wheel(),
+                Origin::C => site.c(),
+            };
+            println!("{origin:?}: {} work", works?);
         }
         Ok(())
+    }
+}
+
+/// Each way says what it has found to work.
+impl Site<'_> {
+    fn checkout(&self) -> PathBuf {
+        self.sources.path().join("passmill")
+    }
+
+    fn profile(&self) -> &'static str {
+        if self.is_debug { "dev" } else { "release" }
+    }
+
+    fn cargo(&self, subcommand: &str) -> Command {
+        let mut cargo = cargo_in(self.root, self.target);
+        cargo.args([subcommand, "--profile", self.profile()]);
+        cargo
+    }
+
+    fn git(self) -> Result<&'static str> {
+        let url = format!("file://{}", self.checkout().display());
+        let arguments = ["--root=.", "--locked", "--git", &url, "passmill"];
+        self.cargo("install").args(arguments).succeed()?;
+        self.sources.close()?;
+        use_installed(self.root)?;
+        Ok("the bundled passes, a scaffolded plugin and the bridge")
+    }
+
+    fn crates(self) -> Result<&'static str> {
+        let mut install = self.cargo("install");
+        install.args(unpack_crates(
+            &self.checkout(),
+            self.target,
+            self.sources.path(),
+        )?);
+        install
+            .args(["--root=.", "--bins", "--example=embed"])
+            .succeed()?;
+        self.sources.close()?;
+        use_installed(self.root)?;
+        check_example(Command::new(self.root.join("bin/embed")), &plugin(PASS)?)?;
+        Ok("the bundled passes, a scaffolded plugin, the bridge and the library's example")
+    }
+
+    fn wheel(self) -> Result<&'static str> {
+        let mut venv = Command::new(tool("python3")?);
+        venv.args(["-m", "venv"]).arg(self.root).succeed()?;
+        let mut pip = Command::new(self.root.join("bin/pip"));
+        pip.args(["install", "./driver/python"])
+            .current_dir(self.checkout());
+        pip.env(
+            "MATURIN_PEP517_ARGS",
+            format!("--profile={}", self.profile()),
+        );
+        pip.env("CARGO_TARGET_DIR", self.target).succeed()?;
+        self.sources.close()?;
+
+        let python = || isolated(Command::new(self.root.join("bin/python")));
+        let (mut example, plugin) = (python(), plugin(PASS)?);
+        example.arg(repository().join("driver/python/examples/embed.py"));
+        check_example(example, &plugin)?;
+        python_tests(python(), &plugin)?;
+        let mut passmill = isolated(Command::new(self.root.join("bin/passmill")));
+        ensure_folds(passmill.args(["run", "-", "--passes", PASS]))?;
+        Ok("the module's example, its tests and the command")
+    }
+
+    fn c(self) -> Result<&'static str> {
+        let mut make = Command::new(tool("make")?);
+        make.current_dir(self.checkout().join("driver/c"));
+        make.env("PROFILE", self.profile())
+            .env("CARGO_TARGET_DIR", self.target)
+            .succeed()?;
+        let built = self
+            .target
+            .join(if self.is_debug { "debug" } else { "release" });
+        let library = CLibrary::install(&built, &self.checkout(), self.root)?;
+        self.sources.close()?;
+
+        let (program, plugin) = (self.root.join("embed"), plugin(PASS)?);
+        library.compile(&repository().join("driver/c/examples/embed.c"), &program)?;
+        check_example(Command::new(program), &plugin)?;
+        library.check_with_cmake(&self.root.join("build"), &plugin)?;
+        Ok("pkg-config, CMake, and the shared and the static library")
     }
 }
 
@@ -78,6 +178,7 @@ fn cargo_in(folder: &Path, target: &Path) -> Command {
 fn unpack_crates(clone: &Path, target: &Path, folder: &Path) -> Result<Vec<String>> {
     cargo_in(clone, target)
         .args(["package", "--locked", "--workspace"])
+        .args(["tests", "c", "python"].map(|name| format!("--exclude=passmill-{name}")))
         .succeed()?;
     let mut arguments = Vec::new();
     for entry in fs::read_dir(target.join("package"))? {
@@ -93,7 +194,6 @@ fn unpack_crates(clone: &Path, target: &Path, folder: &Path) -> Result<Vec<Strin
             .succeed()?;
         let unpacked = folder.join(stem);
         arguments.push(match stem.rsplit_once('-').context("no version")?.0 {
-            "passmill-tests" => continue,
             "passmill" => format!("--path={}", unpacked.display()),
             name => format!("--config=patch.crates-io.{name}.path={unpacked:?}"),
         });
