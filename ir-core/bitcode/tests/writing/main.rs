@@ -7,7 +7,7 @@ mod vandalise;
 
 use passmill_bitcode::{ReadOptions, read, write};
 use passmill_ir::verify::verify_module;
-use passmill_ir::{Dialect, Module, text};
+use passmill_ir::{Dialect, Md, Module, text};
 use passmill_tests::ir_text::ensure_same_lines;
 use passmill_tests::{Llvm, Result, Run, need, repository, tool};
 
@@ -131,6 +131,22 @@ fn llvm_13_gets_both_kinds_of_pointer() -> Result<()> {
 fn a_struct_that_is_its_own_field_is_refused() {
     let module = module("%s = type { %s }\ndeclare void @f(%s*)", 14);
     assert!(write(&module).is_err_and(|why| why.to_string().contains("its own field")));
+}
+
+#[test]
+fn inline_assembly_in_metadata_is_not_read_back() {
+    let mut module = module(
+        r#"define void @f() { call void asm "", ""() ret void }"#,
+        22,
+    );
+    let body = module.bodies.in_order(&module.tables)[0];
+    let assembly = body.operands(body.insts().next().unwrap())[0]
+        .as_const()
+        .unwrap();
+    let node = module.tables.intern_md_tuple(&[Md::Const(assembly)]);
+    module.tables.named_metadata_mut("holder").push(node);
+    let result = read(&bitcode(&module), &ReadOptions::default());
+    assert!(result.is_err_and(|why| why.to_string().contains("inline assembly")));
 }
 
 #[test]

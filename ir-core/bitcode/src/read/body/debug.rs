@@ -7,7 +7,7 @@ use super::BodyReader;
 use crate::read::bitstream::Fields;
 use crate::read::error::{Error, Result};
 use crate::read::limits::MAX_LIST_LEN;
-use crate::read::metadata::{Operand, Wrapped};
+use crate::read::metadata::{Operand, Wrapped, as_metadata};
 
 impl BodyReader<'_> {
     /// The operand for the metadata with this number.
@@ -44,7 +44,8 @@ impl BodyReader<'_> {
     /// `metadata T value`
     #[inline(always)]
     fn wrap(&mut self, value: Value) -> Result<Value> {
-        let constant = value.as_const().map(Md::Const).and_then(Value::metadata);
+        let constant = value.as_const().map(|it| as_metadata(self.tables, it));
+        let constant = constant.transpose()?.and_then(Value::metadata);
         self.check_size()?;
         let data = InstData::new(Opcode::LocalMetadata, Type::METADATA);
         Ok(constant.unwrap_or_else(|| self.builder.wrapper(data, &[value])))

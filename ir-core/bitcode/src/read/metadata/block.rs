@@ -4,7 +4,7 @@ use passmill_ir::{DiKind, Md, MdBatch, MdField, MdKind, MdNode, Tables};
 
 use super::debug::Draft;
 use super::locations::Locations;
-use super::{ModuleMetadata, Operand, Wrapped};
+use super::{ModuleMetadata, Operand, Wrapped, as_metadata};
 use crate::codes::metadata;
 use crate::read::bitstream::{Bits, Fields, Record, Span, characters, narrow};
 use crate::read::context::{Context, Slot};
@@ -205,7 +205,7 @@ impl<'m> Blocks<'m> {
                 let (ty, number) = (context.ty(ty)?, narrow(number)?);
                 let slot = values.get(number as usize);
                 match slot.and_then(|slot| slot.value.as_const()) {
-                    Some(constant) => Item::Md(Md::Const(constant)),
+                    Some(constant) => Item::Md(as_metadata(self.tables, constant)?),
                     None => Item::Local(Wrapped::Local { ty, number }),
                 }
             }

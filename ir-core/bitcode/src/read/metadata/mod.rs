@@ -11,7 +11,7 @@ mod locations;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use passmill_ir::map::upgrades::retain_local_entities;
-use passmill_ir::{Attachment, Const, DiKind, Md, MdNode, NamedMetadata, Tables, Type};
+use passmill_ir::{Attachment, Const, ConstKind, DiKind, Md, MdNode, NamedMetadata, Tables, Type};
 
 use super::bitstream::{Fields, Span, characters, entry, narrow};
 use super::context::{Context, Slot};
@@ -200,5 +200,14 @@ impl<'m> BodyMetadata<'m> {
     pub(super) fn get(&self, number: u64) -> Result<Operand<'_>> {
         let found = self.0.numbers.get(number);
         found.ok_or_else(|| Error::undefined("metadata", number))
+    }
+}
+
+/// A constant as metadata. Inline assembly is numbered among the constants, but is none.
+#[inline]
+pub(super) fn as_metadata(tables: &Tables, constant: Const) -> Result<Md> {
+    match tables.const_kind(constant) {
+        ConstKind::InlineAsm(_) => Err(Error::new("metadata cannot hold inline assembly")),
+        _ => Ok(Md::Const(constant)),
     }
 }
