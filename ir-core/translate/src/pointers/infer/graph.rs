@@ -6,7 +6,9 @@
 use passmill_ir::{Tables, Type, TypeKind};
 use rustc_hash::FxHashMap;
 
+use super::sets::{Id, Sets};
 use super::shape::{Field, Fields, Node, Shape, Slot, Strength};
+use super::votes::{Vote, Votes, merge_votes};
 use crate::pointers::sizes::Sizes;
 
 /// A record takes no more fields than this, which bounds the cost of a join.
@@ -49,32 +51,17 @@ impl Holder {
 /// The classes, apart from what it takes to join them.
 #[derive(Default)]
 pub(super) struct Classes {
-    parents: Vec<Node>,
-    /// Meaningful at the root of a class.
-    pub(super) shapes: Vec<Shape>,
+    pub(super) nodes: Sets<Shape>,
+    pub(super) slots: Sets<Votes>,
     /// The slots of the named structs' fields, as they were asked for.
-    pub(super) members: Vec<((Type, u64), Node)>,
-}
-
-impl Classes {
-    #[inline]
-    pub(super) fn root(&mut self, mut node: Node) -> Node {
-        while self.parents[node.index()] != node {
-            let above = self.parents[self.parents[node.index()].index()];
-            self.parents[node.index()] = above;
-            node = above;
-        }
-        node
-    }
+    pub(super) members: Vec<((Type, u64), Id<Votes>)>,
 }
 
 pub(super) struct Graph<'a> {
     pub(super) tables: &'a Tables,
     pub(super) sizes: &'a Sizes,
     pub(super) classes: Classes,
-    members: FxHashMap<(Type, u64), Node>,
-    /// The slots that are to be joined because what holds them was.
-    pending: Vec<(Node, Node)>,
+    members: FxHashMap<(Type, u64), Id<Votes>>,
 }
 
 /// Stating facts.
@@ -85,22 +72,27 @@ impl<'a> Graph<'a> {
             sizes,
             classes: Classes::default(),
             members: FxHashMap::default(),
-            pending: Vec::new(),
         }
     }
 
     #[inline]
     pub(super) fn add(&mut self, shape: Shape) -> Node {
-        let node = Node::new(self.classes.parents.len());
-        self.classes.parents.push(node);
-        self.classes.shapes.push(shape);
-        node
+        self.classes.nodes.add(shape)
     }
 
+    /// A new slot, with the vote of `node` if there is one.
     #[inline]
-    pub(super) fn shape(&mut self, node: Node) -> &Shape {
-        let root = self.classes.root(node);
-        &self.classes.shapes[root.index()]
+    pub(super) fn add_slot(&mut self, node: Option<Node>) -> Slot {
+        let votes = node.map(|node| Vote { node, count: 1 });
+        Some(self.classes.slots.add(votes.into_iter().collect()))
+    }
+
+    /// Notes that a pointer passes through a slot `count` times.
+    #[inline]
+    pub(super) fn vote(&mut self, slot: Slot, node: Node, count: u32) {
+        if let Some(slot) = slot {
+            self.classes.slots.value(slot).push(Vote { node, count });
+        }
     }
 
     /// The slot that `holder` stands for, in a shape whose own is `own`.
@@ -109,15 +101,15 @@ impl<'a> Graph<'a> {
             Holder::Own => own,
             Holder::Nothing => None,
             Holder::Member(ty, index) => self.members.get(&(ty, index)).copied().or_else(|| {
-                let node = self.add(Shape::Unknown);
-                self.members.insert((ty, index), node);
-                self.classes.members.push(((ty, index), node));
-                Some(node)
+                let slot = self.add_slot(None)?;
+                self.members.insert((ty, index), slot);
+                self.classes.members.push(((ty, index), slot));
+                Some(slot)
             }),
         }
     }
 
-    /// An access of a value of type `ty`, which if it is a pointer has the node `slot`.
+    /// An access of a value of type `ty`, which has a slot if it is a pointer.
     pub(super) fn field(&self, offset: u32, ty: Type, slot: Slot) -> Field {
         let size = (self.sizes.size(self.tables, ty)).filter(|&it| it < MAX_FIELD_SIZE);
         let strength = match self.tables.type_kind(ty) {
@@ -136,9 +128,8 @@ impl<'a> Graph<'a> {
     /// Lets a class have a shape too, unless that contradicts the one that it has.
     #[inline]
     pub(super) fn suggest(&mut self, node: Node, shape: Shape) {
-        let root = self.classes.root(node).index();
-        let old = std::mem::take(&mut self.classes.shapes[root]);
-        self.classes.shapes[root] = match self.accepts(&old, &shape, Demand::Consistency) {
+        let old = std::mem::take(self.classes.nodes.value(node));
+        *self.classes.nodes.value(node) = match self.accepts(&old, &shape, Demand::Consistency) {
             true => self.combine(old, shape),
             false => old,
         };
@@ -150,44 +141,37 @@ impl<'a> Graph<'a> {
         self.suggest(node, Shape::Record(Fields::from_buf([field])));
     }
 
+    /// Whether two classes are one, or meet the demand.
+    #[inline]
+    pub(super) fn can_join(&mut self, a: Node, b: Node, demand: Demand) -> bool {
+        let (a, b) = (self.classes.nodes.root(a), self.classes.nodes.root(b));
+        a == b || self.accepts(self.classes.nodes.at(a), self.classes.nodes.at(b), demand)
+    }
+
     /// Joins two classes if they meet the demand, and tells whether they are one now.
     pub(super) fn join(&mut self, a: Node, b: Node, demand: Demand) -> bool {
-        let (a, b) = (self.classes.root(a), self.classes.root(b));
-        let shapes = &self.classes.shapes;
-        if a != b && self.accepts(&shapes[a.index()], &shapes[b.index()], demand) {
-            let [first, second] =
-                [a, b].map(|it| std::mem::take(&mut self.classes.shapes[it.index()]));
-            let (root, other) = if a.index() < b.index() {
-                (a, b)
-            } else {
-                (b, a)
-            };
-            self.classes.parents[other.index()] = root;
-            self.classes.shapes[root.index()] = self.combine(first, second);
-            return true;
+        let can_join = self.can_join(a, b, demand);
+        if can_join && let Some([first, second]) = self.classes.nodes.unite(a, b) {
+            *self.classes.nodes.value(a) = self.combine(first, second);
         }
-        a == b
+        can_join
     }
 
-    /// Joins the slots of what has been joined.
-    pub(super) fn settle(&mut self) {
-        while let Some((a, b)) = self.pending.pop() {
-            self.join(a, b, Demand::Consistency);
-        }
-    }
-
-    /// Takes in another graph's nodes, and tells how many are in front of them.
-    pub(super) fn absorb(&mut self, mut other: Classes) -> usize {
-        let count = self.classes.parents.len();
-        let shift = |slot: &mut Slot| *slot = slot.map(|node| node.after(count));
-        (other.shapes.iter_mut()).for_each(|shape| shape.for_each_slot(shift));
-        self.classes.shapes.append(&mut other.shapes);
-        (self.classes.parents).extend(other.parents.iter().map(|it| it.after(count)));
-        for ((ty, index), node) in other.members {
+    /// Takes in another graph, and tells how many nodes are in front of its own.
+    pub(super) fn absorb(&mut self, other: Classes) -> usize {
+        let Classes { nodes, slots, .. } = &mut self.classes;
+        let (node_count, slot_count) = (nodes.len(), slots.len());
+        nodes.append(other.nodes, |shape| {
+            shape.for_each_slot(|slot| *slot = slot.map(|it| it.after(slot_count)));
+        });
+        slots.append(other.slots, |votes| {
+            (votes.iter_mut()).for_each(|vote| vote.node = vote.node.after(node_count));
+        });
+        for ((ty, index), theirs) in other.members {
             let mut slot = self.slot(Holder::Member(ty, index), None);
-            self.link(&mut slot, Some(node.after(count)));
+            self.link(&mut slot, Some(theirs.after(slot_count)));
         }
-        count
+        node_count
     }
 }
 
@@ -280,8 +264,14 @@ impl Graph<'_> {
         }
     }
 
+    /// Makes one slot of two.
     fn link(&mut self, own: &mut Slot, other: Slot) {
-        self.pending.extend(own.zip(other));
+        if let Some((a, b)) = own.zip(other)
+            && let Some([mut votes, more]) = self.classes.slots.unite(a, b)
+        {
+            merge_votes(&mut votes, more);
+            *self.classes.slots.value(a) = votes;
+        }
         *own = own.or(other);
     }
 

@@ -1,17 +1,20 @@
 //! Guesses what opaque pointers point to.
 //!
 //! Each function is looked at by itself, on all cores: loads, stores and GEPs give its pointers
-//! [shapes](shape), and phis and the like [join](graph) them. Then arguments are joined with
-//! parameters, in module order, and each class is [given a type](types). An optimiser leaves only
-//! offsets in bytes of most structs, so those are made anew.
+//! [shapes](shape), and phis and the like [join](graph) them. Pointers that pass through one field,
+//! parameter or result then [vote](votes) on its pointee, across functions and in module order.
+//! Last, each class is [given a type](types). An optimiser leaves only offsets in bytes of most
+//! structs, so those are made anew.
 //!
 //! Nothing depends on a guess being right, since every operand that does not fit is cast.
 
 mod graph;
 mod mangled;
+mod sets;
 mod shape;
 mod types;
 mod uses;
+mod votes;
 
 use passmill_ir::map::casts::stated_pointee;
 use passmill_ir::{Const, ConstKind, Inst, Module, Symbol, SymbolKind, Tables, Type, TypeKind};
@@ -24,7 +27,8 @@ use crate::Route;
 use graph::{Demand, Graph, Holder};
 use shape::{Node, Shape, Slot};
 use types::Namer;
-use uses::{Anchor, Uses};
+use uses::{Position, Uses};
+use votes::{Round, Vote};
 
 /// What each pointer should point to.
 pub(super) struct Guesses {
@@ -33,7 +37,7 @@ pub(super) struct Guesses {
     /// By symbol: the type of what is at its address.
     value_types: Vec<Type>,
     /// By function: how many nodes are in front of its own, and the node of each instruction.
-    values: Vec<Option<(usize, Vec<Slot>)>>,
+    values: Vec<Option<(usize, Vec<Option<Node>>)>>,
 }
 
 impl Guesses {
@@ -61,7 +65,6 @@ pub(super) fn guess(module: &mut Module, route: &Route, plain: &Plain) -> Guesse
     let mut solver = Solver {
         graph: Graph::new(tables, &sizes),
         symbols: vec![None; tables.symbol_count()],
-        flows: Vec::new(),
     };
     tables.symbols().for_each(|symbol| solver.declare(symbol));
     let mut values = Vec::new();
@@ -74,8 +77,9 @@ pub(super) fn guess(module: &mut Module, route: &Route, plain: &Plain) -> Guesse
         solver.solve();
     }
 
+    let winners = solver.graph.winners();
     let (symbols, classes) = (solver.symbols, solver.graph.classes);
-    let mut namer = Namer::new(&mut module.tables, plain, &sizes, classes);
+    let mut namer = Namer::new(&mut module.tables, plain, &sizes, classes, winners);
     let value_type = |(index, declared): (usize, Option<Declared>)| match declared {
         Some(declared) => namer.type_of(&declared.shape),
         None => namer.plain_value_type(index),
@@ -115,8 +119,6 @@ struct Solver<'a> {
     graph: Graph<'a>,
     /// By symbol.
     symbols: Vec<Option<Declared>>,
-    /// Pointers in different functions that should have one type.
-    flows: Vec<(Node, Node)>,
 }
 
 impl Solver<'_> {
@@ -131,7 +133,9 @@ impl Solver<'_> {
             (self.graph.add(shape.clone()), shape)
         } else {
             let element = element_of(tables, ty);
-            let slot = is_pointer(tables, element).then(|| self.graph.add(Shape::Unknown));
+            let slot = is_pointer(tables, element)
+                .then(|| self.graph.add_slot(None))
+                .flatten();
             let node = self.graph.add(Shape::Repeated(element, slot));
             (node, Shape::Repeated(ty, slot))
         };
@@ -151,52 +155,51 @@ impl Solver<'_> {
                 let mangled = mangled.get(param).copied().flatten();
                 stated_pointee(tables, attrs, param).or(mangled).or(of_main)
             });
-            let shape = stated.map(|pointee| Shape::Repeated(pointee, None));
-            let shape = shape.or(is_open.then_some(Shape::Unknown));
-            Some(self.graph.add(shape.filter(|_| is_pointer(tables, ty))?))
+            let is_known = is_pointer(tables, ty) && (is_open || stated.is_some());
+            let slot = is_known.then(|| self.graph.add_slot(None))?;
+            if let Some(pointee) = stated {
+                let node = self.graph.add(Shape::Repeated(pointee, None));
+                self.graph.vote(slot, node, Vote::STATED);
+            }
+            slot
         };
         let signature = tables.signature(data.value_type).into_iter();
         let types = signature.flat_map(|it| std::iter::once(&it.result).chain(&it.params));
         types.copied().enumerate().map(slot).collect()
     }
 
-    fn anchor(&self, anchor: Anchor) -> Slot {
-        match anchor {
-            Anchor::Address(symbol) => Some(self.symbols[symbol.index()].as_ref()?.node),
-            Anchor::Signature(symbol, position) => {
-                match &self.symbols[symbol.index()].as_ref()?.shape {
-                    Shape::Code(_, slots) => *slots.get(position)?,
-                    _ => None,
-                }
-            }
+    fn address(&self, symbol: Symbol) -> Option<Node> {
+        Some(self.symbols[symbol.index()].as_ref()?.node)
+    }
+
+    fn slot(&self, (function, position): Position) -> Slot {
+        match &self.symbols[function.index()].as_ref()?.shape {
+            Shape::Code(_, slots) => *slots.get(position)?,
+            _ => None,
         }
     }
 
-    fn absorb(&mut self, uses: Uses) -> (usize, Vec<Slot>) {
+    fn absorb(&mut self, uses: Uses) -> (usize, Vec<Option<Node>>) {
         let start = self.graph.absorb(uses.classes);
-        for (node, anchor) in uses.own {
-            if let Some(outer) = self.anchor(anchor) {
-                (self.graph).join(outer, node.after(start), Demand::Consistency);
-            }
+        for (node, position) in uses.passed {
+            self.graph.vote(self.slot(position), node.after(start), 1);
         }
-        for (node, anchor) in uses.others {
-            let outer = self.anchor(anchor);
-            self.flows.extend(outer.map(|it| (it, node.after(start))));
+        for (node, symbol) in uses.addresses {
+            if let Some(address) = self.address(symbol) {
+                (self.graph).join(address, node.after(start), Demand::Consistency);
+            }
         }
         (start, uses.insts)
     }
 
     /// What has evidence is joined first, so that the rest meets shapes which tell more.
     fn solve(&mut self) {
+        use Round::*;
         let mut seen = FxHashSet::default();
         for symbol in self.graph.tables.symbols() {
             self.visit_definition(symbol, &mut seen);
         }
-        for demand in [Demand::Evidence, Demand::Evidence, Demand::Consistency] {
-            self.graph.settle();
-            self.flows.retain(|&(a, b)| !self.graph.join(a, b, demand));
-        }
-        self.graph.settle();
+        (self.graph).elect(&[Alike, Alike, Majority, Majority, Majority, Rest, Rest]);
     }
 
     /// Notes the symbols that an initialiser or an alias holds.
@@ -209,16 +212,25 @@ impl Solver<'_> {
             (SymbolKind::Variable(variable), &Shape::Repeated(_, own)) => {
                 (variable.initializer, own)
             }
-            (&SymbolKind::Alias(aliasee), _) => (Some(aliasee), Some(declared.node)),
+            (&SymbolKind::Alias(aliasee), _) => {
+                if let Some(aliasee) = tables
+                    .const_as_symbol(aliasee)
+                    .and_then(|it| self.address(it))
+                {
+                    self.graph.join(declared.node, aliasee, Demand::Consistency);
+                }
+                return;
+            }
             _ => return,
         };
         let mut pending: Vec<_> = root.map(|it| (it, Holder::Own)).into_iter().collect();
         while let Some((constant, holder)) = pending.pop() {
             match *tables.const_kind(constant) {
                 ConstKind::Symbol(held) => {
-                    let nodes =
-                        (self.graph.slot(holder, own)).zip(self.anchor(Anchor::Address(held)));
-                    self.flows.extend(nodes);
+                    if let Some(node) = self.address(held) {
+                        let slot = self.graph.slot(holder, own);
+                        self.graph.vote(slot, node, 1);
+                    }
                 }
                 ConstKind::Aggregate(ref members) if seen.insert(constant) => {
                     let ty = tables.const_type(constant);

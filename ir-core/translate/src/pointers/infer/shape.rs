@@ -1,38 +1,21 @@
 //! What is known of the memory behind a pointer.
 
-use std::num::NonZeroU32;
 use std::ops::Range;
 
 use passmill_ir::Type;
 use smallvec::SmallVec;
 
-/// What a pointer points to. Pointers that are to have one type get one class of nodes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::pointers) struct Node(NonZeroU32);
+use super::sets::Id;
+use super::votes::Votes;
 
-impl Node {
-    #[inline]
-    pub(super) fn new(index: usize) -> Self {
-        Self(NonZeroU32::MIN.saturating_add(index as u32))
-    }
+/// A pointer value. Those that are to have one type are in one class.
+pub(super) type Node = Id<Shape>;
 
-    #[inline]
-    pub(super) fn index(self) -> usize {
-        self.0.get() as usize - 1
-    }
-
-    /// The node that it is once `count` others have been put in front.
-    #[inline]
-    pub(super) fn after(self, count: usize) -> Self {
-        Self::new(self.index() + count)
-    }
-}
-
-/// What a pointer in memory or in a signature points to, if it is a pointer and that is known.
-pub(super) type Slot = Option<Node>;
+/// A place in memory or in a signature, if it holds pointers of which something may be known.
+pub(super) type Slot = Option<Id<Votes>>;
 
 /// Types here are as the input has them, with opaque pointers.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(super) enum Shape {
     #[default]
     Unknown,
@@ -56,7 +39,7 @@ pub(super) enum Strength {
     Plain,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(super) struct Field {
     pub(super) offset: u32,
     pub(super) size: u32,

@@ -24,6 +24,8 @@ pub(super) struct Namer<'a> {
     plain: &'a Plain,
     sizes: &'a Sizes,
     classes: Classes,
+    /// By slot: the root of the class that it points to.
+    winners: Vec<Option<Node>>,
     /// By root.
     known: Vec<Option<Weighed>>,
     /// The new structs, which get their bodies last.
@@ -36,13 +38,15 @@ impl<'a> Namer<'a> {
         plain: &'a Plain,
         sizes: &'a Sizes,
         classes: Classes,
+        winners: Vec<Option<Node>>,
     ) -> Self {
         Self {
-            known: vec![None; classes.shapes.len()],
+            known: vec![None; classes.nodes.len()],
             tables,
             plain,
             sizes,
             classes,
+            winners,
             records: Vec::new(),
         }
     }
@@ -61,7 +65,7 @@ impl<'a> Namer<'a> {
 
     /// Gives every struct its fields, and tells the type of each node.
     pub(super) fn finish(mut self) -> Vec<Type> {
-        let nodes = (0..self.known.len()).map(Node::new);
+        let nodes = self.classes.nodes.ids();
         let pointees = nodes.map(|node| self.pointee(node, 0).0).collect();
         let members: FxHashMap<_, _> = self.classes.members.iter().copied().collect();
         for &ty in self.plain.named_structs() {
@@ -86,7 +90,7 @@ impl<'a> Namer<'a> {
 
     #[inline]
     fn pointee(&mut self, node: Node, depth: u32) -> Weighed {
-        let root = self.classes.root(node).index();
+        let root = self.classes.nodes.root(node).index();
         if let Some(known) = self.known[root] {
             return known;
         } else if depth > MAX_WEIGHT {
@@ -94,7 +98,7 @@ impl<'a> Namer<'a> {
         }
         // A class that holds itself with no struct between finds this.
         self.known[root] = Some(BYTE);
-        let shape = std::mem::take(&mut self.classes.shapes[root]);
+        let shape = std::mem::take(self.classes.nodes.value(node));
         let found = Some(self.spell(&shape, depth)).filter(|it| it.1 <= MAX_WEIGHT);
         *self.known[root].insert(found.unwrap_or(BYTE))
     }
@@ -133,7 +137,7 @@ impl<'a> Namer<'a> {
 
     /// `ty` with typed pointers. If it is a pointer or arrays of them, `slot` has the pointee.
     fn refine(&mut self, ty: Type, slot: Slot, depth: u32) -> Weighed {
-        let Some(node) = slot else {
+        let Some(node) = self.winner(slot) else {
             return (self.plain.get(ty), 0);
         };
         if let TypeKind::Array { len, element } = *self.tables.type_kind(ty) {
@@ -147,15 +151,18 @@ impl<'a> Namer<'a> {
         )
     }
 
+    fn winner(&self, slot: Slot) -> Option<Node> {
+        self.winners[slot?.index()]
+    }
+
     /// The access that stands for all, if a record looks like an array.
-    fn only_element(&mut self, fields: &[Field]) -> Option<Field> {
+    fn only_element(&self, fields: &[Field]) -> Option<Field> {
         let strength = fields.iter().map(|it| it.strength).max()?;
         let mut strongest = fields.iter().filter(|it| it.strength == strength);
         let first = *strongest.clone().next()?;
-        let mut class = |field: &Field| field.slot.map(|node| self.classes.root(node));
-        let first_class = class(&first);
         let is_uniform = strongest.all(|field| {
-            (field.ty, class(field)) == (first.ty, first_class) && field.offset % first.size == 0
+            (field.ty, self.winner(field.slot)) == (first.ty, self.winner(first.slot))
+                && field.offset % first.size == 0
         });
         (is_uniform || strength == Strength::Mark).then_some(first)
     }

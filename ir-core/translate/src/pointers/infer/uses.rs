@@ -1,30 +1,27 @@
 //! What one function says about its pointers. Functions are looked at apart from each other.
 
 use passmill_ir::map::casts::stated_pointee;
-use passmill_ir::{Body, Const, ConstKind, Inst, Opcode, Symbol, Type, TypeKind, Value, ValueKind};
+use passmill_ir::{Body, Const, ConstKind, Inst, Opcode, Symbol, Type, Value, ValueKind};
 use rustc_hash::FxHashMap;
 
 use super::graph::{Classes, Demand, Graph, Holder};
 use super::shape::{Field, Node, Shape, Slot, Strength};
+use super::votes::Round;
 use super::{element_of, has_inferred_signature};
 use crate::pointers::is_pointer;
 use crate::pointers::sizes::ByteStep;
 
-/// A place outside a body whose pointer flows to or from one in it.
-#[derive(Clone, Copy)]
-pub(super) enum Anchor {
-    Address(Symbol),
-    /// The result, at position 0, or a parameter.
-    Signature(Symbol, usize),
-}
+/// The result of a function, at position 0, or a parameter.
+pub(super) type Position = (Symbol, usize);
 
 pub(super) struct Uses {
     pub(super) classes: Classes,
     /// The node of each instruction.
-    pub(super) insts: Vec<Slot>,
-    /// The nodes of the function's own parameters and results.
-    pub(super) own: Vec<(Node, Anchor)>,
-    pub(super) others: Vec<(Node, Anchor)>,
+    pub(super) insts: Vec<Option<Node>>,
+    /// The pointers that are passed or returned, by this function or to it.
+    pub(super) passed: Vec<(Node, Position)>,
+    /// The pointers that are the addresses of symbols.
+    pub(super) addresses: Vec<(Node, Symbol)>,
 }
 
 impl Uses {
@@ -38,21 +35,21 @@ impl Uses {
             accesses: Vec::new(),
             steps: Vec::new(),
             flows: Vec::new(),
-            own: Vec::new(),
-            others: Vec::new(),
+            passed: Vec::new(),
+            addresses: Vec::new(),
         };
         for arg in body.args() {
-            let anchor = Anchor::Signature(body.function(), arg.index() + 1);
+            let place = (body.function(), arg.index() + 1);
             let node = walk.node(arg.into());
-            walk.own.extend(node.map(|node| (node, anchor)));
+            walk.passed.extend(node.map(|node| (node, place)));
         }
         body.insts().for_each(|inst| walk.visit(inst));
         walk.solve();
         Self {
             classes: walk.graph.classes,
             insts: walk.insts,
-            own: walk.own,
-            others: walk.others,
+            passed: walk.passed,
+            addresses: walk.addresses,
         }
     }
 }
@@ -60,17 +57,17 @@ impl Uses {
 struct Walk<'a> {
     graph: Graph<'a>,
     body: &'a Body,
-    insts: Vec<Slot>,
-    args: Vec<Slot>,
-    constants: FxHashMap<Const, Slot>,
+    insts: Vec<Option<Node>>,
+    args: Vec<Option<Node>>,
+    constants: FxHashMap<Const, Option<Node>>,
     /// Loads and stores, which count after the types that GEPs and `alloca`s state.
     accesses: Vec<(Node, Field)>,
     /// Each base with a step in bytes, and the result of that.
     steps: Vec<(Node, ByteStep, Node)>,
     /// Pointers that should have one type.
     flows: Vec<(Node, Node)>,
-    own: Vec<(Node, Anchor)>,
-    others: Vec<(Node, Anchor)>,
+    passed: Vec<(Node, Position)>,
+    addresses: Vec<(Node, Symbol)>,
 }
 
 impl Walk<'_> {
@@ -83,7 +80,7 @@ impl Walk<'_> {
             let ByteStep::Constant(offset @ 0..) = step else {
                 continue;
             };
-            let first = match *graph.shape(result) {
+            let first = match *graph.classes.nodes.value(result) {
                 Shape::Record(ref fields) => fields.first().copied().filter(|it| it.offset == 0),
                 Shape::Repeated(ty, slot) => Some(graph.field(0, ty, slot)),
                 Shape::Unknown | Shape::Code(..) => None,
@@ -96,10 +93,10 @@ impl Walk<'_> {
         for &(a, b) in &self.flows {
             graph.join(a, b, Demand::Consistency);
         }
-        graph.settle();
+        graph.elect(&[Round::Alike, Round::Alike]);
         for &(base, step, result) in &self.steps {
             // A step that stays in its class goes to the next element, so it tells a size.
-            let is_stride = graph.classes.root(base) == graph.classes.root(result);
+            let is_stride = graph.classes.nodes.root(base) == graph.classes.nodes.root(result);
             let offset = match step {
                 ByteStep::Constant(0) => continue,
                 ByteStep::Constant(offset) if is_stride => offset.unsigned_abs() - 1,
@@ -127,8 +124,8 @@ impl Walk<'_> {
             Opcode::Call | Opcode::Invoke | Opcode::CallBr => _ = self.visit_call(inst),
             Opcode::Ret => {
                 let node = operands.first().and_then(|&value| self.node(value));
-                let anchor = Anchor::Signature(body.function(), 0);
-                self.own.extend(node.map(|node| (node, anchor)));
+                let place = (body.function(), 0);
+                self.passed.extend(node.map(|node| (node, place)));
             }
             Opcode::ICmp => self.flow(operands[0], operands[1]),
             Opcode::Phi
@@ -197,13 +194,13 @@ impl Walk<'_> {
             Some(callee) if !has_inferred_signature(tables, callee) => {}
             Some(callee) => {
                 for (position, value) in values.enumerate() {
-                    let (node, anchor) = (self.node(value), Anchor::Signature(callee, position));
-                    self.others.extend(node.map(|node| (node, anchor)));
+                    let (node, place) = (self.node(value), (callee, position));
+                    self.passed.extend(node.map(|node| (node, place)));
                 }
             }
             None => {
                 let callee = self.node(body.callee(call)?)?;
-                let slots = values.map(|value| self.node(value)).collect();
+                let slots = values.map(|value| self.slot_for(value)).collect();
                 self.graph.suggest(callee, Shape::Code(ty, slots));
             }
         }
@@ -215,22 +212,16 @@ impl Walk<'_> {
         let (tables, ty) = (self.graph.tables, ty?);
         let node = self.node(pointer)?;
         let holds_pointers = is_pointer(tables, element_of(tables, ty));
-        let slot = slot.or_else(|| holds_pointers.then(|| self.graph.add(Shape::Unknown)));
-        let shape = match tables.type_kind(ty) {
-            TypeKind::Function(_) => return None,
-            _ => Shape::Repeated(ty, slot),
-        };
-        self.graph.suggest(node, shape);
+        let slot = slot.or_else(|| holds_pointers.then(|| self.graph.add_slot(None))?);
+        self.graph.suggest(node, Shape::Repeated(ty, slot));
         slot
     }
 
     #[inline]
     fn access(&mut self, address: Value, value: Value) {
         if let Some(address) = self.node(address) {
-            let (ty, slot) = (
-                self.body.value_type(self.graph.tables, value),
-                self.node(value),
-            );
+            let ty = self.body.value_type(self.graph.tables, value);
+            let slot = self.slot_for(value);
             self.accesses.push((address, self.graph.field(0, ty, slot)));
         }
     }
@@ -241,9 +232,17 @@ impl Walk<'_> {
         self.flows.extend(nodes);
     }
 
+    /// A new slot that `value` passes through, if it is a pointer.
+    #[inline]
+    fn slot_for(&mut self, value: Value) -> Slot {
+        let (tables, node) = (self.graph.tables, self.node(value));
+        is_pointer(tables, self.body.value_type(tables, value))
+            .then(|| self.graph.add_slot(node))?
+    }
+
     /// The node of a value that is a pointer, unless it fits any type as `null` does.
     #[inline]
-    fn node(&mut self, value: Value) -> Slot {
+    fn node(&mut self, value: Value) -> Option<Node> {
         let tables = self.graph.tables;
         let known = match value.kind() {
             ValueKind::Inst(inst) => &mut self.insts[inst.index()],
@@ -258,7 +257,7 @@ impl Walk<'_> {
     }
 
     /// Only a symbol and a step in bytes from one have a node.
-    fn constant_node(&mut self, constant: Const) -> Slot {
+    fn constant_node(&mut self, constant: Const) -> Option<Node> {
         let tables = self.graph.tables;
         let kind = tables.const_kind(constant);
         if !matches!(kind, ConstKind::Symbol(_) | ConstKind::Expr(_)) {
@@ -268,7 +267,7 @@ impl Walk<'_> {
         }
         let node = self.graph.add(Shape::Unknown);
         match *kind {
-            ConstKind::Symbol(symbol) => self.others.push((node, Anchor::Address(symbol))),
+            ConstKind::Symbol(symbol) => self.addresses.push((node, symbol)),
             ConstKind::Expr(ref gep) => {
                 if let (Some(source), &[base, index]) = (gep.stored_type, &gep.operands[..])
                     && let (ty, indices) = (tables.const_type(constant), [index.into()])
@@ -282,8 +281,8 @@ impl Walk<'_> {
             }
             _ => {}
         }
-        let slot = is_pointer(tables, tables.const_type(constant)).then_some(node);
-        self.constants.insert(constant, slot);
-        slot
+        let node = is_pointer(tables, tables.const_type(constant)).then_some(node);
+        self.constants.insert(constant, node);
+        node
     }
 }
