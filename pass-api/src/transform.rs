@@ -171,11 +171,32 @@ fn pairs<E: Entity>(map: impl IntoIterator<Item = (E, E)>) -> Vec<Pair> {
     map.into_iter().map(pair).collect()
 }
 
+/// What becomes of OpenCL and SPIR-V handles when pointers lose their pointees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Handles {
+    /// Bare pointers.
+    Pointers,
+    /// Target extension types, which need LLVM 16. One that is used as a pointer stays one.
+    TargetTypes,
+}
+
+/// Makes every pointer opaque, and translates what the LLVM that reads the output would then
+/// refuse. For module passes.
+///
+/// Types, constants and instructions that the pass holds may be out of use afterwards. If the
+/// module cannot be translated, or the host is passmill 0.1.0, the pass fails.
+pub fn make_pointers_opaque(module: Module, handles: Handles) {
+    if module.has_typed_pointers() {
+        calls::make_opaque(handles == Handles::TargetTypes);
+    }
+}
+
 /// Adds the contents of a module in text or bitcode, and returns the symbols that it defines. For
 /// module passes.
 ///
-/// Declarations on either side are resolved by name, and the IR is converted to this module's
-/// kind of pointers. It binds to a local symbol of the module only if this pass has added
+/// Declarations on either side are resolved by name, and the IR is translated for this module's
+/// LLVM. It binds to a local symbol of the module only if this pass has added
 /// it, named it or looked it up by that name.
 pub fn import_text(_module: Module, text: impl AsRef<[u8]>) -> Vec<Symbol> {
     calls::import_text(text.as_ref())

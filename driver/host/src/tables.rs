@@ -50,6 +50,7 @@ pub fn table(name: &str) -> Option<Offer> {
         .or_else(|| Offer::if_named(&ALIAS, name))
         .or_else(|| Offer::if_named(&SIMPLIFY, name))
         .or_else(|| Offer::if_named(&REWRITES, name))
+        .or_else(|| Offer::if_named(&POINTERS, name))
 }
 
 /// Hands `run` to the plugin.
@@ -397,6 +398,11 @@ table! {
         => run.memory_guarantees(subject, slot);
     fn remove_attribute(holder: Handle, slot: Slot, form: AttributeForm, name: Bytes), about holder
         => run.remove_attribute(holder, slot, form, name.as_slice());
+}
+
+table! {
+    POINTERS: PointersTable as "pointers" with run;
+    fn make_opaque(target_types: u32) => run.make_opaque(target_types != 0);
 }
 
 table! {

@@ -111,6 +111,13 @@ rows! {
         X86HalfRegisters = "a 'half' that x86 passes in a vector register", since(15);
         X86AlignedWideArguments = "an 'i128' that x86-64 aligns on the stack and does not split", since(18);
 
+        // NVIDIA's GPUs
+        NvvmIr = "the IR that libnvvm reads", until(7);
+        KernelAttributes = "a kernel's marks outside '!nvvm.annotations'", since(21);
+        GridConstantAttribute = "'nvvm.grid_constant'", since(22);
+        CtaBarriers = "'llvm.nvvm.barrier.cta.sync'", since(21);
+        CtaReductions = "'llvm.nvvm.barrier.cta.red'", since(22);
+
         // Upgrades that only the reader of bitcode makes
         FramePointerAttribute = "'frame-pointer' for 'no-frame-pointer-elim'", since(10);
         ArcUseIntrinsic = "an intrinsic for '@clang.arc.use'", since(10);

@@ -10,12 +10,14 @@
 //! | `layout` | The target's data layout, with every field and element where it was |
 //! | `constants` | Constants become others, or instructions |
 //! | `code` | Operations and intrinsics |
+//! | `nvptx` | What marks a kernel for NVIDIA, and its barriers |
 //! | `progress` | Calls that may not return stay |
 //! | `debug` | Records and intrinsics, and nodes |
 //! | `pointers::lower` | Opaque pointers become typed, while attributes still name types |
 //! | `spellings` | Attributes, flags, attachments, symbols and module flags |
 //! | `limits`, `check` | Whatever is left that the target does not read is refused |
 
+mod adapt;
 mod builder;
 mod check;
 mod code;
@@ -23,6 +25,7 @@ mod constants;
 mod debug;
 mod layout;
 mod limits;
+mod nvptx;
 mod pointers;
 mod progress;
 mod report;
@@ -32,6 +35,7 @@ mod types;
 
 use passmill_ir::{Dialect, Module};
 
+pub use adapt::{adapt, make_opaque};
 pub use pointers::{Handles, Pointees, PointerChoices};
 pub use report::{Action, Note, Place, Report};
 use route::Route;
@@ -86,6 +90,7 @@ pub fn translate_into(
         layout::translate,
         constants::translate,
         code::translate,
+        nvptx::translate,
         progress::translate,
         debug::translate,
         pointers::lower,

@@ -864,6 +864,17 @@ typedef struct PassmillRewritesTable {
   uint32_t (*may_rewrite)(struct PassmillContext *cx, PassmillHandle subject);
 } PassmillRewritesTable;
 
+// `passmill.pointers/1`. The first release lacks it, so ask for it as optional.
+typedef struct PassmillPointersTable {
+  // Makes every pointer of the module opaque, and translates what the LLVM that reads the output
+  // would then refuse. It does nothing if they are opaque already. For module passes.
+  //
+  // Unless `target_types` is 0, OpenCL and SPIR-V handles become target extension types. The host
+  // makes the remarks and counters. Get every handle anew afterwards: an old one may be of
+  // something that the module no longer uses.
+  void (*make_opaque)(struct PassmillContext *cx, uint32_t target_types);
+} PassmillPointersTable;
+
 // `passmill.files/1`. The first release lacks it, so ask for it as optional.
 typedef struct PassmillFilesTable {
   // During `PassInfo::create`, and on its thread, says that `option`,
@@ -984,6 +995,7 @@ typedef struct PassmillPluginEntry {
 #define PASSMILL_ALIAS_TABLE "passmill.alias/1"
 #define PASSMILL_SIMPLIFY_TABLE "passmill.simplify/1"
 #define PASSMILL_REWRITES_TABLE "passmill.rewrites/1"
+#define PASSMILL_POINTERS_TABLE "passmill.pointers/1"
 #define PASSMILL_FILES_TABLE "passmill.files/1"
 #define PASSMILL_INSTRUMENT_TABLE "passmill.instrument/1"
 #define PASSMILL_RETYPE_TABLE "passmill.retype/1"

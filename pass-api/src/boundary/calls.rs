@@ -439,6 +439,11 @@ fn required<T: Default>(answer: Option<T>, purpose: &str) -> T {
     })
 }
 
+pub(crate) fn make_opaque(target_types: bool) {
+    let done = call!(pointers?.make_opaque(target_types.into()));
+    required(done, "making pointers opaque");
+}
+
 pub(crate) fn accesses(instruction: Handle) -> Vec<abi::Access> {
     let list = call!(instrument?.accesses(instruction));
     copy!(required(list, "listing accesses"), Vec::from)

@@ -9,8 +9,8 @@ use std::sync::atomic::{AtomicPtr, Ordering};
 use bstr::ByteSlice;
 use passmill_abi::{
     AliasTable, AttributesTable, BuildTable, Bytes, Context, EditTable, EffectsTable, Host, Level,
-    MeaningTable, MetadataTable, Need, ReadTable, ReportTable, RewritesTable, SetupTable,
-    SimplifyTable, StabilityTable, Table, TransformTable,
+    MeaningTable, MetadataTable, Need, PointersTable, ReadTable, ReportTable, RewritesTable,
+    SetupTable, SimplifyTable, StabilityTable, Table, TransformTable,
 };
 
 use crate::options::Origin;
@@ -33,6 +33,7 @@ pub(super) struct Tables {
     pub(super) alias: Option<AliasTable>,
     pub(super) simplify: Option<SimplifyTable>,
     pub(super) rewrites: Option<RewritesTable>,
+    pub(super) pointers: Option<PointersTable>,
     pub(super) files: Option<passmill_abi::FilesTable>,
     pub(super) instrument: Option<passmill_abi::InstrumentTable>,
     pub(super) retype: Option<passmill_abi::RetypeTable>,
@@ -75,6 +76,7 @@ pub(super) unsafe fn connect(host: *const Host) -> Option<()> {
         alias: query(Need::OPTIONAL),
         simplify: query(Need::OPTIONAL),
         rewrites: query(Need::OPTIONAL),
+        pointers: query(Need::OPTIONAL),
         files: query(Need::OPTIONAL),
         instrument: query(Need::OPTIONAL),
         retype: query(Need::OPTIONAL),

@@ -50,12 +50,12 @@ impl ModulePass for MergeOpenClTypes {
     }
 }
 
-pub(crate) fn is_bodiless(ty: Type) -> bool {
+fn is_bodiless(ty: Type) -> bool {
     ty.kind() == TypeKind::STRUCT && ty.flags().contains(TypeFlags::OPAQUE)
 }
 
 /// A struct's name without the `.N` that each clash of names has added.
-pub(crate) fn without_numbers(mut name: &[u8]) -> &[u8] {
+fn without_numbers(mut name: &[u8]) -> &[u8] {
     loop {
         let digits = name
             .iter()

@@ -78,6 +78,7 @@ fn describe() -> Result<String> {
         AliasTable::LAYOUT,
         SimplifyTable::LAYOUT,
         RewritesTable::LAYOUT,
+        PointersTable::LAYOUT,
         FilesTable::LAYOUT,
         InstrumentTable::LAYOUT,
         RetypeTable::LAYOUT,

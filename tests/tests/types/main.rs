@@ -2,6 +2,7 @@
 
 mod layouts;
 mod mapping;
+mod pointers;
 
 use anyhow::ensure;
 use passmill_tests::ir_text::ensure_same_lines;
@@ -24,7 +25,7 @@ fn main() {
         .test(a_pass_with_nothing_to_do_reports_no_change)
         .test(target_types_are_those_that_clang_writes)
         .test(a_suffix_from_the_spirv_translator_goes);
-    mapping::add_tests(suite).run()
+    pointers::add_tests(mapping::add_tests(suite)).run()
 }
 
 fn run(ir: impl AsRef<[u8]>, passes: &str, arguments: &[&str]) -> Result<String> {

@@ -134,10 +134,8 @@ fn a_library_is_imported_in_either_dialect() -> Result<()> {
         int main(int argc, char **argv) { report(argc, argv); return flat[2] - 4; }";
     let old = Llvm::find(14)?;
     let expected = old.run(old.compile_c(PROGRAM, &[])?)?;
-    for (ours, theirs) in [(14, 14), (14, 15), (22, 14), (22, 22)] {
-        // LLVM 14 does not read the debug information of later ones.
-        let debug = if theirs > ours { "-g0" } else { "-g" };
-        for flags in [&["-O0"][..], &["-O2", debug]] {
+    for (ours, theirs) in [(8, 22), (14, 14), (14, 22), (16, 23), (22, 8), (22, 22)] {
+        for flags in [&["-O0"][..], &["-O2", "-g"]] {
             let llvm = Llvm::find(ours)?;
             let imported = import(
                 &llvm.compile_c(user, &[])?,

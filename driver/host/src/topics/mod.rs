@@ -9,6 +9,7 @@ mod instrument;
 mod interprocedural;
 mod meaning;
 pub(crate) mod metadata;
+mod pointers;
 mod read;
 mod rewrites;
 mod simplify;

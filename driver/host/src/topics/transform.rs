@@ -3,7 +3,7 @@
 use passmill_abi::{Handle, Pair, Place};
 use passmill_ir::map::{self, Code, LiteralMap, MapError, TypeMap, ValueMap};
 use passmill_ir::text::{self, ReadOptions};
-use passmill_ir::{Module, Symbol, Type, Value, ValueKind, verify};
+use passmill_ir::{Dialect, Module, Symbol, Type, Value, ValueKind, verify};
 use rustc_hash::FxHashSet;
 
 use crate::base::checks::check_name;
@@ -203,10 +203,11 @@ impl Run<'_> {
         let first_added = self.shared.first_added;
         let is_meant = |symbol: Symbol| symbol.index() >= first_added || known.contains(&symbol);
 
-        let source = match passmill_bitcode::is_bitcode(source) {
+        let mut source = match passmill_bitcode::is_bitcode(source) {
             true => decode_valid(source)?,
             false => read_valid(source)?,
         };
+        adapt(&mut source, &tables.dialect, self.shared.settings.parallel)?;
         let imported = map::import(self.module_mut()?, source, &is_meant);
         self.note_sweeping_change();
         let imported = imported.map_err(|error| self.explain(&error))?;
@@ -242,6 +243,21 @@ impl Run<'_> {
             &self.decode_types(types)?,
         ))
     }
+}
+
+/// Translates what is to be imported for the module's LLVM.
+fn adapt(source: &mut Module, dialect: &Dialect, parallel: bool) -> Result<()> {
+    let report = passmill_translate::adapt(source, dialect, parallel);
+    let Some(first) = report.refusals().next() else {
+        return Ok(());
+    };
+    let name = (first.place.symbol).map(|symbol| source.tables.symbol_name_bytes(symbol));
+    let place = name.map(|name| format!("`@{}` of ", name.escape_ascii()));
+    Err(Misuse::new(format_args!(
+        "in {}the imported IR: {}",
+        place.unwrap_or_default(),
+        first.what
+    )))
 }
 
 /// Reads bitcode to import, and verifies it by itself.

@@ -10,8 +10,8 @@ use crate::{Block, Body, Flags, InsertPoint, Inst, InstData, Opcode, Type, Value
 pub(super) struct Casts<'a> {
     caster: &'a Caster<'a>,
     made: FxHashMap<(Value, Type), Value>,
-    /// The last phi or pad of each block that was asked about.
-    headers: FxHashMap<Block, Inst>,
+    /// The end of the header of each block that was asked about.
+    headers: FxHashMap<Block, Option<Inst>>,
     /// For a block that ends in a call: its normal successor, and the new block on that edge.
     edges: FxHashMap<Block, (Block, Block)>,
     bitcast_count: u64,
@@ -75,22 +75,31 @@ impl<'a> Casts<'a> {
     /// A place that every user of `value` comes after, if there is one or `user` needs one.
     fn point_behind(&mut self, body: &mut Body, value: Value, user: Inst) -> Option<InsertPoint> {
         let Some(inst) = value.as_inst() else {
-            return body.entry_block().map(InsertPoint::Start);
+            let entry = body.entry_block()?;
+            let last = self.header_end(body, entry);
+            return Some(last.map_or(InsertPoint::Start(entry), InsertPoint::After));
         };
         let (opcode, block) = (body.opcode(inst), body.inst_block(inst)?);
         if opcode.is_terminator() {
             let is_needed = body.opcode(user) == Opcode::Phi;
             return is_needed.then(|| self.edge_point(body, inst, block))?;
-        } else if opcode != Opcode::Phi {
+        } else if !matches!(opcode, Opcode::Phi | Opcode::Alloca) {
             return Some(InsertPoint::After(inst));
         }
-        let last = *self.headers.entry(block).or_insert_with(|| {
-            let is_header =
-                |&it: &Inst| body.opcode(it) == Opcode::Phi || body.opcode(it).is_exception_pad();
-            let header = body.block_insts(block).take_while(is_header);
-            header.last().unwrap_or(inst)
-        });
+        let last = (self.header_end(body, block)).filter(|&last| body.comes_before(inst, last));
+        let last = last.unwrap_or(inst);
         (body.opcode(last) != Opcode::CatchSwitch).then_some(InsertPoint::After(last))
+    }
+
+    /// The last of the phis, the pad and the `alloca`s that a block starts with. SPIR-V wants
+    /// nothing in front of a function's variables.
+    fn header_end(&mut self, body: &Body, block: Block) -> Option<Inst> {
+        let is_header = |&inst: &Inst| match body.opcode(inst) {
+            Opcode::Phi | Opcode::Alloca => true,
+            opcode => opcode.is_exception_pad(),
+        };
+        let last = || body.block_insts(block).take_while(is_header).last();
+        *self.headers.entry(block).or_insert_with(last)
     }
 
     /// The start of a block on the normal edge of `call`, which ends `block`.

@@ -109,7 +109,10 @@ impl<'a> Expansion<'a> {
         let builder = &mut self.builder;
         let tables = builder.tables;
         let (kind, ty) = (tables.const_kind(constant), tables.const_type(constant));
-        if tables.dialect.all_read(kind.versions()) && !values.iter().any(|it| it.is_local()) {
+        // The expressions inside one become instructions too, as `opaque-pointers` has promised.
+        let can_stay =
+            !matches!(kind, ConstKind::Expr(_)) && tables.dialect.all_read(kind.versions());
+        if can_stay && !values.iter().any(|it| it.is_local()) {
             return constant.into();
         }
         match kind {

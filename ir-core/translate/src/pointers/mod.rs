@@ -5,12 +5,13 @@
 //! | `infer` | Guesses what each opaque pointer points to. A poor guess costs only a cast. |
 //! | `typed` | Gives every symbol, constant and instruction its typed form |
 //! | `handles` | OpenCL and SPIR-V handles, as pointers and as target types |
-//! | `element_types`, `labels` | Operands that say in other ways what pointees and addresses said |
+//! | `element_types`, `interrupts`, `labels` | Operands that say in other ways what pointees and addresses said |
 
 mod constraints;
 mod element_types;
 mod handles;
 mod infer;
+mod interrupts;
 mod labels;
 mod sizes;
 mod typed;
@@ -59,6 +60,7 @@ pub(crate) fn raise(module: &mut Module, route: &Route, report: &mut Report) {
         return;
     }
     element_types::record(module, route, report);
+    interrupts::pass_frames_by_value(&mut module.tables, route, report);
     if !route.to.has_typed_pointers() {
         let target_types = handles::plan_target_types(module, route, report);
         module.tables.dialect.pointers = PointerStyle::Opaque;
@@ -112,7 +114,7 @@ fn read_bodies<T: Send>(
 }
 
 /// Every type that there is now, used or not, each after its parts.
-fn all_types(tables: &Tables) -> impl Iterator<Item = Type> {
+pub(crate) fn all_types(tables: &Tables) -> impl Iterator<Item = Type> {
     (0..tables.type_count()).filter_map(|index| tables.type_from_index(index))
 }
 

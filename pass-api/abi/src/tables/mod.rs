@@ -11,6 +11,7 @@ mod interprocedural;
 mod meaning;
 mod metadata;
 mod passes;
+mod pointers;
 mod read;
 mod report;
 mod retype;
@@ -33,6 +34,7 @@ pub use interprocedural::*;
 pub use meaning::*;
 pub use metadata::*;
 pub use passes::*;
+pub use pointers::*;
 pub use read::*;
 pub use report::*;
 pub use retype::*;
@@ -76,6 +78,7 @@ names! {
     AliasTable = "passmill.alias/1",
     SimplifyTable = "passmill.simplify/1",
     RewritesTable = "passmill.rewrites/1",
+    PointersTable = "passmill.pointers/1",
     FilesTable = "passmill.files/1",
     InstrumentTable = "passmill.instrument/1",
     RetypeTable = "passmill.retype/1",

@@ -10,6 +10,7 @@ mod foreach;
 mod kernels;
 mod kit;
 mod library;
+mod pointers;
 mod reduce;
 mod releases;
 mod shipping;
@@ -51,6 +52,9 @@ enum Command {
     /// Judge translations between versions of LLVM
     #[command(subcommand)]
     Translate(translate::Command),
+    /// Judge translated pointers: the share of casts, and what GPU compilers make of them
+    #[command(subcommand)]
+    Pointers(pointers::Command),
     /// Run separately built plugins in a driver that has no bundled pass
     SeparateBuilds,
     /// Run a released plugin through the library in Rust, C and Python, and measure that
@@ -78,6 +82,7 @@ fn main() -> ExitCode {
         Command::Standard(judgement) => judgement.execute(),
         Command::Types(command) => command.execute(),
         Command::Translate(command) => command.execute(),
+        Command::Pointers(command) => command.execute(),
         Command::SeparateBuilds => shipping::separate::execute(),
         Command::Library(args) => args.execute(),
         Command::Releases => releases::execute(),

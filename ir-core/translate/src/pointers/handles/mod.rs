@@ -44,11 +44,14 @@ pub(super) fn plan_pointers(tables: &Tables, report: &mut Report) -> TypeMap {
 pub(super) fn plan_target_types(module: &Module, route: &Route, report: &mut Report) -> TypeMap {
     let tables = &module.tables;
     let triple = tables.header.triple.as_deref().unwrap_or_default();
+    let versions = TypeForm::Target.versions();
     let refusal = match route.pointers.handles {
         Handles::Pointers => Some("no target types were asked for"),
         Handles::ByTriple if !triple.starts_with(b"spir") => Some("the module is not for SPIR"),
-        _ if !route.has(TypeForm::Target.versions()) => Some("this LLVM has no target types"),
-        Handles::ByTriple | Handles::TargetTypes => None,
+        Handles::ByTriple if route.has(versions) => None,
+        // Asking for them rules out the LLVMs that lack them.
+        Handles::TargetTypes if route.to.some_read(versions) => None,
+        Handles::ByTriple | Handles::TargetTypes => Some("this LLVM has no target types"),
     };
     let named = |ty: Type| {
         Some((

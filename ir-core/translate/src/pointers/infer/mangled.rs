@@ -1,14 +1,31 @@
 //! The pointees that the mangled name of a free function states, such as an OpenCL built-in's.
 
 use passmill_ir::{AttrKind, AttrPlace, Symbol, Tables, Type, TypeKind};
+use rustc_hash::FxHashMap;
 
 use crate::pointers::handles::mangled_struct_name;
 
 /// A type that is nested more deeply is not read.
 const MAX_DEPTH: u32 = 16;
 
-/// The pointee of each parameter, where it is known. Pointers must be typed.
-pub(super) fn stated_pointees(tables: &Tables, function: Symbol) -> Option<Vec<Option<Type>>> {
+/// The pointees that the names of a module's functions state.
+pub(super) struct Mangled(FxHashMap<Symbol, Vec<Option<Type>>>);
+
+impl Mangled {
+    /// The dialect must have typed pointers.
+    pub(super) fn of(tables: &Tables) -> Self {
+        let read = |symbol| Some((symbol, stated_pointees(tables, symbol)?));
+        Self(tables.symbols().filter_map(read).collect())
+    }
+
+    #[inline]
+    pub(super) fn pointee(&self, function: Symbol, param: usize) -> Option<Type> {
+        *self.0.get(&function)?.get(param)?
+    }
+}
+
+/// The pointee of each parameter, where it is known.
+fn stated_pointees(tables: &Tables, function: Symbol) -> Option<Vec<Option<Type>>> {
     let data = tables.symbol(function);
     let (attrs, signature) = (data.function()?.attrs, tables.signature(data.value_type)?);
     let mut reader = Reader {

@@ -25,6 +25,7 @@ use super::typed::Plain;
 use super::{Pointees, is_pointer, read_bodies};
 use crate::Route;
 use graph::{Demand, Graph, Holder};
+use mangled::Mangled;
 use shape::{Node, Shape, Slot};
 use types::Namer;
 use uses::{Position, Uses};
@@ -61,16 +62,17 @@ impl Guesses {
 pub(super) fn guess(module: &mut Module, route: &Route, plain: &Plain) -> Guesses {
     let tables = &*module.tables;
     let is_inferred = route.pointers.pointees == Pointees::Inferred;
-    let sizes = Sizes::new(tables);
+    let (sizes, mangled) = (Sizes::new(tables), Mangled::of(tables));
     let mut solver = Solver {
         graph: Graph::new(tables, &sizes),
+        mangled: &mangled,
         symbols: vec![None; tables.symbol_count()],
     };
     tables.symbols().for_each(|symbol| solver.declare(symbol));
     let mut values = Vec::new();
     values.resize_with(tables.symbol_count(), || None);
     if is_inferred {
-        let uses = |body: &_| Uses::of(Graph::new(tables, &sizes), body);
+        let uses = |body: &_| Uses::of(Graph::new(tables, &sizes), &mangled, body);
         for (function, uses) in read_bodies(module, route, |body| (body.function(), uses(body))) {
             values[function.index()] = Some(solver.absorb(uses));
         }
@@ -117,6 +119,7 @@ struct Declared {
 
 struct Solver<'a> {
     graph: Graph<'a>,
+    mangled: &'a Mangled,
     /// By symbol.
     symbols: Vec<Option<Declared>>,
 }
@@ -146,13 +149,13 @@ impl Solver<'_> {
         let tables = self.graph.tables;
         let data = tables.symbol(symbol);
         let attrs = data.function().map(|it| it.attrs).unwrap_or_default();
-        let mangled = mangled::stated_pointees(tables, symbol).unwrap_or_default();
+
         let is_main = tables.symbol_name_bytes(symbol) == b"main";
         let is_open = has_inferred_signature(tables, symbol);
         let slot = |(position, ty): (usize, Type)| {
             let stated = position.checked_sub(1).and_then(|param| {
                 let of_main = is_main.then_some(Type::PTR);
-                let mangled = mangled.get(param).copied().flatten();
+                let mangled = self.mangled.pointee(symbol, param);
                 stated_pointee(tables, attrs, param).or(mangled).or(of_main)
             });
             let is_known = is_pointer(tables, ty) && (is_open || stated.is_some());

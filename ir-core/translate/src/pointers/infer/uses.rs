@@ -5,6 +5,7 @@ use passmill_ir::{Body, Const, ConstKind, Inst, Opcode, Symbol, Type, Value, Val
 use rustc_hash::FxHashMap;
 
 use super::graph::{Classes, Demand, Graph, Holder};
+use super::mangled::Mangled;
 use super::shape::{Field, Node, Shape, Slot, Strength};
 use super::votes::Round;
 use super::{element_of, has_inferred_signature};
@@ -25,9 +26,10 @@ pub(super) struct Uses {
 }
 
 impl Uses {
-    pub(super) fn of(graph: Graph<'_>, body: &Body) -> Self {
+    pub(super) fn of(graph: Graph<'_>, mangled: &Mangled, body: &Body) -> Self {
         let mut walk = Walk {
             graph,
+            mangled,
             body,
             insts: vec![None; body.inst_slots()],
             args: vec![None; body.args().len()],
@@ -56,6 +58,7 @@ impl Uses {
 
 struct Walk<'a> {
     graph: Graph<'a>,
+    mangled: &'a Mangled,
     body: &'a Body,
     insts: Vec<Option<Node>>,
     args: Vec<Option<Node>>,
@@ -182,14 +185,22 @@ impl Walk<'_> {
         }
         let (data, arguments) = (body.inst(call), body.call_args(tables, call));
         let (ty, attrs) = (data.stored_type?, tables.details(data.details).attrs);
+        let callee = body.called_symbol(tables, call);
         for (position, &argument) in arguments.iter().enumerate() {
             if is_pointer(tables, body.value_type(tables, argument)) {
-                self.repeat(argument, stated_pointee(tables, attrs, position), None);
+                // A pointer to anything may be passed as a `void *`.
+                let mangled = callee.and_then(|it| self.mangled.pointee(it, position));
+                let mangled = mangled.filter(|&pointee| pointee != Type::I8);
+                self.repeat(
+                    argument,
+                    stated_pointee(tables, attrs, position).or(mangled),
+                    None,
+                );
             }
         }
         let fixed = arguments.iter().take(tables.signature(ty)?.params.len());
         let values = std::iter::once(call.into()).chain(fixed.copied());
-        match body.called_symbol(tables, call) {
+        match callee {
             Some(callee) if tables.symbol(callee).value_type != ty => {}
             Some(callee) if !has_inferred_signature(tables, callee) => {}
             Some(callee) => {
