@@ -13,6 +13,7 @@ rows! {
         TypedPointers = "a typed pointer", until(16);
         MixedPointers = "'ptr' beside typed pointers", between(13, 13);
         ScalableVectors = "a scalable vector", since(9);
+        OveralignedBytes = "a layout that aligns 'i8' to more than a byte", until(15);
         HugeIntegers = "an integer of more than 2^23 bits", until(13);
 
         // Constants
@@ -24,6 +25,7 @@ rows! {
         PtrAuthDeactivation = "'ptrauth' with a deactivation symbol", since(22);
         InRangeIndex = "'inrange' on an index", until(18);
         InRangeOffsets = "'inrange' with offsets", since(19);
+        NullImage = "a null image", until(17);
         UnwindingAssembly = "inline assembly that may unwind", since(13);
 
         // Symbols
@@ -38,6 +40,9 @@ rows! {
         UsedReservedLists = "a use of '@llvm.used' or its kin", until(16);
         InterruptFrameByValue = "an interrupt handler's frame that must be 'byval'", since(12);
         OversizedVariables = "a variable that is larger than its address space", until(22);
+        UnsizedInitializer = "an initialiser of an opaque type", until(20);
+        HiddenExport = "a hidden 'dllexport'", until(15);
+        NakedParameters = "a use of a naked function's parameter", until(19);
         HugeAlignment = "an alignment above 2^29", since(14);
 
         // Instructions
@@ -60,6 +65,9 @@ rows! {
         SinglePointerVectorCast = "a 'bitcast' between a pointer and a vector of one", since(8);
         LongConstraints = "a constraint of several letters after '@'", since(10);
         IndexedBitVectors = "a 'getelementptr' into a vector whose lanes are no whole bytes", until(22);
+        KernelCalls = "a call of a kernel", until(20);
+        StrayVaStart = "'llvm.va_start' in a function that is not variadic", until(18);
+        ArcOutsideItsFunclet = "an Objective-C intrinsic in a funclet that does not name it", until(16);
         CastAfterMustTail = "a 'bitcast' after a 'musttail' call", until(22);
         FastMathOnVariadicCalls = "fast-math flags on a variadic call", since(10);
         FastMathOnArrays = "fast-math flags on an array", since(10);
@@ -80,6 +88,9 @@ rows! {
         AssumeBundles = "a bundle on 'llvm.assume'", since(11);
         AnyAssumedAttribute = "any attribute as a bundle on 'llvm.assume'", between(11, 22);
         AnyCoroutinePromise = "a coroutine's promise that is no 'alloca'", until(22);
+        AnyPrefetchCache = "a prefetch for an unknown cache", until(15);
+        NonnullWithOperands = "a '!nonnull' that is not empty", until(15);
+        MemoryProfileNodes = "a '!memprof' with one name and then nodes", since(22);
         VectorRange = "'!range' on a vector", since(17);
         ExpectedWeights = "branch weights that name their origin", since(19);
         UnknownProfile = "a profile that is marked as unknown", since(21);

@@ -2,7 +2,7 @@
 //! for such an LLVM no function that may go on for ever is allowed to look as if it wrote nothing.
 //! `spellings` drops what its attributes say. This stage keeps the optimiser from finding it out.
 
-use passmill_ir::analysis::nodes_on_cycles;
+use passmill_ir::analysis::{Cfg, DominatorTree, nodes_on_cycles};
 use passmill_ir::effects::memory;
 use passmill_ir::schema::{Access, AttrRole, Feature, MemoryEffects};
 use passmill_ir::{
@@ -115,7 +115,7 @@ fn is_callers(tables: &Tables, body: &Body, pointer: Value) -> bool {
     })
 }
 
-/// Whether there is a cycle of blocks that no branch of a loop that must progress is part of.
+/// Whether there is a cycle of blocks without a back edge of a loop that must progress.
 fn may_loop(tables: &Tables, body: &Body) -> bool {
     let kind = tables.intern("llvm.loop");
     let says_progress = |property: Md| {
@@ -128,9 +128,18 @@ fn may_loop(tables: &Tables, body: &Body) -> bool {
             .and_then(|it| body.attachment(it, kind));
         id.is_some_and(|id| tables.md_node(id).operands().any(says_progress))
     };
-    let blocks = body.blocks().filter(|&block| !must_progress(block));
-    let edges = blocks.flat_map(|from| {
-        (body.successors(from)).map(move |to| (from.index() as u32, to.index() as u32))
+    let dominators = &DominatorTree::new(&Cfg::new(body));
+    let edges = body.blocks().flat_map(|from| {
+        // A branch may also go back to the header of an outer loop.
+        let headers = body
+            .successors(from)
+            .filter(|&to| dominators.dominates(to, from));
+        let inner = headers.reduce(|a, b| if dominators.dominates(a, b) { b } else { a });
+        let own_header = inner.filter(|_| must_progress(from));
+        let others = body
+            .successors(from)
+            .filter(move |&to| Some(to) != own_header);
+        others.map(move |to| (from.index() as u32, to.index() as u32))
     });
     nodes_on_cycles(body.block_slots(), &edges.collect::<Vec<_>>()).contains(&true)
 }

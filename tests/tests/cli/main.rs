@@ -17,3 +17,4 @@ mod replacing;
 mod report;
 mod seeing;
 mod selection;
+mod translate;

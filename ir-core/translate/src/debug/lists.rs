@@ -131,8 +131,9 @@ fn drop_variables(
     };
     let units = tables
         .find_named_metadata("llvm.dbg.cu")
-        .unwrap_or_default();
-    for unit in units.to_vec() {
+        .unwrap_or_default()
+        .to_vec();
+    for unit in units {
         let (unwanted, kept): (Vec<Md>, Vec<Md>) = entries(tables, unit, DiField::Globals)
             .partition(|entry| entry.as_node().is_some_and(|it| is_unwanted(tables, it)));
         if !unwanted.is_empty() {

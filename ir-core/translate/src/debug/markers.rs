@@ -36,7 +36,10 @@ pub(super) fn translate(
     report: &mut Report,
 ) {
     let tables = &module.tables;
-    let is_marker = |&it: &Symbol| tables.symbol_name_bytes(it).starts_with(b"llvm.dbg.");
+    let is_marker = |&it: &Symbol| {
+        tables.symbol_name_bytes(it).starts_with(b"llvm.dbg.")
+            && tables.symbol(it).function().is_some()
+    };
     let declared: Vec<Symbol> = tables.symbols().filter(is_marker).collect();
     if declared.is_empty() && tables.find_named_metadata("llvm.dbg.cu").is_none() {
         let mut bodies = module.bodies.in_order(tables).into_iter();
@@ -190,7 +193,11 @@ impl Markers<'_> {
                 CALLS.iter().find(is_it)?.0
             }
         };
-        Some(Marker {
+        // A record takes no other node for a value than an empty one.
+        let location = args[0].as_md_node().map(|node| tables.md_node(node));
+        let is_stray =
+            location.is_some_and(|it| !it.is(DiKind::ArgList) && !it.fields().is_empty());
+        (opcode == Opcode::DbgLabel || !is_stray).then_some(Marker {
             inst,
             opcode,
             operands,

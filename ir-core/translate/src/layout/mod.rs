@@ -46,7 +46,12 @@ pub(crate) fn translate(module: &mut Module, route: &Route, report: &mut Report)
 fn target_layout(tables: &Tables, stated: &[u8], route: &Route) -> Vec<u8> {
     let triple = tables.header.triple.as_deref().unwrap_or_default();
     let [stated, triple] = [stated, triple].map(String::from_utf8_lossy);
-    let layout = layout_for(&stated, &triple, route.target());
+    // An upgrade adds to `i64:64`. LLVM's own would cut this longer spelling in two.
+    let short = stated.replace("-i64:64:64", "-i64:64");
+    let layout = match layout_for(&short, &triple, route.target()) {
+        same if same == short => layout_for(&stated, &triple, route.target()),
+        changed => changed,
+    };
     // These say how code is aligned, where new variables go, and how vectors are aligned.
     let is_kept = |&(part, versions): &(&[u8], _)| {
         route.has(versions) || !matches!(part, [b'F' | b'G', ..] | b"ve")

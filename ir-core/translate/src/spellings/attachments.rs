@@ -50,6 +50,12 @@ pub(super) fn on_inst(
     let ty = body.inst(inst).ty;
     let is_dropped = match tables.bytes(attachment.kind) {
         b"DIAssignID" => !has_assignments(route),
+        b"nonnull" if !tables.md_node(attachment.node).fields().is_empty() => {
+            !route.has(Feature::NonnullWithOperands)
+        }
+        b"memprof" | b"callsite" => {
+            route.gains(Feature::MemoryProfileNodes) || route.loses(Feature::MemoryProfileNodes)
+        }
         b"range" if tables.scalar_type(ty) != ty => !route.has(Feature::VectorRange),
         // Before they made poison, a wrong one was undefined behaviour.
         b"range" | b"nonnull" | b"align" => {

@@ -352,10 +352,16 @@ fn no_field_moves() -> Result<()> {
 fn a_call_that_never_returns_is_not_deleted() -> Result<()> {
     let source = "
         define void @spin() nounwind memory(none) {
-          br label %again
-        again:
-          br label %again
+          br label %outer
+        outer:
+          br label %inner
+        inner:
+          %i = phi i8 [ 0, %outer ], [ %next, %inner ]
+          %next = add i8 %i, 1
+          %done = icmp eq i8 %next, 9
+          br i1 %done, label %outer, label %inner, !llvm.loop !0
         }
+        !0 = distinct !{!0, !{!\"llvm.loop.mustprogress\"}}
         define i32 @main() {
           call void @spin() nounwind memory(none)
           ret i32 1

@@ -56,6 +56,14 @@ impl Lowering<'_> {
         }
     }
 
+    pub(super) fn prefetch(&mut self, report: &mut Report) {
+        let cache = self.b.body.operands(self.b.origin())[3];
+        if !matches!(self.b.number(cache), Some(0 | 1)) {
+            report.dropped(Feature::AnyPrefetchCache.keyword(), self.b.place());
+            self.b.remove();
+        }
+    }
+
     /// Has `coro.id` name the `alloca` of its promise itself.
     pub(super) fn promise(&mut self, report: &mut Report) {
         let id = self.b.origin();

@@ -32,6 +32,7 @@ pub(super) enum Plan {
     /// The target lacks the last argument, which only makes the call say more.
     Shorten,
     Promise,
+    Prefetch,
     Lifetime,
     /// No LLVM has its signature, as is true of what an upgrade by LLVM 22 leaves behind.
     Mistyped,
@@ -106,6 +107,11 @@ fn plan(tables: &Tables, route: &Route, symbol: Symbol) -> Option<Plan> {
         name if !is_known || route.loses(arrivals::intrinsic_support(name)) => {
             Some(Plan::Lower { row, is_known })
         }
+        // An LLVM's own upgrade of these loses its way if the result has a name.
+        "coro.end" if !route.has(row.own) && route.has(intrinsics::forms(row.name).last()?.own) => {
+            Some(Plan::Lower { row, is_known })
+        }
+        "prefetch" if !route.has(Feature::AnyPrefetchCache) => Some(Plan::Prefetch),
         "assume" => Some(Plan::Assume),
         "objectsize" | "ptr.annotation" | "var.annotation" if loses_argument(row, route) => {
             Some(Plan::Shorten)
@@ -141,6 +147,7 @@ impl Lowering<'_> {
         match *plan {
             Plan::Assume => self.assume(report),
             Plan::Shorten => self.clear_last_argument(report),
+            Plan::Prefetch => self.prefetch(report),
             Plan::Promise => self.promise(report),
             Plan::Lifetime => lifetimes.push(call),
             Plan::Mistyped => is_called.store(true, Ordering::Relaxed),

@@ -82,11 +82,14 @@ enum Verdict {
 
 impl Args {
     pub(super) fn execute(self) -> Result<()> {
-        let cases = self.cases()?;
+        let printer = Oracle::new(22)?;
+        let cases = self.cases(&printer)?;
         let mut shortfalls = 0;
         for &target in &self.llvm {
             let oracle = Oracle::new(target)?;
-            let batches = cases.par_chunks(BATCH).map(|it| self.judge(&oracle, it));
+            let batches = cases
+                .par_chunks(BATCH)
+                .map(|it| self.judge(&oracle, &printer, it));
             let verdicts = batches.collect::<Result<Vec<_>>>()?.into_iter().flatten();
             let (mut accepted, mut portable, mut stripped, mut wrong) = (0, 0, 0, 0);
             for (case, verdict) in cases.iter().zip(verdicts) {
@@ -108,10 +111,7 @@ impl Args {
                     Verdict::Accepted | Verdict::Stripped => {
                         accepted += 1;
                         portable += u32::from(case.is_portable);
-                        if matches!(verdict, Verdict::Stripped) {
-                            stripped += 1;
-                            println!("stripped: {target} {name}");
-                        }
+                        stripped += u32::from(matches!(verdict, Verdict::Stripped));
                     }
                 }
             }
@@ -129,8 +129,8 @@ impl Args {
         Ok(())
     }
 
-    /// The files that LLVM 22 accepts.
-    fn cases(&self) -> Result<Vec<Case>> {
+    /// The files as they are, or those that `printer` accepts, as it prints them.
+    fn cases(&self, printer: &Oracle) -> Result<Vec<Case>> {
         let mut paths = self.paths.clone();
         for (name, _) in corpus::VALID.iter().filter(|_| self.paths.is_empty()) {
             paths.push(corpus::path(name)?);
@@ -138,7 +138,6 @@ impl Args {
         let files: Result<Vec<_>> = paths.iter().map(|path| corpus::ll_files(path)).collect();
         let files = files?.concat();
         let count = self.sample.unwrap_or(usize::MAX).min(files.len());
-        let printer = Oracle::new(22)?;
         let case = |index: usize| {
             let path = &files[index * files.len() / count];
             let written = fs::read(path)?;
@@ -156,7 +155,7 @@ impl Args {
         Ok(cases?.into_iter().flatten().collect())
     }
 
-    fn judge(&self, oracle: &Oracle, cases: &[Case]) -> Result<Vec<Verdict>> {
+    fn judge(&self, oracle: &Oracle, printer: &Oracle, cases: &[Case]) -> Result<Vec<Verdict>> {
         let (inputs, outputs) = (tempfile::tempdir()?, tempfile::tempdir()?);
         let mut command = passmill();
         command.args(["translate", "-j1", "--emit", &self.emit, "--out-dir"]);
@@ -186,7 +185,7 @@ impl Args {
             Ok(match oracle.keeps_debug_info(&output)? {
                 Err(why) => Verdict::Wrong(first_error(&why)),
                 Ok(_) if is_stripped => Verdict::Stripped,
-                Ok(false) if has_units && self.had_debug_info(&cases[position])? => {
+                Ok(false) if has_units && self.had_debug_info(printer, &cases[position])? => {
                     Verdict::Wrong("LLVM drops the debug info".into())
                 }
                 Ok(_) => Verdict::Accepted,
@@ -196,8 +195,8 @@ impl Args {
     }
 
     /// Whether the input's debug info is valid, as far as LLVM 22 tells.
-    fn had_debug_info(&self, case: &Case) -> Result<bool> {
-        Ok(!self.as_written || Oracle::new(22)?.keeps_debug_info(&case.text)? == Ok(true))
+    fn had_debug_info(&self, printer: &Oracle, case: &Case) -> Result<bool> {
+        Ok(!self.as_written || printer.keeps_debug_info(&case.text)? == Ok(true))
     }
 
     /// A file that has no output and no message of its own may have crashed passmill.
