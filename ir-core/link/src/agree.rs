@@ -1,10 +1,16 @@
 //! What a module and a library must agree on before they become one.
 
 use bstr::{BStr, ByteSlice};
-use passmill_ir::analysis::used_types;
+use passmill_ir::analysis::{module_flag, used_types};
 use passmill_ir::data_layout::DataLayout;
+use passmill_ir::map::strip_debug_info;
 use passmill_ir::text::Printer;
-use passmill_ir::{Linkage, Module, SymbolData, SymbolKind, Tables, Type, UnnamedAddr, Visibility};
+use passmill_ir::verify::DEBUG_INFO_VERSION;
+use passmill_ir::{
+    Linkage, Md, Module, SymbolData, SymbolKind, Tables, Type, UnnamedAddr, Visibility,
+};
+
+use crate::flags;
 
 /// Gives a module with no target the library's. Refuses a library whose data the module's layout
 /// would arrange differently.
@@ -91,6 +97,31 @@ fn compare_layouts(source: &Module, ours: &DataLayout, theirs: &DataLayout) -> R
             "its data layout arranges `{:.200}` otherwise than the module's",
             Printer::for_module(source).ty(ty)
         )),
+    }
+}
+
+/// LLVM ignores debug information that lacks today's version. The other side's flag must not make
+/// it count.
+pub(crate) fn on_debug_info(module: &mut Module, source: &mut Module, warnings: &mut Vec<String>) {
+    const KEY: &[u8] = b"Debug Info Version";
+    let is_current = |it: &Module| module_flag(&it.tables, KEY) == Some(DEBUG_INFO_VERSION);
+    let stale = match (is_current(module), is_current(source)) {
+        (true, false) => source,
+        (false, true) => module,
+        _ => return,
+    };
+    if stale.tables.find_named_metadata("llvm.dbg.cu").is_some() {
+        warnings.push("dropped debug information that states no current version".to_owned());
+        strip_debug_info(stale);
+    }
+    let tables = &mut stale.tables;
+    if let (Some(key), Some(flags)) = (
+        tables.find_str(KEY),
+        tables.find_named_metadata(flags::LIST),
+    ) {
+        let mut flags = flags.to_vec();
+        flags.retain(|&it| tables.md_node(it).operands().nth(1) != Some(Md::String(key)));
+        *tables.named_metadata_mut(flags::LIST) = flags;
     }
 }
 

@@ -4,7 +4,7 @@ use bstr::BStr;
 use passmill_ir::{Md, MdNode, Str, Tables};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-const LIST: &str = "llvm.module.flags";
+pub(crate) const LIST: &str = "llvm.module.flags";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Behaviour {

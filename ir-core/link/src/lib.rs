@@ -3,7 +3,7 @@
 //! | Step | File | Job |
 //! | --- | --- | --- |
 //! | open | `container`, `library` | Finds the modules in a file. Bitcode's bodies stay unread. |
-//! | select | `select` | Reads what is needed |
+//! | select | `comdats`, `select` | Reads what is needed |
 //! | prune | `prune` | Erases the rest, so that the later steps cost only what is needed |
 //! | adapt | `library` | Verifies a library, and translates it for the module's LLVM |
 //! | agree | `agree` | Compares the targets, and merges what both say of a symbol |
@@ -11,6 +11,7 @@
 //! | flags | `flags` | Merges the module flags |
 
 mod agree;
+mod comdats;
 pub mod container;
 mod flags;
 mod library;
@@ -76,7 +77,9 @@ impl Linker {
     ///
     /// If the library is invalid, cannot be translated, or clashes with the module.
     pub fn add(&mut self, module: &mut Module, library: Library<'_>) -> Result<(), Error> {
-        self.add_group(module, vec![library], Extent::All)
+        let beaten = comdats::settle(module, library.tables());
+        let beaten = beaten.map_err(|error| Error::new(&library.name, error))?;
+        self.add_group(module, vec![library], Extent::All { beaten: &beaten })
     }
 
     /// Adds the definitions that the module lacks, and those that they need in turn.
@@ -106,7 +109,7 @@ impl Linker {
         &mut self,
         module: &mut Module,
         mut libraries: Vec<Library<'_>>,
-        extent: Extent,
+        extent: Extent<'_>,
     ) -> Result<(), Error> {
         let all_marks = select::select(&module.tables, &mut libraries, extent)?;
         let mut used = libraries
@@ -126,7 +129,13 @@ impl Linker {
         let mut source = library.into_module(&mut warnings);
         prune::prune(&mut source, marks);
         let mut import = || {
-            library::adapt(&mut source, &module.tables.dialect, self.is_parallel)?;
+            library::adapt(
+                &mut source,
+                &module.tables.dialect,
+                self.is_parallel,
+                &mut warnings,
+            )?;
+            agree::on_debug_info(module, &mut source, &mut warnings);
             agree::on_target(&mut module.tables, &source, &mut warnings)?;
             agree::on_symbols(&mut module.tables, &mut source.tables);
             let imported = self.importer.add(module, &mut source, &|_| false);

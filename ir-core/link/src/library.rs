@@ -1,11 +1,16 @@
 //! One module that is to be linked.
 
 use passmill_bitcode::{Reader, Source, is_bitcode};
-use passmill_ir::verify::{retry_as_opaque, verify_module};
+use passmill_ir::map::strip_debug_info;
+use passmill_ir::verify::{FaultKind, retry_as_opaque, verify_module};
 use passmill_ir::{Dialect, Module, Symbol, Tables, text};
 
 use crate::Error;
 use crate::container::{Container, Content, Kind};
+
+/// Each reading of bodies starts with work for every symbol. So where calls nest deeper than this,
+/// all the remaining bodies are read at once.
+const MOST_ROUNDS: usize = 256;
 
 /// One module that is to be linked.
 pub struct Library<'a> {
@@ -13,6 +18,8 @@ pub struct Library<'a> {
     /// It is left out altogether if no symbol of it is needed.
     pub(crate) is_optional: bool,
     form: Form<'a>,
+    /// How often bodies have been read.
+    rounds: usize,
 }
 
 enum Form<'a> {
@@ -88,6 +95,7 @@ impl<'a> Library<'a> {
             name: name.to_owned(),
             is_optional: false,
             form,
+            rounds: 0,
         }
     }
 
@@ -117,11 +125,21 @@ impl<'a> Library<'a> {
     }
 
     pub(crate) fn read_bodies(&mut self, symbols: &[Symbol]) -> Result<(), Error> {
-        match &mut self.form {
-            Form::Whole(_) => Ok(()),
-            Form::Lazy(reader) => (reader.read_bodies(symbols.iter().copied()))
-                .map_err(|error| Error::new(&self.name, error)),
+        let Form::Lazy(reader) = &mut self.form else {
+            return Ok(());
+        };
+        let mut wanted = symbols.to_vec();
+        wanted.retain(|&symbol| reader.is_unread(symbol));
+        if wanted.is_empty() {
+            return Ok(());
         }
+        self.rounds += 1;
+        if self.rounds > MOST_ROUNDS {
+            wanted = reader.module().tables.symbols().collect();
+        }
+        reader
+            .read_bodies(wanted)
+            .map_err(|error| Error::new(&self.name, error))
     }
 
     /// The module as far as it has been read.
@@ -150,7 +168,11 @@ fn read_text(name: &str, source: &[u8]) -> Result<Module, Error> {
     let report = verify_module(&parsed.module);
     let (parsed, report) =
         retry_as_opaque(source, &options, &parsed, &report).unwrap_or((parsed, report));
-    match report.faults.first() {
+    match report
+        .faults
+        .iter()
+        .find(|it| it.kind == FaultKind::Invalid)
+    {
         Some(first) => Err(fault(first.offset.map(|it| it as usize), &first.message)),
         None => Ok(parsed.module),
     }
@@ -161,6 +183,7 @@ pub(crate) fn adapt(
     source: &mut Module,
     dialect: &Dialect,
     is_parallel: bool,
+    warnings: &mut Vec<String>,
 ) -> Result<(), String> {
     let placed = |tables: &Tables, symbol: Option<Symbol>, message: &str| match symbol {
         Some(it) => format!(
@@ -170,18 +193,27 @@ pub(crate) fn adapt(
         None => message.to_owned(),
     };
     let report = verify_module(source);
-    if let Some(fault) = report.faults.first() {
+    if let Some(fault) = report
+        .faults
+        .iter()
+        .find(|it| it.kind == FaultKind::Invalid)
+    {
         return Err(placed(&source.tables, fault.symbol, &fault.message));
     }
-    report.readers.narrow(&mut source.tables.dialect);
-    let theirs = source.tables.dialect;
-    if theirs.readers().meets(dialect.readers()) {
-        return Ok(());
+    if let Some(fault) = report.faults.first() {
+        let cause = placed(&source.tables, fault.symbol, &fault.message);
+        warnings.push(format!(
+            "dropped its debug information, as LLVM would: {cause}"
+        ));
+        strip_debug_info(source);
     }
-    let target = theirs
-        .min_llvm
-        .clamp(*dialect.versions().start(), *dialect.versions().end());
-    let report = passmill_translate::translate(source, target, is_parallel);
+    report.readers.narrow(&mut source.tables.dialect);
+    let report = passmill_translate::adapt(source, dialect, is_parallel);
+    if report.has_stripped_debug_info() {
+        warnings.push(
+            "dropped its debug information, which the module's LLVM would find invalid".to_owned(),
+        );
+    }
     let refusal = report.refusals().next();
     refusal.map_or(Ok(()), |it| {
         Err(placed(&source.tables, it.place.symbol, &it.what))

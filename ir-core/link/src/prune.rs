@@ -40,7 +40,8 @@ pub(crate) fn prune(source: &mut Module, marks: &Marks) {
     }
 }
 
-fn make_declaration(source: &mut Module, symbol: Symbol) {
+/// Leaves of a symbol what a module that only uses it would have.
+pub(crate) fn make_declaration(source: &mut Module, symbol: Symbol) {
     let data = source.tables.symbol(symbol);
     // An unread function looks like a declaration, but for its linkage and the like.
     let is_whole = matches!(data.linkage, Linkage::External | Linkage::ExternWeak)

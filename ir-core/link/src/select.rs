@@ -12,10 +12,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::{Error, Library};
 
 /// How much of a library is wanted.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Extent {
-    /// All but what is unused and may be discarded.
-    All,
+#[derive(Clone, Copy)]
+pub(crate) enum Extent<'a> {
+    /// All but what is unused and may be discarded, as what is in a `beaten` comdat may.
+    All { beaten: &'a FxHashSet<Comdat> },
     /// What the module lacks.
     Needed,
 }
@@ -50,7 +50,7 @@ impl Marks {
 pub(crate) fn select(
     tables: &Tables,
     libraries: &mut [Library<'_>],
-    extent: Extent,
+    extent: Extent<'_>,
 ) -> Result<Vec<Marks>, Error> {
     let mut search = Search {
         tables,
@@ -61,12 +61,12 @@ pub(crate) fn select(
         busy: Vec::new(),
     };
     for library in 0..search.libraries.len() {
-        if extent == Extent::All || !search.libraries[library].is_optional {
+        if matches!(extent, Extent::All { .. }) || !search.libraries[library].is_optional {
             search.start_using(library)?;
         }
     }
     match extent {
-        Extent::All => search.want_exports()?,
+        Extent::All { beaten } => search.want_exports(beaten)?,
         Extent::Needed => search.want_what_is_lacking()?,
     }
     while let Some(library) = search.busy.pop() {
@@ -82,7 +82,7 @@ type Item = (usize, Symbol);
 
 struct Search<'a, 'b> {
     tables: &'a Tables,
-    extent: Extent,
+    extent: Extent<'a>,
     libraries: &'a mut [Library<'b>],
     states: Vec<State>,
     /// For [`Extent::Needed`]: the definition of each name that is taken, or else the first.
@@ -151,14 +151,16 @@ impl Search<'_, '_> {
             .collect()
     }
 
-    fn want_exports(&mut self) -> Result<(), Error> {
+    fn want_exports(&mut self, beaten: &FxHashSet<Comdat>) -> Result<(), Error> {
         use Linkage::{AvailableExternally, LinkOnce, LinkOnceOdr};
         for item in self.exports() {
             let is_discardable = matches!(
                 self.linkage(item),
                 AvailableExternally | LinkOnce | LinkOnceOdr
             );
-            if !is_discardable || self.counterpart(self.name(item)).is_some() {
+            let comdat = self.source(item.0).comdat_of(item.1);
+            let is_beaten = comdat.is_some_and(|it| beaten.contains(&it));
+            if !(is_discardable || is_beaten) || self.counterpart(self.name(item)).is_some() {
                 self.want(item)?;
             }
         }
@@ -167,7 +169,8 @@ impl Search<'_, '_> {
 
     fn want_what_is_lacking(&mut self) -> Result<(), Error> {
         let mut exports = self.exports();
-        exports.sort_by_key(|&it| self.linkage(it) == Linkage::AvailableExternally);
+        exports.sort_by_cached_key(|&it| self.linkage(it) == Linkage::AvailableExternally);
+        self.providers.reserve(exports.len());
         for item in exports {
             let name = self.name(item).into();
             self.providers.entry(name).or_insert(item);
@@ -207,7 +210,7 @@ impl Search<'_, '_> {
         let (is_defined, name) = (self.libraries[library].defines(symbol), self.name(item));
         let provider = if self.linkage(item).is_local() || name.is_empty() {
             Some(item).filter(|_| is_defined)
-        } else if self.extent == Extent::All {
+        } else if matches!(self.extent, Extent::All { .. }) {
             let wins = is_defined.then(|| prevails(self.tables, self.source(library), symbol));
             let wins = wins
                 .transpose()

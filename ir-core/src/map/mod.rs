@@ -41,7 +41,7 @@ pub mod upgrades;
 
 pub use clone::{Code, ValueMap, clone_across, clone_function, clone_within};
 pub use constants::ConstMap;
-pub use import::{Imported, Importer, import, prevails};
+pub use import::{Imported, Importer, comdat_prevails, import, prevails};
 pub use inline::{inlinable_callee, inline_call};
 pub use mangle::intrinsic_name;
 pub use outline::{check_outlining, outline};

@@ -36,7 +36,9 @@ impl ConstTable {
                 .iter()
                 .find_map(|&operand| table.get(operand)?.culprit);
             if culprit.is_none() {
-                let is_faulty = context.check_own_form(ty, kind).is_err();
+                // A pass may erase most symbols, and wording a fault for each would take long.
+                let is_erased = matches!(*kind, ConstKind::Symbol(it) if !tables.is_listed(it));
+                let is_faulty = is_erased || context.check_own_form(ty, kind).is_err();
                 table.has_faults |= is_faulty;
                 culprit = (is_faulty || context.is_restricted(kind)).then_some(constant);
             }

@@ -13,7 +13,7 @@ use crate::map::upgrades::subprogram_around;
 use crate::{DiField, DiKind, Md, MdNode, Str, Symbol, Tables};
 
 /// LLVM strips debug info of any other version.
-const DEBUG_INFO_VERSION: u64 = 3;
+pub const DEBUG_INFO_VERSION: u64 = 3;
 
 /// The `!dbg` attachment of a symbol.
 pub(super) fn subprogram_of(tables: &Tables, symbol: Symbol) -> Option<MdNode> {

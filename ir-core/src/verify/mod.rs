@@ -26,6 +26,7 @@ mod versions;
 
 use rayon::prelude::*;
 
+pub use debug_info::DEBUG_INFO_VERSION;
 pub use leniency::retry_as_opaque;
 pub use report::{Fault, FaultKind, Report};
 pub use versions::{Readers, Unread};

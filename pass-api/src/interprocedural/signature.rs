@@ -76,6 +76,13 @@ pub fn change_result(
     mut returned: impl FnMut(&Builder, Option<Value>) -> Option<Value>,
     mut received: impl FnMut(&Builder, Call) -> Option<Value>,
 ) -> Result {
+    let deoptimises = |it: &Function| it.name().starts_with("llvm.experimental.deoptimize");
+    if function.callees().iter().any(deoptimises) {
+        return Err(Error::at(
+            function,
+            "the function may return by deoptimising",
+        ));
+    }
     let (calls, old) = (all_calls(function)?, function.result_type());
     let signature = Signature {
         result: ty,

@@ -1,5 +1,6 @@
 //! The plugin `standard`.
 
+mod gpu_kernel;
 mod interprocedural;
 mod scalar;
 

@@ -1,6 +1,6 @@
 //! From a block to the `blockaddress` constant that names it.
 
-use passmill_ir::{Block, Const, ConstKind, Symbol, Tables};
+use passmill_ir::{Block, Const, ConstKind, Symbol, Tables, Type};
 use rustc_hash::FxHashMap;
 
 /// The `blockaddress` constants among a range of constants.
@@ -18,7 +18,10 @@ impl BlockAddresses {
     }
 
     pub(crate) fn enter(&mut self, tables: &Tables, constant: Const) {
-        if let ConstKind::BlockAddress { function, block } = *tables.const_kind(constant) {
+        // The one that a `uselistorder_bb` holds is a label, and would hide the address.
+        if let ConstKind::BlockAddress { function, block } = *tables.const_kind(constant)
+            && tables.const_type(constant) != Type::LABEL
+        {
             self.by_block.insert((function, block), constant);
         }
     }

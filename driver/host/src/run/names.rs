@@ -52,7 +52,7 @@ impl Run<'_> {
             self.changes.headers.insert(holder);
             let tables = &mut self.module_mut()?.tables;
             rename(tables, symbol, None);
-            vacate(tables, holder, name);
+            tables.vacate_name(holder);
             rename(tables, symbol, Some(name));
             return Ok(());
         }
@@ -94,22 +94,5 @@ pub(crate) fn rename(tables: &mut Tables, symbol: Symbol, name: Option<Str>) {
         tables
             .set_symbol_name(symbol, name)
             .expect("the name is free");
-    }
-}
-
-/// Frees `name` by giving a suffix to `holder`, which has it, and to a comdat that it is the key of.
-pub(crate) fn vacate(tables: &mut Tables, holder: Symbol, name: Str) {
-    let is_taken = |it: &[u8]| tables.find_symbol(it).is_some() || tables.find_comdat(it).is_some();
-    let suffixed = tables.intern(passmill_ir::unique_name(
-        tables.bytes(name),
-        &mut 0,
-        is_taken,
-    ));
-    rename(tables, holder, Some(suffixed));
-    if let Some(comdat) = tables
-        .comdat_of(holder)
-        .filter(|&it| tables.comdat(it).name == name)
-    {
-        tables.set_comdat_name(comdat, suffixed);
     }
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::misuse::Result;
 use crate::base::walks::all_insts;
-use crate::run::names::{rename, vacate};
+use crate::run::names::rename;
 use crate::run::{Changes, Header, Overlay};
 
 /// Knows what the runs so far have added.
@@ -82,7 +82,7 @@ impl Merger {
                 && let Some(holder) = tables.find_symbol(tables.bytes(name))
                 && tables.symbol(holder).linkage.is_local()
             {
-                vacate(tables, holder, name);
+                tables.vacate_name(holder);
                 self.vacated.insert(holder, name);
                 changes.headers.insert(holder);
             }

@@ -3,7 +3,7 @@
 use std::iter::successors;
 
 use super::names::Name;
-use super::{ABSENT, BlockRecord, BlockState, Body, ERASED};
+use super::{ABSENT, BlockRecord, BlockState, Body, ERASED, Use};
 use crate::{Block, Inst, Tables};
 
 /// The gap between the sequence numbers of instructions that are appended.
@@ -285,21 +285,34 @@ impl Body {
             moving = self.next_inst(inst);
             self.insert_inst(inst, InsertPoint::End(new));
         }
-        let successors: rustc_hash::FxHashSet<Block> = self.successors(new).collect();
-        let is_successors_phi = |user: Inst| {
-            self.opcode(user) == crate::Opcode::Phi
-                && self
-                    .inst_block(user)
-                    .is_some_and(|block| successors.contains(&block))
-        };
-        let entries: Vec<_> = self
-            .uses(old)
-            .filter(|used| is_successors_phi(used.user))
-            .collect();
-        for entry in entries {
+        for entry in self.entries_behind(new, old) {
             self.set_operand(entry.user, entry.index, new.into());
         }
         new
+    }
+
+    /// The uses of `old` by the phis in the successors of `new`.
+    fn entries_behind(&self, new: Block, old: Block) -> Vec<Use> {
+        let successors: rustc_hash::FxHashSet<Block> = self.successors(new).collect();
+        let is_phi = |inst: &Inst| self.opcode(*inst) == crate::Opcode::Phi;
+        let phis = (successors.iter()).flat_map(|&it| self.block_insts(it).take_while(is_phi));
+        let operand_count = phis.clone().map(|phi| self.operands(phi).len()).sum();
+        // A pad can have many edges, and a phi many entries. The shorter list is searched.
+        if self.uses(old).nth(operand_count).is_none() {
+            let is_next = |user| {
+                self.inst_block(user)
+                    .is_some_and(|it| successors.contains(&it))
+            };
+            (self
+                .uses(old)
+                .filter(|it| is_phi(&it.user) && is_next(it.user)))
+            .collect()
+        } else {
+            let all = phis.flat_map(|user| {
+                (0..self.operands(user).len()).map(move |index| Use { user, index })
+            });
+            (all.filter(|it| self.operands(it.user)[it.index] == old.into())).collect()
+        }
     }
 
     fn join_blocks(&mut self, first: Option<Block>, second: Option<Block>) {

@@ -181,6 +181,22 @@ impl Tables {
         self.intern(name)
     }
 
+    /// Frees a symbol's name by giving it a suffix, and also to a comdat that it is the key of.
+    pub fn vacate_name(&mut self, holder: Symbol) {
+        let Some(name) = self.symbol_name(holder) else {
+            return;
+        };
+        let is_taken = |it: &[u8]| self.find_symbol(it).is_some() || self.find_comdat(it).is_some();
+        let suffixed = self.intern(unique_name(self.bytes(name), &mut 0, is_taken));
+        (self.set_symbol_name(holder, Some(suffixed))).expect("the name is free");
+        if let Some(comdat) = self
+            .comdat_of(holder)
+            .filter(|&it| self.comdat(it).name == name)
+        {
+            self.set_comdat_name(comdat, suffixed);
+        }
+    }
+
     /// Renames a symbol.
     pub fn set_symbol_name(&mut self, symbol: Symbol, name: Option<Str>) -> Result<(), NameTaken> {
         let name = name.filter(|&name| name != Str::EMPTY);

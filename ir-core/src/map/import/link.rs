@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::structs::import_types;
 use super::transfer::{Transfer, lost_block_address};
-use super::{Imported, prevails, reconcile_dialects};
+use super::{Imported, prevails};
 use crate::map::casts::{cast_constant, fit_body, fit_signature, is_alike, strip_bitcast};
 use crate::map::remangle::new_name;
 use crate::map::{ConstMap, MapError, inst_ids};
@@ -60,7 +60,6 @@ impl Importer {
         source: &mut Module,
         is_meant: &dyn Fn(Symbol) -> bool,
     ) -> Result<Imported, MapError> {
-        reconcile_dialects(module, source)?;
         source.drop_stale_records();
         let types = import_types(&mut module.tables, &source.tables);
         let mut transfer = Transfer::new(&module.tables, &source.tables, types);
@@ -201,7 +200,7 @@ impl Importer {
                 *action,
             )?;
             let is_taken = !matches!(action, Action::Keep(_));
-            transfer.resolve(theirs, ours, is_taken);
+            transfer.resolve(&module.tables, theirs, ours, is_taken);
             plan[position] = is_taken.then_some((theirs, ours, *action));
         }
         Ok(plan.into_iter().flatten().collect())
@@ -293,8 +292,7 @@ fn prepare(
         Action::Add | Action::Displace(_) => {
             let name = tables.intern(name);
             if let Action::Displace(local) = action {
-                let free = tables.unique_symbol_name(name);
-                (tables.set_symbol_name(local, Some(free))).expect("the name is free");
+                tables.vacate_name(local);
             }
             // The rest follows when the constants have been made.
             let kind = attrs.map_or(SymbolKind::Variable(VariableData::default()), |_| {

@@ -6,11 +6,10 @@ mod structs;
 mod transfer;
 
 pub use link::Importer;
-pub use resolve::prevails;
+pub use resolve::{comdat_prevails, prevails};
 
 use super::MapError;
-use crate::schema::TypeForm;
-use crate::{Body, MdNode, Module, Opcode, Symbol};
+use crate::{MdNode, Module, Symbol};
 
 /// What an import has done.
 #[derive(Clone, Debug, Default)]
@@ -27,12 +26,11 @@ pub struct Imported {
 ///
 /// Symbols are resolved by name, much as a linker does, and those of `module` keep their ids.
 /// A declaration binds to a local symbol only if `is_meant` holds for that, which else gets a suffix.
-/// Named structs of one name and one body are one type. The source is converted to the module's
-/// kind of pointers: `ptr` becomes `i8*`, with casts where an instruction needs another pointee.
+/// Named structs of one name and one body are one type. The source must be in the module's dialect.
 ///
 /// # Errors
 ///
-/// If both define a symbol, or the source needs another LLVM than the module is for.
+/// If both define a symbol.
 pub fn import(
     module: &mut Module,
     mut source: Module,
@@ -52,36 +50,4 @@ pub fn import(
         tables.named_metadata_mut(link::FLAGS).extend(added);
     }
     Ok(imported)
-}
-
-fn reconcile_dialects(module: &mut Module, source: &Module) -> Result<(), MapError> {
-    let (ours, theirs) = (module.tables.dialect, source.tables.dialect);
-    let newest = *ours.versions().end();
-    // Pointers are converted, so the need for opaque ones does not count.
-    let opaque = TypeForm::Pointer.versions().first();
-    if theirs.min_llvm > newest.max(opaque.unwrap_or(newest)) {
-        let needed = theirs.min_llvm;
-        return Err(MapError::new(format_args!(
-            "the imported IR needs LLVM {needed}, and the module is for LLVM {newest}"
-        )));
-    }
-    let has_markers = |module: &Module| {
-        let has_records = |body: &&Body| {
-            body.insts()
-                .map(|inst| body.opcode(inst))
-                .any(Opcode::is_debug_record)
-        };
-        let tables = &module.tables;
-        (tables.symbols()).any(|symbol| tables.symbol_name_bytes(symbol).starts_with(b"llvm.dbg."))
-            || module.bodies.in_order(tables).iter().any(has_records)
-    };
-    if ours.debug_format != theirs.debug_format && has_markers(source) {
-        if has_markers(module) {
-            return Err(MapError::new(
-                "a module cannot have both debug records and debug intrinsics",
-            ));
-        }
-        module.tables.dialect.debug_format = theirs.debug_format;
-    }
-    Ok(())
 }

@@ -32,7 +32,7 @@ pub fn prevails(tables: &Tables, source: &Tables, theirs: Symbol) -> Result<bool
     }
     if let Some((a, b)) = tables.comdat_of(ours).zip(source.comdat_of(theirs))
         && tables.bytes(tables.comdat(a).name) == source.bytes(source.comdat(b).name)
-        && let Some(answer) = comdat_prevails((tables, a), (source, b))?
+        && let Some(answer) = comdat_prevails(tables, source, b)?
     {
         return Ok(answer);
     }
@@ -50,18 +50,27 @@ pub fn prevails(tables: &Tables, source: &Tables, theirs: Symbol) -> Result<bool
     })
 }
 
-/// Whether the second comdat replaces the first. There is no answer if both stay.
-fn comdat_prevails(
-    ours: (&Tables, Comdat),
-    theirs: (&Tables, Comdat),
+/// Whether a comdat of `source` replaces the module's of that name. There is no answer if the
+/// module has none, or both stay.
+///
+/// # Errors
+///
+/// If the two contradict each other.
+pub fn comdat_prevails(
+    tables: &Tables,
+    source: &Tables,
+    theirs: Comdat,
 ) -> Result<Option<bool>, MapError> {
     use ComdatKind::*;
-    let name = ours.0.bytes(ours.0.comdat(ours.1).name);
+    let name = source.bytes(source.comdat(theirs).name);
+    let Some(ours) = tables.find_comdat(name) else {
+        return Ok(None);
+    };
     let clash =
         |cause: &str| MapError::new(format_args!("the comdats `${}` {cause}", BStr::new(name)));
     // The symbol of a comdat's name stands for it.
-    let sizes = || [ours.0, theirs.0].map(|tables| size_of(tables, tables.find_symbol(name)?));
-    match (ours.0.comdat(ours.1).kind, theirs.0.comdat(theirs.1).kind) {
+    let sizes = || [tables, source].map(|tables| size_of(tables, tables.find_symbol(name)?));
+    match (tables.comdat(ours).kind, source.comdat(theirs).kind) {
         (Any, Any) => Ok(Some(false)),
         (NoDeduplicate, NoDeduplicate) => Ok(None),
         (Any | Largest, Any | Largest) => Ok(Some(sizes()[1] > sizes()[0])),

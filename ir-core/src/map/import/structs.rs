@@ -60,10 +60,6 @@ fn translate(tables: &Tables, source: &Tables, named: &FxHashMap<Type, Type>) ->
     for ty in (0..source.type_count()).map(Type::new) {
         let new = match map_inner_types(source.type_kind(ty), |inner| types[inner.index()]) {
             TypeKind::Named(_) => named[&ty],
-            TypeKind::Pointer {
-                address_space,
-                pointee,
-            } => tables.pointer_to(pointee.unwrap_or(Type::I8), address_space),
             TypeKind::Target { name, types, ints } => {
                 let name = tables.intern(source.bytes(name));
                 tables.intern_type(TypeKind::Target { name, types, ints })

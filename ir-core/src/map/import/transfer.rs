@@ -1,13 +1,15 @@
 //! Carrying constants, attributes, metadata and bodies from one module's tables to another's.
 
-use crate::map::casts::cast_constant;
+use rustc_hash::FxHashMap;
+
+use crate::map::casts::{cast_constant, strip_bitcast};
 use crate::map::inst_ids;
 use crate::map::substitution::{is_pure_cast, map_attr_sets, stored_type_mut};
 use crate::schema::Feature;
 use crate::{
-    Attachment, AttrData, AttrList, AttrSet, AttrValue, Body, CallingConv, Const, ConstExpr,
-    ConstKind, Md, MdField, MdKind, MdName, MdNode, Opcode, Str, Symbol, SymbolData, SymbolKind,
-    Tables, Term, Type, Value, ValueKind,
+    Attachment, AttrData, AttrList, AttrSet, AttrValue, Body, CallingConv, Comdat, Const,
+    ConstExpr, ConstKind, Md, MdField, MdKind, MdName, MdNode, Opcode, Str, Symbol, SymbolData,
+    SymbolKind, Tables, Term, Type, Value, ValueKind,
 };
 
 /// The module's id for each id of the source. Each table is by the source's index.
@@ -18,8 +20,10 @@ pub(super) struct Transfer<'a> {
     symbols: Vec<Option<Symbol>>,
     /// The symbols that get the source's definition, if that has one.
     is_taken: Vec<bool>,
+    /// The name that each comdat's key has got, which the comdat must have too.
+    keys: FxHashMap<Comdat, Str>,
     constants: Vec<Const>,
-    /// The constants that name an erased symbol.
+    /// The constants that name an erased symbol. Only nodes may still have them.
     is_dead: Vec<bool>,
     nodes: Vec<Option<MdNode>>,
 }
@@ -41,13 +45,26 @@ impl<'a> Transfer<'a> {
             types,
             symbols: vec![None; source.symbol_count()],
             is_taken: vec![false; source.symbol_count()],
+            keys: FxHashMap::default(),
             constants: Vec::new(),
             is_dead: Vec::new(),
             nodes: vec![None; source.md_node_count()],
         }
     }
 
-    pub(super) fn resolve(&mut self, theirs: Symbol, ours: Symbol, is_taken: bool) {
+    pub(super) fn resolve(
+        &mut self,
+        tables: &Tables,
+        theirs: Symbol,
+        ours: Symbol,
+        is_taken: bool,
+    ) {
+        let (source, data) = (self.source, self.source.symbol(theirs));
+        if let (Some(comdat), Some(name)) = (data.comdat, tables.symbol_name(ours))
+            && source.symbol_name(theirs) == Some(source.comdat(comdat).name)
+        {
+            self.keys.insert(comdat, name);
+        }
         self.is_taken[theirs.index()] = is_taken && !self.source.is_declaration(theirs);
         self.symbols[theirs.index()] = Some(ours);
     }
@@ -62,7 +79,7 @@ impl<'a> Transfer<'a> {
             };
             self.is_dead.push(is_dead);
             self.constants.push(match is_dead {
-                true => tables.const_undef(self.ty(self.source.const_type(constant))),
+                true => Const::NONE,
                 false => self.make_constant(tables, constant),
             });
         }
@@ -116,21 +133,12 @@ impl<'a> Transfer<'a> {
                 expected
             }
             ConstKind::DsoLocalEquivalent(symbol) | ConstKind::NoCfi(symbol) => {
-                *symbol = crate::map::casts::strip_bitcast(tables, *symbol);
+                *symbol = strip_bitcast(tables, *symbol);
                 tables.const_type(*symbol)
             }
             ConstKind::InlineAsm(asm) => {
                 (asm.text, asm.constraints) = (self.string(asm.text), self.string(asm.constraints));
-                // It can only be called, and the call gives it its type.
-                return tables.intern_const(expected, kind);
-            }
-            ConstKind::Expr(expr) if expr.opcode == Opcode::GetElementPtr => {
-                let base = tables.const_type(expr.operands[0]);
-                let wanted = expr
-                    .stored_type
-                    .map_or(base, |ty| crate::map::casts::pointing_to(tables, base, ty));
-                expr.operands[0] = cast_constant(tables, expr.operands[0], wanted);
-                tables.expr_result_type(expr, expected).unwrap_or(expected)
+                expected
             }
             ConstKind::Expr(expr)
                 if is_pure_cast(expr.opcode) && tables.const_type(expr.operands[0]) == expected =>
@@ -285,8 +293,13 @@ impl<'a> Transfer<'a> {
         data.attachments = self.attachments(&old.attachments);
         data.comdat = old.comdat.map(|comdat| {
             let theirs = self.source.comdat(comdat);
-            let ours = tables.find_comdat(self.source.bytes(theirs.name));
-            ours.unwrap_or_else(|| tables.set_comdat(self.string(theirs.name), theirs.kind))
+            let name = self
+                .keys
+                .get(&comdat)
+                .copied()
+                .unwrap_or(self.string(theirs.name));
+            (tables.find_comdat(tables.bytes(name)))
+                .unwrap_or_else(|| tables.set_comdat(name, theirs.kind))
         });
         self.strings([&mut data.section, &mut data.partition]);
         (data.constants_mut()).for_each(|constant| *constant = self.constant(*constant));

@@ -45,6 +45,11 @@ pub fn inline_call(
     let body = bodies.get_mut(caller).expect("the caller is defined");
     let mut frame = stack::Frame::default();
     let arguments = frame.pass_arguments(tables, layout, body, call, callee);
+    // A tail call may not use its caller's stack, where the copies of arguments now are.
+    let site = match frame.is_empty() {
+        true => body.inst(call).flags,
+        false => Flags::empty(),
+    };
     let map: ValueMap = parameters.into_iter().zip(arguments).collect();
     let head = body.inst_block(call).expect("the call is placed");
     let behind = body.next_block(head);
@@ -57,7 +62,7 @@ pub fn inline_call(
     debug::relocate(tables, body, call, callee, &insts);
     inherit_bundles(tables, body, call, &insts);
     insts.retain(|&inst| !body.is_erased(inst));
-    let returns = adjust_tail_calls(tables, body, call, &insts);
+    let returns = adjust_tail_calls(tables, body, site, &insts);
     frame.enter(tables, body, call, entry, &insts);
 
     let is_straight =
@@ -129,8 +134,8 @@ fn inherit_bundles(tables: &Tables, body: &mut Body, call: Inst, insts: &[Inst])
 
 /// A copied call is no more a tail call than the inlined one, since it may now be passed the
 /// caller's stack. Returns the `ret`s but those that a `musttail` call keeps.
-fn adjust_tail_calls(tables: &Tables, body: &mut Body, call: Inst, insts: &[Inst]) -> Vec<Inst> {
-    let (site, either) = (body.inst(call).flags, Flags::TAIL | Flags::MUSTTAIL);
+fn adjust_tail_calls(tables: &Tables, body: &mut Body, site: Flags, insts: &[Inst]) -> Vec<Inst> {
+    let either = Flags::TAIL | Flags::MUSTTAIL;
     let (mut returns, mut must_return) = (Vec::new(), false);
     for &inst in insts {
         let flags = body.inst(inst).flags;

@@ -27,6 +27,10 @@ pub(super) fn copied_type(tables: &Tables, attrs: AttrSet) -> Option<Type> {
 }
 
 impl Frame {
+    pub(super) fn is_empty(&self) -> bool {
+        self.living.is_empty() && self.saved.is_none()
+    }
+
     /// What stands for each parameter of the callee. Copies and casts go in front of the call.
     pub(super) fn pass_arguments(
         &mut self,

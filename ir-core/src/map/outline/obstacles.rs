@@ -43,9 +43,11 @@ pub fn check_outlining(tables: &Tables, body: &Body, blocks: &[Block]) -> Result
     forbid!(inside.len() < blocks.len(), "a block is listed twice");
     forbid!(is_pad(header), "the first block is an exception pad");
     forbid!(
-        body.predecessors(header).all(|from| inside.contains(&from)),
-        "no other block leads to the first"
+        Some(header) == body.entry_block(),
+        "the first block is the function's entry"
     );
+    // Dead code may use a value before it is defined, which the new function could not.
+    forbid!(!is_reachable(body, header), "the blocks are unreachable");
     let is_outside = |inst| {
         body.inst_block(inst)
             .is_some_and(|it| !inside.contains(&it))
@@ -83,6 +85,17 @@ pub fn check_outlining(tables: &Tables, body: &Body, blocks: &[Block]) -> Result
         }
     }
     Ok(())
+}
+
+fn is_reachable(body: &Body, block: Block) -> bool {
+    let (mut pending, mut seen) = (vec![block], FxHashSet::default());
+    while let Some(block) = pending.pop() {
+        if Some(block) == body.entry_block() {
+            return true;
+        }
+        pending.extend(body.predecessors(block).filter(|&from| seen.insert(from)));
+    }
+    false
 }
 
 fn check_inst(tables: &Tables, body: &Body, inst: Inst) -> Result<(), Obstacle> {

@@ -11,6 +11,7 @@ mod kernels;
 mod kit;
 mod library;
 mod pointers;
+mod link;
 mod reduce;
 mod releases;
 mod shipping;
@@ -55,6 +56,9 @@ enum Command {
     /// Judge translated pointers: the share of casts, and what GPU compilers make of them
     #[command(subcommand)]
     Pointers(pointers::Command),
+    /// Judge linking, inlining and the other changes across functions
+    #[command(subcommand)]
+    Link(link::Command),
     /// Run separately built plugins in a driver that has no bundled pass
     SeparateBuilds,
     /// Run a released plugin through the library in Rust, C and Python, and measure that
@@ -83,6 +87,7 @@ fn main() -> ExitCode {
         Command::Types(command) => command.execute(),
         Command::Translate(command) => command.execute(),
         Command::Pointers(command) => command.execute(),
+        Command::Link(command) => command.execute(),
         Command::SeparateBuilds => shipping::separate::execute(),
         Command::Library(args) => args.execute(),
         Command::Releases => releases::execute(),

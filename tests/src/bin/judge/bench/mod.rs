@@ -1,5 +1,6 @@
 //! Time and peak memory of whole processes, beside `opt` in the same run.
 
+mod interprocedural;
 pub(crate) mod measure;
 mod shapes;
 pub(crate) mod table;
@@ -63,6 +64,8 @@ enum Group {
     Scaling,
     /// Read, verify and write modules that are huge in one direction, and a tenth of each
     Shapes,
+    /// link against llvm-link, and the passes across functions on ten times their input
+    Interprocedural,
     /// The cost of visiting an instruction through the ABI
     Abi,
 }
@@ -91,6 +94,7 @@ impl Args {
             Group::Types => bench.type_passes(),
             Group::Scaling => bench.scaling(),
             Group::Shapes => bench.shapes(),
+            Group::Interprocedural => bench.interprocedural(),
             Group::Abi => bench.abi_calls(),
         })?;
         bench.table.finish()

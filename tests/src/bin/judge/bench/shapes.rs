@@ -4,11 +4,13 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+type Print = fn(&mut dyn Write, usize) -> io::Result<()>;
+
 pub(super) struct Shape {
     /// What it is, at its full size.
     pub(super) name: &'static str,
     pub(super) size: usize,
-    print: fn(&mut dyn Write, usize) -> io::Result<()>,
+    print: Print,
 }
 
 pub(super) const SHAPES: [Shape; 4] = [
@@ -35,6 +37,10 @@ pub(super) const SHAPES: [Shape; 4] = [
 ];
 
 impl Shape {
+    pub(super) const fn new(name: &'static str, size: usize, print: Print) -> Self {
+        Self { name, size, print }
+    }
+
     pub(super) fn write(&self, path: &Path, size: usize) -> io::Result<()> {
         let mut out = BufWriter::new(File::create(path)?);
         (self.print)(&mut out, size)?;
