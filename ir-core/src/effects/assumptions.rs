@@ -2,7 +2,7 @@
 
 use super::calls;
 use crate::schema::{AttrRole, Feature};
-use crate::{Attachment, AttrData, AttrKind, AttrSet, Body, Flags, Inst, Tables};
+use crate::{Attachment, AttrData, AttrKind, AttrSet, Body, Details, Flags, Inst, Tables};
 
 /// What an attribute of an argument or a result does. One that is not known has no role: it may
 /// assume anything, and cannot be dropped because it may be part of the ABI.
@@ -66,6 +66,9 @@ pub(super) fn has_undefined_metadata(tables: &Tables, body: &Body, inst: Inst) -
 /// operation does by itself, as a shift by too much does, is not counted.
 pub fn may_generate_poison(tables: &Tables, body: &Body, inst: Inst) -> bool {
     let data = body.inst(inst);
+    if data.details == Details::NONE && body.attachments(inst).is_empty() {
+        return data.flags.intersects(Flags::POISON);
+    }
     let attrs = tables.attr_list(tables.details(data.details).attrs);
     let has_poison_attr = |&set: &AttrSet| {
         let role = roles(tables, body, inst, set);

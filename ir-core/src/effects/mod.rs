@@ -145,6 +145,9 @@ fn is_safe_division(tables: &Tables, opcode: Opcode, operands: &[Value]) -> bool
 /// Up to LLVM 14, a constant expression can divide. A very large one is assumed to.
 fn constant_may_trap(tables: &Tables, constant: Const) -> bool {
     const MOST_EXPRESSIONS: usize = 256;
+    if tables.const_kind(constant).operands().is_empty() {
+        return false;
+    }
     let mut pending = smallvec::SmallVec::<[Const; 8]>::from_slice(&[constant]);
     for _ in 0..MOST_EXPRESSIONS {
         let Some(constant) = pending.pop() else {

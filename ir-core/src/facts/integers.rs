@@ -42,7 +42,14 @@ impl KnownInteger {
     }
 
     fn exactly(width: u32, bits: u64) -> Self {
-        Self::any(width).with_bits(!bits, bits).tightened()
+        let mask = u64::MAX >> (64 - width);
+        Self {
+            width,
+            zeros: !bits & mask,
+            ones: bits & mask,
+            unsigned: [bits & mask; 2],
+            signed: [sign_extend(bits, width); 2],
+        }
     }
 
     /// All the bits of its type.
@@ -119,6 +126,9 @@ impl KnownInteger {
 
     /// Lets the bits and the two ranges teach each other.
     fn tightened(self) -> Self {
+        if self == Self::any(self.width) {
+            return self;
+        }
         let (width, sign) = (self.width, 1 << (self.width - 1));
         let (least, most) = (self.ones, !self.zeros & self.mask());
         let by_bits = [least | most & sign, most & !sign | least & sign];

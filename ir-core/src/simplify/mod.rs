@@ -37,7 +37,8 @@ impl Code<'_> {
             return None;
         }
         let operands = self.body.operands(inst).iter().map(|it| it.as_const());
-        let operands: SmallVec<[Const; 4]> = operands.collect::<Option<_>>()?;
+        operands.clone().all(|it| it.is_some()).then_some(())?;
+        let operands: SmallVec<[Const; 4]> = operands.flatten().collect();
         let has_order = |layout: &&crate::data_layout::OutputLayout| {
             layout.agree(|it| Some(it.is_big_endian()))
         };

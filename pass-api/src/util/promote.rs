@@ -11,7 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::debug_values::DebugVariable;
 use super::frontiers::{Number, Tree};
-use super::stack::{is_lifetime_marker, is_static_alloca};
+use super::intrinsic_called;
+use super::stack::is_static_alloca;
 use crate::ir::Entity;
 use crate::{
     Block, Builder, Constant, Flags, Function, Instruction, Opcode, Operation, Phi, Type, Value,
@@ -48,8 +49,8 @@ impl Promotable {
     /// loaded and stored whole, neither as volatile nor atomically.
     pub fn of(slot: Instruction) -> Option<Promotable> {
         if !is_static_alloca(slot)
+            || slot.flags() != Flags::NONE
             || slot.operand(0).as_u64() != Some(1)
-            || slot.flags().contains(Flags::SWIFT_ERROR)
         {
             return None;
         }
@@ -84,10 +85,10 @@ impl Promotable {
     }
 
     fn add_marker(&mut self, marker: Instruction) -> Option<()> {
-        is_lifetime_marker(marker).then_some(())?;
+        let name = intrinsic_called(marker).filter(|name| name.starts_with("llvm.lifetime."))?;
         // Up to LLVM 21 a marker has a size, which is -1 for all.
         let covers = |size: u64| self.ty.store_size().is_some_and(|own| size >= own);
-        match super::calls_intrinsic(marker, &["llvm.lifetime.start"]) {
+        match name.starts_with("llvm.lifetime.start") {
             true if marker.operand(0).as_u64().is_none_or(covers) => {
                 self.accesses.push((marker, Access::Start));
             }

@@ -179,7 +179,7 @@ fn demote_result(instruction: Instruction) -> Instruction {
     slot
 }
 
-pub(super) fn is_lifetime_marker(instruction: Instruction) -> bool {
+fn is_lifetime_marker(instruction: Instruction) -> bool {
     calls_intrinsic(instruction, &["llvm.lifetime."])
 }
 

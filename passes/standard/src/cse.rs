@@ -1,7 +1,7 @@
 //! `cse`: reuses what has been computed, loaded or stored on every path to an instruction.
 
 use passmill_api::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 #[derive(serde::Deserialize)]
@@ -77,9 +77,15 @@ enum Source {
     Branch(Block, bool),
 }
 
-/// For each key, where its result is known, the innermost last.
 #[derive(Default)]
-struct Known(FxHashMap<Key, SmallVec<[Source; 1]>>);
+struct Known {
+    /// For each key, where its result is known, the innermost last.
+    sources: FxHashMap<Key, SmallVec<[Source; 1]>>,
+    /// The addresses that have been stored to. A load from another has no store to look for.
+    stored: FxHashSet<(Value, i64)>,
+    /// The instructions that have got a new operand, and so may fold.
+    changed: FxHashSet<Instruction>,
+}
 
 impl Known {
     fn enter(&mut self, block: Block) {
@@ -101,12 +107,20 @@ impl Known {
     /// `None` if the instruction stays.
     fn visit(&mut self, instruction: Instruction) -> Option<()> {
         match instruction.opcode() {
-            Opcode::STORE => return erase_idle_store(instruction),
             Opcode::ALLOCA | Opcode::BR => return None,
+            Opcode::STORE => {
+                self.stored.insert(instruction.operand(1).base_and_offset());
+                return erase_idle_store(instruction);
+            }
             _ => {}
         }
-        if let Some(simpler) = instruction.simplified() {
-            return replace(instruction, simpler);
+        if let Some(simpler) = self
+            .changed
+            .remove(&instruction)
+            .then(|| instruction.simplified())
+            .flatten()
+        {
+            return self.replace(instruction, || instruction.replace_with(simpler));
         }
         let certain = instruction.guarantees();
         if !certain.contains(Guarantees::NO_WRITE) || instruction.is_terminator() {
@@ -115,22 +129,37 @@ impl Known {
         let key = Key::of(instruction);
         let is_fresh =
             |first| certain.contains(Guarantees::NO_READ) || instruction.reads_same_as_after(first);
-        let found = match self.find(&key, instruction) {
-            Some(Source::Branch(_, truth)) => replace(instruction, Constant::bool(truth).into()),
-            Some(Source::Instruction(first)) if instruction.is_repeat_of(first) => {
-                (is_fresh(first) && transform::may_rewrite(instruction))
-                    .then(|| instruction.merge_into(first))
+        let value = match self.find(&key, instruction) {
+            Some(Source::Instruction(first))
+                if instruction.is_repeat_of(first) && is_fresh(first) =>
+            {
+                return self.replace(instruction, || instruction.merge_into(first));
             }
-            _ => None,
+            Some(Source::Branch(_, truth)) => Some(Constant::bool(truth).into()),
+            _ => self.stored_value(instruction, &key),
         };
-        found.or_else(|| forward_store(instruction)).or_else(|| {
-            self.add(key, Source::Instruction(instruction));
-            None
-        })
+        if let Some(value) = value {
+            return self.replace(instruction, || instruction.replace_with(value));
+        }
+        self.add(key, Source::Instruction(instruction));
+        None
+    }
+
+    fn stored_value(&self, load: Instruction, key: &Key) -> Option<Value> {
+        (key.opcode == Opcode::LOAD && self.stored.contains(&key.operands[0].base_and_offset()))
+            .then_some(())?;
+        Some(load.seen_store()?.operand(0)).filter(|value| value.ty() == key.ty)
+    }
+
+    fn replace(&mut self, old: Instruction, edit: impl FnOnce()) -> Option<()> {
+        transform::may_rewrite(old).then_some(())?;
+        self.changed.extend(old.instruction_users());
+        edit();
+        Some(())
     }
 
     fn add(&mut self, key: Key, source: Source) {
-        self.0.entry(key).or_default().push(source);
+        self.sources.entry(key).or_default().push(source);
     }
 
     /// The host tells later whether operands may be swapped.
@@ -145,7 +174,7 @@ impl Known {
     }
 
     fn find_exactly(&mut self, key: &Key, at: Instruction) -> Option<Source> {
-        let sources = self.0.get_mut(key)?;
+        let sources = self.sources.get_mut(key)?;
         let dominates = |source: &Source| match *source {
             Source::Instruction(first) => first.dominates(at),
             Source::Branch(block, _) => block.dominates(at),
@@ -166,15 +195,4 @@ fn erase_idle_store(store: Instruction) -> Option<()> {
         && store.is_plain_access()
         && store.reads_same_as_after(load);
     (is_idle && transform::may_rewrite(store)).then(|| store.erase())
-}
-
-fn forward_store(load: Instruction) -> Option<()> {
-    let stored = (load.opcode() == Opcode::LOAD)
-        .then(|| load.seen_store())??
-        .operand(0);
-    (stored.ty() == load.ty()).then(|| replace(load, stored))?
-}
-
-fn replace(instruction: Instruction, value: Value) -> Option<()> {
-    transform::may_rewrite(instruction).then(|| instruction.replace_with(value))
 }

@@ -2,9 +2,9 @@
 
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use passmill_tests::artifacts::test_plugin;
-use passmill_tests::{Llvm, Run, Suite, corpus, passmill, repository};
+use passmill_tests::{Llvm, Run, Suite, corpus, passmill, repository, tool};
 
 const PASSES: [&str; 6] = ["sroa", "simplify", "simplify-cfg", "cse", "licm", "dce"];
 
@@ -13,6 +13,7 @@ pub(crate) fn add_tests(suite: Suite) -> Suite {
         .test(analyses_and_helpers)
         .test(llvm_accepts_all_passes_on_all_files)
         .test(each_pass_can_stop_anywhere)
+        .test(a_plugin_in_c_asks_about_aliasing_and_inlines)
 }
 
 fn with_facts(arguments: &[&str]) -> Result<Command> {
@@ -62,6 +63,49 @@ fn each_pass_can_stop_anywhere() -> Result<()> {
                 .args(["--stop-after", pass, "--rewrite-limit", &limit.to_string()])
                 .succeed()?;
         }
+    }
+    Ok(())
+}
+
+fn a_plugin_in_c_asks_about_aliasing_and_inlines() -> Result<()> {
+    const PROGRAM: &str = r#"
+        int printf(const char *, ...);
+        void add_twice(int *to, int *from) { *to += *from; *to += *from; }
+        int main(void) {
+            int a = 1, b = 10;
+            add_twice(&a, &b);
+            add_twice(&a, &a);
+            printf("%d", a);
+        }"#;
+    let folder = tempfile::tempdir()?;
+    let plugin = folder.path().join("libapart.so");
+    let mut compiler = Command::new(tool("cc")?);
+    compiler.args([
+        "-std=c99",
+        "-Wall",
+        "-Werror",
+        "-shared",
+        "-fPIC",
+        "tests/standard/apart.c",
+        "-I",
+    ]);
+    compiler
+        .arg(repository().join("pass-api/abi/include"))
+        .arg("-o")
+        .arg(&plugin)
+        .succeed()?;
+    for llvm in [Llvm::find(14)?, Llvm::find(22)?] {
+        let ir = llvm.compile_c(PROGRAM, &["-O2", "-Xclang", "-disable-llvm-passes"])?;
+        let mut command = passmill();
+        let output = command
+            .args(["run", "-", "--passes", "inline-apart", "--plugin"])
+            .arg(&plugin)
+            .pipe(ir)?;
+        ensure!(
+            output.matches("call void @add_twice(").count() == 1,
+            "{output}"
+        );
+        ensure!(llvm.run(&output)? == "84", "{output}");
     }
     Ok(())
 }

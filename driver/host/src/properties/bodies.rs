@@ -100,7 +100,7 @@ enum Markers {
 }
 
 /// Between edits a terminator can be in the middle of a block, where it makes no edge.
-fn predecessors(body: &Body, block: Block) -> impl Iterator<Item = Block> {
+pub(super) fn predecessors(body: &Body, block: Block) -> impl Iterator<Item = Block> {
     body.uses(block).filter_map(|used| {
         let from = body.inst_block(used.user)?;
         let is_edge = body.terminator(from) == Some(used.user)

@@ -11,6 +11,7 @@ mod control;
 mod getter;
 mod instructions;
 mod module;
+mod quick;
 mod symbols;
 mod types;
 

@@ -1,7 +1,7 @@
 //! From handles to the live things that they name, and back.
 
 use passmill_abi::Handle;
-use passmill_ir::{Body, Inst, Md, Opcode, Symbol, Type, Value};
+use passmill_ir::{Block, Body, Inst, Md, Opcode, Symbol, Type, Value};
 
 use crate::base::entity::{BadHandle, Entity, tag};
 use crate::base::misuse::Result;
@@ -26,8 +26,22 @@ impl Run<'_> {
     pub(crate) fn decode(&self, handle: Handle) -> Result<Entity, BadHandle> {
         match self.decode_inst(handle) {
             Some((body, inst)) => Ok(Entity::Inst(body.function(), inst)),
-            None => self.decode_other(handle),
+            None => match self.decode_block(handle) {
+                Some((body, block)) => Ok(Entity::Block(body.function(), block)),
+                None => self.decode_other(handle),
+            },
         }
+    }
+
+    /// The next commonest case: a live block, with its body.
+    #[inline(always)]
+    pub(crate) fn decode_block(&self, handle: Handle) -> Option<(&Body, Block)> {
+        let (tag::BLOCK, owner, index) = self.salt.unpack(handle) else {
+            return None;
+        };
+        let body = self.body_at(owner)?;
+        let block = body.block_from_index(index)?;
+        body.is_block_placed(block).then_some((body, block))
     }
 
     /// The commonest case: a live instruction, with its body.
@@ -67,10 +81,11 @@ impl Run<'_> {
     }
 
     pub(crate) fn decode_all(&self, handles: &[Handle]) -> Result<Vec<Entity>> {
-        handles
-            .iter()
-            .map(|&handle| Ok(self.decode(handle)?))
-            .collect()
+        let mut entities = Vec::with_capacity(handles.len());
+        for &handle in handles {
+            entities.push(self.decode(handle)?);
+        }
+        Ok(entities)
     }
 
     fn decode_other(&self, handle: Handle) -> Result<Entity, BadHandle> {
@@ -142,7 +157,7 @@ impl Run<'_> {
         }
         let body = self
             .try_body(function)
-            .ok_or(match self.is_declaration(function) {
+            .ok_or_else(|| match self.is_declaration(function) {
                 true => BadHandle::Erased,
                 false => BadHandle::OtherFunction,
             })?;

@@ -67,6 +67,15 @@ impl Run<'_> {
 
     /// [`Self::uses`] as the ABI has them.
     pub(crate) fn use_records(&self, value: Handle) -> Result<&[Use]> {
+        if let Some((body, inst)) = self.decode_inst(value) {
+            let record = |used: passmill_ir::Use| Use {
+                user: self.encode(Entity::Inst(body.function(), used.user)),
+                index: used.index as u64,
+            };
+            let records: smallvec::SmallVec<[Use; 16]> =
+                real_uses(body, inst.into()).map(record).collect();
+            return Ok(self.views.alloc_slice_copy(&records));
+        }
         let uses = self.uses(self.decode(value)?)?.into_iter();
         Ok(self
             .views

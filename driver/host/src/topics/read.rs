@@ -22,6 +22,9 @@ impl Run<'_> {
 
     #[inline(never)]
     fn read_other_number(&self, subject: Handle, property: Property) -> Result<u64> {
+        if let Some(number) = self.quick_number(subject, property) {
+            return Ok(number);
+        }
         let subject = match (self.decode(subject), property) {
             (Err(BadHandle::Erased), Property::IS_LIVE) => return Ok(0),
             // A `blockaddress` leads a function pass to the blocks of other functions.
@@ -46,6 +49,9 @@ impl Run<'_> {
     }
 
     pub(crate) fn read_handle(&self, subject: Handle, property: Property) -> Result<Handle> {
+        if let Some(found) = self.quick_handle(subject, property) {
+            return Ok(self.encode_optional(found));
+        }
         match self.read(self.decode(subject)?, property)? {
             Answer::Handle(entity) => Ok(self.encode_optional(entity)),
             answer => Err(answer.mismatch()),
@@ -53,6 +59,9 @@ impl Run<'_> {
     }
 
     pub(crate) fn read_list(&self, subject: Handle, property: Property) -> Result<&[Handle]> {
+        if let Some(handles) = self.quick_list(subject, property) {
+            return Ok(handles);
+        }
         Ok(self
             .read(self.decode(subject)?, property)?
             .into_list()?
@@ -65,6 +74,9 @@ impl Run<'_> {
         property: Property,
         index: u64,
     ) -> Result<Handle> {
+        if let Some(item) = self.quick_item(subject, property, index) {
+            return Ok(self.encode(item));
+        }
         let list = self.read(self.decode(subject)?, property)?.into_list()?;
         let index = usize::try_from(index)
             .ok()

@@ -4,7 +4,7 @@ use super::{Code, Overlap, Place, Region};
 use crate::effects::{self, ArgumentUse, Extent, Guarantees};
 use crate::facts::LibraryFunction;
 use crate::schema::{Access, Location, MemoryEffects};
-use crate::{AtomicOrdering, AttrKind, Flags, Inst, Opcode, Value};
+use crate::{AtomicOrdering, AttrKind, AttrPlace, Flags, Inst, Opcode, Value};
 
 /// No target has a wider `errno`.
 const ERRNO_BYTES: u64 = 4;
@@ -86,7 +86,10 @@ impl Code<'_> {
         if self.starts_scope_of(call, place) {
             return Access::WRITE;
         }
-        let stated = effects::memory_of_call(tables, body, call);
+        let stated = match self.may_promise(call) {
+            true => effects::memory_of_call(tables, body, call),
+            false => MemoryEffects::ANY,
+        };
         if stated == MemoryEffects::NONE || self.tags_tell_apart(call, place) {
             return Access::empty();
         }
@@ -122,6 +125,14 @@ impl Code<'_> {
             }
         }
         found
+    }
+
+    /// A quick test of whether anything limits the memory that a call touches. Mostly nothing does.
+    fn may_promise(&self, call: Inst) -> bool {
+        let (tables, callee) = (self.tables, self.body.called_symbol(self.tables, call));
+        let mut sets = self.call_attrs(call, AttrPlace::Function).into_iter();
+        callee.is_some_and(|it| tables.symbol_name_bytes(it).starts_with(b"llvm."))
+            || sets.any(|set| effects::memory(tables, set) != MemoryEffects::ANY)
     }
 
     /// How many bytes an intrinsic such as `llvm.memcpy` accesses at one of its arguments.

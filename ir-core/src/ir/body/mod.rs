@@ -347,6 +347,11 @@ impl Body {
         if self.is_erased(inst) {
             return;
         }
+        // Most have no use left, and no metadata among their operands.
+        let is_plain = |&operand: &Value| self.as_metadata_wrapper(operand).is_none();
+        if !self.has_uses(inst) && self.operands(inst).iter().all(is_plain) {
+            return self.discard(inst);
+        }
         let is_debug_use = |used: &Use| self.opcode(used.user).is_metadata_wrapper();
         let debug_uses: SmallVec<[Use; 4]> = self.uses(inst).filter(is_debug_use).collect();
         for used in debug_uses {
@@ -372,7 +377,8 @@ impl Body {
     /// Erases an instruction that nothing uses and that has no metadata wrapper, without use lists.
     pub fn discard(&mut self, inst: Inst) {
         self.detach_inst(inst);
-        self.set_operands(inst, &[]);
+        self.note_edit(false);
+        self.truncate_operands(inst, 0);
         self.set_name(inst, b"");
         self.insts[inst.index()].sequence = ERASED;
     }

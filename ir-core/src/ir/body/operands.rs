@@ -61,7 +61,7 @@ impl Body {
         &mut self.pool
     }
 
-    fn truncate_operands(&mut self, inst: Inst, len: usize) {
+    pub(super) fn truncate_operands(&mut self, inst: Inst, len: usize) {
         for slot in self.slots(inst).skip(len) {
             let old = std::mem::replace(&mut self.pool[slot], Value::VACANT);
             if let Some(lists) = self.use_lists.get_mut() {

@@ -30,7 +30,14 @@ enum Way {
 
 impl Way {
     fn of(block: Block, end: Instruction) -> Option<Way> {
-        let first = block.first_insertion_point().filter(|_| !block.is_pad())?;
+        // Without a phi it can only be empty, and most blocks are ruled out by that.
+        let first = match block.first()? {
+            first if first == end => first,
+            first if first.opcode() == Opcode::PHI && !block.is_pad() => {
+                block.first_insertion_point()?
+            }
+            _ => return None,
+        };
         let own_phi = |value: Value| value.as_phi().filter(|phi| phi.block() == block);
         if let Some(switch) = end.as_switch().filter(|_| first == end) {
             let phi = own_phi(switch.operand(0))?;

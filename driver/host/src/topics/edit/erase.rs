@@ -39,8 +39,18 @@ impl Doomed {
 
 impl Run<'_> {
     pub(crate) fn erase(&mut self, subjects: &[Handle]) -> Result<()> {
+        // The commonest call needs none of the checks.
+        if let &[only] = subjects
+            && let Some((body, inst)) = self.decode_inst(only)
+            && !body.has_uses(inst)
+        {
+            return self.erase_one(Entity::Inst(body.function(), inst));
+        }
         let mut subjects = self.decode_all(subjects)?;
-        let mut doomed = Doomed(FxHashSet::default());
+        let mut doomed = Doomed(FxHashSet::with_capacity_and_hasher(
+            subjects.len(),
+            Default::default(),
+        ));
         subjects.retain(|&subject| doomed.0.insert(subject));
         let mut addresses = Vec::new();
         for &subject in &subjects {

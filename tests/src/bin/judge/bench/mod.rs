@@ -1,6 +1,7 @@
 //! Time and peak memory of whole processes, beside `opt` in the same run.
 
 mod interprocedural;
+mod clean_up;
 pub(crate) mod measure;
 mod shapes;
 pub(crate) mod table;
@@ -60,6 +61,10 @@ enum Group {
     Scev,
     /// Each type pass against opt-14 with no pass
     Types,
+    /// sroa, simplify, simplify-cfg, cse and dce against LLVM's on sqlite-raw
+    CleanUp,
+    /// Those and licm on ten times sqlite-raw, and on huge functions
+    CleanUpScaling,
     /// Each bundled pass on a module of ten times the size
     Scaling,
     /// Read, verify and write modules that are huge in one direction, and a tenth of each
@@ -92,6 +97,8 @@ impl Args {
             Group::Translate => bench.translation(),
             Group::Scev => bench.strength_reduction(),
             Group::Types => bench.type_passes(),
+            Group::CleanUp => bench.clean_up(),
+            Group::CleanUpScaling => bench.clean_up_scaling(),
             Group::Scaling => bench.scaling(),
             Group::Shapes => bench.shapes(),
             Group::Interprocedural => bench.interprocedural(),

@@ -10,7 +10,7 @@ pub(super) struct Shape {
     /// What it is, at its full size.
     pub(super) name: &'static str,
     pub(super) size: usize,
-    print: Print,
+    pub(super) print: Print,
 }
 
 pub(super) const SHAPES: [Shape; 4] = [
