@@ -24,8 +24,9 @@ pub(crate) struct Change {
     pub(crate) function: Option<String>,
     /// Every line of both versions, each starting with a space, `-` or `+`.
     pub(crate) lines: Vec<String>,
-    /// The old text of labels and branches that were only renumbered, by their index in `lines`.
-    pub(crate) renumbered: Vec<(usize, String)>,
+    /// The numbers of values and blocks that have shifted, in runs: the first new number, the first
+    /// old one, and how many there are. Unchanged lines have the new ones.
+    pub(crate) renumbered: Vec<[u32; 3]>,
 }
 
 /// The changes from the module text `old` to `new`.
@@ -134,8 +135,8 @@ impl<'a> Masked<'a> {
     }
 }
 
-/// Pairs the indices of the lines that are the same but for renumbering.
-fn same_lines(old: &[&str], new: &[&str]) -> Vec<(usize, usize)> {
+/// Pairs the indices of the lines that are the same but for renumbering, and gives that too.
+fn same_lines(old: &[&str], new: &[&str]) -> (Vec<(usize, usize)>, Vec<[u32; 3]>) {
     let [old, new] = [old, new].map(|lines| {
         lines
             .iter()
@@ -172,27 +173,38 @@ fn same_lines(old: &[&str], new: &[&str]) -> Vec<(usize, usize)> {
         None => from == to && !taken.contains(&to),
     };
     pairs.retain(|pair| numbers(pair).all(is_same));
-    pairs
+    let shift = |(from, to): (&&&str, &&&str)| Some([to.parse().ok()?, from.parse().ok()?]);
+    let mut shifts: Vec<[u32; 2]> = renumbered.iter().filter_map(shift).collect();
+    shifts.retain(|[to, from]| to != from);
+    shifts.sort_unstable();
+    let runs = shifts.chunk_by(|a, b| a.map(|number| number.wrapping_add(1)) == *b);
+    (
+        pairs,
+        runs.map(|run| [run[0][0], run[0][1], run.len() as u32])
+            .collect(),
+    )
 }
 
 impl Change {
+    /// A function with this text that is as it was.
+    pub(super) fn none(function: &str, text: &str) -> Self {
+        let lines = text.lines().filter(|line| !line.is_empty());
+        Self {
+            function: Some(function.to_owned()),
+            lines: lines.map(|line| format!(" {line}")).collect(),
+            renumbered: Vec::new(),
+        }
+    }
+
     fn between(function: Option<&str>, old: &[&str], new: &[&str]) -> Option<Self> {
         if old == new {
             return None;
         }
-        let (mut lines, mut renumbered, mut old_at, mut new_at) = (Vec::new(), Vec::new(), 0, 0);
-        for (from, to) in same_lines(old, new)
-            .into_iter()
-            .chain([(old.len(), new.len())])
-        {
+        let (mut lines, mut old_at, mut new_at) = (Vec::new(), 0, 0);
+        let (pairs, renumbered) = same_lines(old, new);
+        for (from, to) in pairs.into_iter().chain([(old.len(), new.len())]) {
             lines.extend(old[old_at..from].iter().map(|line| format!("-{line}")));
             lines.extend(new[new_at..to].iter().map(|line| format!("+{line}")));
-            if let Some(&was) = old.get(from)
-                && was != new[to]
-                && (!was.starts_with(' ') || was.contains("label %"))
-            {
-                renumbered.push((lines.len(), format!(" {was}")));
-            }
             lines.extend(new.get(to).map(|line| format!(" {line}")));
             (old_at, new_at) = (from + 1, to + 1);
         }
@@ -267,13 +279,10 @@ mod tests {
     }
 
     #[test]
-    fn the_old_control_flow_is_kept() {
-        let old = "define void @f() {\n  %1 = freeze i1 0\n  br label %2\n2:\n  ret void\n}";
-        let new = "define void @f() {\n  br label %1\n1:\n  ret void\n}";
-        assert_eq!(
-            changes(old, new)[0].renumbered,
-            [(2, "   br label %2".into()), (3, " 2:".into())]
-        );
+    fn the_old_numbers_are_kept() {
+        let old = "define void @f() {\n  %1 = freeze i1 0\n  br label %2\n2:\n  %3 = add i1 0, 0\n  ret void\n}";
+        let new = "define void @f() {\n  br label %1\n1:\n  %2 = add i1 0, 0\n  ret void\n}";
+        assert_eq!(changes(old, new)[0].renumbered, [[1, 2, 2]]);
     }
 
     #[test]

@@ -17,6 +17,8 @@ pub(crate) struct Journal {
     /// By the names of the pass and the counter.
     counters: BTreeMap<String, BTreeMap<String, u64>>,
     pub(crate) remarks: Vec<Remark>,
+    /// For the report, where each of the remarks leads.
+    pub(super) links: Vec<Option<report::Link>>,
     pub(super) changes: Vec<report::Entry>,
     pub(super) optnone_skipped: usize,
     /// Whether some users may not read one of the inputs.
@@ -52,6 +54,7 @@ impl Journal {
         self.inputs.extend(other.inputs);
         self.failures.extend(other.failures);
         self.remarks.extend(other.remarks);
+        self.links.extend(other.links);
         self.changes.extend(other.changes);
         self.optnone_skipped += other.optnone_skipped;
         self.is_private |= other.is_private;

@@ -60,6 +60,8 @@ pub(crate) struct Observer<'a> {
     /// Where the lines of the input start, if remarks need that.
     line_starts: Vec<usize>,
     is_silent: bool,
+    /// There is one for a report.
+    linker: Option<report::Linker>,
 }
 
 impl<'a> Observer<'a> {
@@ -74,6 +76,7 @@ impl<'a> Observer<'a> {
             dump: None,
             line_starts: Vec::new(),
             is_silent: false,
+            linker: None,
         }
     }
 
@@ -103,6 +106,7 @@ impl<'a> Observer<'a> {
                 .chain(text.find_iter("\n").map(|at| at + 1))
                 .collect();
         }
+        self.linker = (self.args.report.as_ref()).map(|_| report::Linker::new(module));
         self.print(module);
         self.save("input")
     }
@@ -147,6 +151,9 @@ impl<'a> Observer<'a> {
 
     /// Shows and keeps a remark on the latest pass, as far as the flags ask.
     pub(crate) fn remark(&mut self, remark: host::Remark) {
+        self.linker
+            .iter_mut()
+            .for_each(|linker| linker.note(&remark));
         let line_of = |offset| {
             self.line_starts
                 .partition_point(|&start| start <= offset as usize)
@@ -169,12 +176,14 @@ impl<'a> Observer<'a> {
 
     /// Takes in the module after a pass, valid or not.
     pub(crate) fn after_pass(&mut self, module: &Module, has_changed: bool) -> Result<()> {
+        let mut changes = Vec::new();
         if has_changed {
             let before = self.print(module);
             if self.args.wants_changes() {
-                self.compare(&before);
+                changes = self.compare(&before);
             }
         }
+        self.add_to_report(has_changed.then_some(module), changes);
         self.save(self.pass)
     }
 
@@ -188,6 +197,8 @@ impl<'a> Observer<'a> {
 
     /// Ends the work on this input.
     pub(crate) fn finish(mut self, error: Option<&Error>) -> Journal {
+        // A pass that has failed may have made remarks.
+        self.add_to_report(None, Vec::new());
         match (error, &self.dump) {
             (Some(error), _) => self.journal.failures.push(error.to_string()),
             (None, Some(dump)) => dump.succeed(),
@@ -211,7 +222,7 @@ impl<'a> Observer<'a> {
             .map_or(Ok(()), |dump| dump.save(self.run, name, &self.text))
     }
 
-    fn compare(&mut self, before: &[u8]) {
+    fn compare(&self, before: &[u8]) -> Vec<Change> {
         const BOLD: Style = Style::new().bold();
         let changes = diff::changes(
             &String::from_utf8_lossy(before),
@@ -228,7 +239,13 @@ impl<'a> Observer<'a> {
                     .fold(heading, |text, change| text + &change.styled()),
             );
         }
-        if self.args.report.is_some() {
+        changes
+    }
+
+    /// Keeps the `changes` that have led to `after`, and the places of the latest remarks.
+    fn add_to_report(&mut self, after: Option<&Module>, mut changes: Vec<Change>) {
+        if let Some(linker) = &mut self.linker {
+            self.journal.links.extend(linker.link(after, &mut changes));
             let entries = changes
                 .iter()
                 .map(|change| report::Entry::new(self.input, self.pass, self.run, change));

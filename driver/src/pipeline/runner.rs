@@ -164,6 +164,7 @@ impl<'a> Runner<'a, '_> {
         for (_, kind, message) in parts.into_iter().filter(|(was_there, ..)| *was_there) {
             self.observer.remark(Remark {
                 kind,
+                local: None,
                 function: None,
                 place: None,
                 offset: None,

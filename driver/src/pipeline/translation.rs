@@ -48,6 +48,7 @@ impl Translation<'_> {
         for (_, message) in losses.into_iter().filter(|loss| loss.0) {
             observer.remark(Remark {
                 kind: RemarkKind::WARNING,
+                local: None,
                 function: None,
                 place: None,
                 offset: None,
@@ -107,6 +108,7 @@ fn tell(module: &Module, note: &Note, observer: &mut Observer<'_>) {
     observer.count(&deed, note.count);
     observer.remark(Remark {
         kind: RemarkKind::APPLIED,
+        local: None,
         function: note.place.symbol.map(|symbol| name(module, symbol)),
         place: None,
         offset: note.place.offset,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use passmill_abi::RemarkKind;
-use passmill_ir::Symbol;
+use passmill_ir::{Symbol, Value};
 
 /// The result of one pass on one module. The host, not the pass, knows what changed.
 #[derive(Debug, Default)]
@@ -49,6 +49,8 @@ pub struct Remark {
     pub kind: RemarkKind,
     /// The name of the function that it is about, without the `@`.
     pub function: Option<String>,
+    /// The instruction or block of that function that it is about.
+    pub local: Option<Value>,
     /// The source of what it is about.
     pub place: Option<SourcePlace>,
     /// Where the input has what it is about, in bytes.

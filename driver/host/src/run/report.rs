@@ -68,6 +68,11 @@ impl Run<'_> {
             kind,
             function: function
                 .map(|function| lossy(self.symbol_name(function).unwrap_or_default())),
+            local: subject.and_then(|subject| match subject {
+                Entity::Inst(_, inst) => Some(inst.into()),
+                Entity::Block(_, block) => Some(block.into()),
+                _ => None,
+            }),
             place,
             offset: nearest.find_map(|entity| self.input_offset(entity)),
             message: message.to_owned(),

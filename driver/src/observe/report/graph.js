@@ -1,29 +1,24 @@
-// The control-flow graph of a function's text, laid out in layers and drawn as SVG.
+// The control-flow graph of a function's text, drawn as SVG.
 "use strict";
 
-/**
- * @typedef {{name: string, line: number, changed: boolean, next: Block[], previous: Block[]}} Block
- * @typedef {{block?: Block, rank: number, width: number, x: number, up: Cell[], down: Cell[]}} Cell
- *   A block's box, or a point that a long edge passes through.
- * @typedef {{cells: Cell[], isBack: boolean}} Route
- */
+/** @typedef {{name: string, line: number, changed: boolean, next: Block[], previous: Block[]}} Block */
 
 // A function of up to WHOLE blocks is drawn whole; of a larger one, PART are.
 const WHOLE = 60, PART = 24;
-const BOX_HEIGHT = 22, LAYER_HEIGHT = 48, GAP = 14, MARGIN = 22, MAX_NAME = 22;
 const LABEL = /^.("[^"]*"|[-\w$.]+):/;
 // Other strings are matched so that what they contain is skipped.
-const TARGET = /\blabel %("[^"]*"|[-\w$.]+)|"[^"]*"/g;
+const TARGET = /(?<=\blabel )%("[^"]*"|[-\w$.]+)|"[^"]*"/g;
 
 /**
- * The blocks of one side of a diff.
+ * The blocks of one side of a diff, by their names.
  * @param {string[]} lines
- * @param {string} side "-" or "+"
- * @returns {Block[]}
+ * @param {Side} side
+ * @returns {Map<string, Block>}
  */
 function readBlocks(lines, side) {
   /** @type {Block[]} */ const blocks = [];
   /** @type {[Block, string][]} */ const jumps = [];
+  if (!lines[0].startsWith("define ", 1)) return new Map();
   lines.forEach((text, line) => {
     const isOurs = text[0] === " " || text[0] === side;
     if (text.startsWith("define ", 1)) return;
@@ -44,7 +39,7 @@ function readBlocks(lines, side) {
     from.next.push(to);
     to.previous.push(from);
   }
-  return blocks;
+  return named;
 }
 
 /**
@@ -68,100 +63,6 @@ function neighbourhood(blocks, focus) {
   return blocks.filter((block) => near.has(block));
 }
 
-/** @param {Block} block @returns {string} */
-function caption(block) {
-  return block.name.length > MAX_NAME ? block.name.slice(0, MAX_NAME - 1) + "…" : block.name;
-}
-
-/**
- * Gives each block a layer below all that lead to it, and each edge a cell in the layers between.
- * @param {Block[]} blocks
- * @returns {{layers: Cell[][], routes: Route[]}}
- */
-function assignLayers(blocks) {
-  const unseen = new Set(blocks);
-  /** @type {Block[]} */ const order = [];
-  /** @param {Block} block */
-  const visit = (block) => {
-    if (!unseen.delete(block)) return;
-    [...block.next].reverse().forEach(visit);
-    order.unshift(block);
-  };
-  blocks.forEach(visit);
-
-  /** @type {Cell[][]} */ const layers = [];
-  /** @type {Map<Block, Cell>} */ const cells = new Map();
-  /** @param {number} rank @param {Block} [block] @returns {Cell} */
-  const place = (rank, block) => {
-    const cell = { block, rank, width: block ? 18 + 7 * caption(block).length : 0, x: 0, up: [], down: [] };
-    (layers[rank] ??= []).push(cell);
-    return cell;
-  };
-  for (const block of order) {
-    const above = block.previous.map((other) => cells.get(other)?.rank ?? -1);
-    cells.set(block, place(1 + above.reduce((a, b) => Math.max(a, b), -1), block));
-  }
-
-  /** @type {Route[]} */ const routes = [];
-  for (const [block, from] of cells) {
-    for (const to of block.next.flatMap((other) => cells.get(other) ?? [])) {
-      const isBack = to.rank <= from.rank;
-      const [top, bottom] = isBack ? [to, from] : [from, to];
-      const chain = [top];
-      for (let rank = top.rank + 1; rank <= bottom.rank; rank++) {
-        const cell = rank === bottom.rank ? bottom : place(rank);
-        chain.at(-1).down.push(cell);
-        cell.up.push(chain.at(-1));
-        chain.push(cell);
-      }
-      routes.push({ cells: isBack ? chain.reverse() : chain, isBack });
-    }
-  }
-  return { layers, routes };
-}
-
-/** Leaves room for an edge from a block to itself. @param {Cell} cell @returns {number} */
-const gapAfter = ({ block }) => (block?.next.includes(block) ? 2 * GAP : GAP);
-
-/**
- * Sweeps down and up, moving each cell towards its neighbours and keeping cells apart.
- * @param {Cell[][]} layers
- */
-function assignPositions(layers) {
-  for (let sweep = 0; sweep < 9; sweep++) {
-    const isDown = sweep % 2 === 0;
-    for (const layer of isDown ? layers : [...layers].reverse()) {
-      for (const cell of layer) {
-        const near = isDown ? cell.up : cell.down;
-        if (near.length) cell.x = near.reduce((sum, other) => sum + other.x, 0) / near.length;
-      }
-      layer.sort((a, b) => a.x - b.x);
-      // The mean of pushing overlaps to the right and pushing them to the left has none either.
-      const apart = (/** @type {number} */ at) => (layer[at].width + layer[at + 1].width) / 2 + gapAfter(layer[at]);
-      const right = layer.map((cell) => cell.x), left = [...right];
-      for (let at = 1; at < layer.length; at++) right[at] = Math.max(right[at], right[at - 1] + apart(at - 1));
-      for (let at = layer.length - 2; at >= 0; at--) left[at] = Math.min(left[at], left[at + 1] - apart(at));
-      layer.forEach((cell, at) => (cell.x = (left[at] + right[at]) / 2));
-    }
-  }
-}
-
-/** @param {Route} route @returns {string} */
-function pathData({ cells, isBack }) {
-  const half = BOX_HEIGHT / 2;
-  if (cells.length === 1) {
-    return `M${cells[0].x + cells[0].width / 2},${cells[0].rank * LAYER_HEIGHT + 6}c22,12 22,-24 0,-12`;
-  }
-  // A back edge leaves and arrives off centre, clear of the edge that runs the other way.
-  const x = (/** @type {Cell} */ cell) => cell.x + (isBack ? cell.width / 3 : 0);
-  const step = isBack ? -half : half;
-  return cells.slice(1).map((to, at) => {
-    const from = cells[at];
-    const start = from.rank * LAYER_HEIGHT + step, end = to.rank * LAYER_HEIGHT - step, middle = (start + end) / 2;
-    return `${at ? "L" : "M"}${x(from)},${start}C${x(from)},${middle} ${x(to)},${middle} ${x(to)},${end}`;
-  }).join("");
-}
-
 /**
  * @param {string} tag
  * @param {Record<string, string | number>} attributes
@@ -178,10 +79,10 @@ function shape(tag, attributes, ...children) {
 /**
  * @param {Block[]} blocks
  * @param {Block} focus
- * @param {(block: Block) => void} onClick
+ * @param {(block: Block) => void} go
  * @returns {SVGElement}
  */
-function drawGraph(blocks, focus, onClick) {
+function drawGraph(blocks, focus, go) {
   const { layers, routes } = assignLayers(blocks);
   assignPositions(layers);
   const left = Math.min(...layers.map(([cell]) => cell.x - cell.width / 2)) - MARGIN;
@@ -195,18 +96,71 @@ function drawGraph(blocks, focus, onClick) {
   for (const route of routes) svg.append(shape("path", { class: route.isBack ? "edge back" : "edge", d: pathData(route) }));
 
   const shown = new Set(blocks);
-  for (const { block, x, rank, width } of layers.flat()) {
-    if (!block) continue;
+  // In the order of the text, which is that of the Tab key.
+  const boxes = layers.flat().filter((cell) => cell.block).sort((a, b) => a.block.line - b.block.line);
+  for (const { block, x, rank, width } of boxes) {
     const y = rank * LAYER_HEIGHT;
-    const box = shape("g", { class: "block" },
+    const box = shape("g", { class: "block", tabindex: 0, role: "button" },
       shape("title", {}, block.name),
       shape("rect", { x: x - width / 2, y: y - BOX_HEIGHT / 2, width, height: BOX_HEIGHT, rx: 4 }),
       shape("text", { x, y }, caption(block)));
     box.classList.toggle("changed", block.changed);
     box.classList.toggle("focus", block === focus);
     box.classList.toggle("cut", [...block.next, ...block.previous].some((other) => !shown.has(other)));
-    box.addEventListener("click", () => onClick(block));
+    box.addEventListener("click", () => go(block));
+    box.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      go(block);
+    });
     svg.append(box);
   }
   return svg;
+}
+
+/**
+ * The neighbours of `focus` that the drawing has no room for. Those in the text lead to any block.
+ * @param {Block[]} blocks
+ * @param {Block[]} drawn
+ * @param {Block} focus
+ * @param {(block: Block) => void} go
+ * @returns {HTMLElement[]}
+ */
+function overflow(blocks, drawn, focus, go) {
+  const at = blocks.indexOf(focus);
+  const lists = { "Also to": focus.next, "Also from": focus.previous, "Beside it in the text": blocks.slice(Math.max(0, at - 1), at + 2) };
+  return Object.entries(lists).flatMap(([heading, list]) => {
+    const buttons = list.filter((block) => !drawn.includes(block)).map((block) => {
+      const button = element("button", block.changed ? "block changed" : "block", caption(block));
+      button.title = block.name;
+      button.onclick = () => go(block);
+      return button;
+    });
+    return buttons.length ? [element("p", "", element("span", "faint", heading), ...buttons)] : [];
+  });
+}
+
+/**
+ * Draws the blocks around a line, or else around the first that changed.
+ * @param {Block[]} blocks
+ * @param {number | undefined} line
+ * @param {(block: Block) => void} go
+ */
+function showGraph(blocks, line, go) {
+  const canvas = byId("canvas"), hadKeyboard = byId("graph").contains(document.activeElement);
+  const focus = (line === undefined ? blocks.find((block) => block.changed) : blocks.findLast((block) => block.line <= line)) ?? blocks[0];
+  const drawn = neighbourhood(blocks, focus);
+  byId("graph-note").textContent = !focus ? "No function body on this side."
+    : `${drawn.length < blocks.length ? `${drawn.length} of ${blocks.length} blocks; dashed ones lead to more.` : "Changed blocks are amber, back edges blue."} Arrow keys move.`;
+  byId("overflow").replaceChildren(...(focus ? overflow(blocks, drawn, focus, go) : []));
+  canvas.replaceChildren(focus ? drawGraph(drawn, focus, go) : "");
+  reveal(canvas, canvas.querySelector(".focus"), 0.5);
+  if (hadKeyboard) canvas.querySelector(".focus")?.focus({ preventScroll: true });
+  canvas.onkeydown = (event) => {
+    const at = blocks.indexOf(focus);
+    const targets = { ArrowDown: focus.next[0], ArrowUp: focus.previous[0], ArrowLeft: blocks[at - 1], ArrowRight: blocks[at + 1] };
+    if (!(event.key in targets) || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    if (targets[event.key]) go(targets[event.key]);
+  };
 }

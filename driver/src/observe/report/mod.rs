@@ -1,8 +1,13 @@
 //! `--report`: one HTML page that needs no other file. Its script builds it from embedded JSON.
 
+mod links;
+
 use std::io::{self, Write};
 
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
+
+pub(super) use links::{Link, Linker};
 
 use super::Journal;
 use super::diff::Change;
@@ -10,19 +15,30 @@ use super::remarks::Remark;
 
 const PAGE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
-const SCRIPT: &str = concat!(include_str!("graph.js"), include_str!("page.js"));
+const SCRIPT: &str = concat!(
+    include_str!("dom.js"),
+    include_str!("layout.js"),
+    include_str!("graph.js"),
+    include_str!("diff.js"),
+    include_str!("page.js")
+);
 
 /// A [`Change`] and the pass that made it.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Entry {
+    facts: Facts,
+    text: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Facts {
     input: String,
     pass: String,
     run: usize,
     function: Option<String>,
     added: usize,
     removed: usize,
-    text: String,
-    renumbered: Vec<(usize, String)>,
+    renumbered: Vec<[u32; 3]>,
 }
 
 impl Entry {
@@ -44,16 +60,16 @@ impl Entry {
                 .join("\n"),
         };
         let function = change.function.clone();
-        Self {
+        let facts = Facts {
             input: input.to_owned(),
             pass: pass.to_owned(),
             run,
             function,
             added: count('+'),
             removed: count('-'),
-            text,
             renumbered: change.renumbered.clone(),
-        }
+        };
+        Self { facts, text }
     }
 }
 
@@ -63,11 +79,27 @@ struct Data<'a> {
     failures: &'a [String],
     times: Vec<(&'a str, f64)>,
     counters: Vec<(&'a str, &'a str, u64)>,
-    changes: &'a [Entry],
+    changes: Vec<Listed<'a>>,
+    /// Each once, since many passes may remark on a function and leave it.
+    texts: Vec<&'a str>,
     remarks: &'a [Remark],
+    links: &'a [Option<Link>],
+}
+
+#[derive(Serialize)]
+struct Listed<'a> {
+    #[serde(flatten)]
+    facts: &'a Facts,
+    /// A position in [`Data::texts`].
+    text: usize,
 }
 
 pub(super) fn write(journal: &Journal, file: &mut dyn Write) -> io::Result<()> {
+    let mut texts = IndexSet::new();
+    let changes = journal.changes.iter().map(|entry| Listed {
+        facts: &entry.facts,
+        text: texts.insert_full(entry.text.as_str()).0,
+    });
     let data = Data {
         inputs: &journal.inputs,
         failures: &journal.failures,
@@ -78,7 +110,9 @@ pub(super) fn write(journal: &Journal, file: &mut dyn Write) -> io::Result<()> {
             .map(|timing| (&*timing.name, timing.total.as_secs_f64()))
             .collect(),
         counters: journal.counters().collect(),
-        changes: &journal.changes,
+        changes: changes.collect(),
+        texts: texts.into_iter().collect(),
+        links: &journal.links,
         remarks: &journal.remarks,
     };
     // Without `<`, no text from the IR can end the element or start a comment in it.

@@ -1,55 +1,122 @@
-// Builds the page from the embedded data. Text from the IR only ever becomes text nodes, and only
-// what is on show is built, so the page stays quick however much a pass changed.
+// Builds the page from the embedded data, and keeps it at the place that its address names.
 "use strict";
 
 /**
- * @typedef {{input: string, pass: string, run: number, function: ?string, added: number, removed: number, text: string, renumbered: [number, string][]}} Change
- * @typedef {{input: string, pass: string, run: number, kind: string, function: ?string, file: ?string, line: ?number, column: ?number, message: string}} Remark
- * @type {{inputs: string[], failures: string[], times: [string, number][], counters: [string, string, number][], changes: Change[], remarks: Remark[]}}
+ * @typedef {{input: string, pass: string, run: number, function: ?string, added: number, removed: number, renumbered: [number, number, number][], text: number}} Change
+ *   One with nothing added or removed is there for a remark to lead to.
+ * @typedef {{input: string, pass: string, run: number, kind: string, function: ?string, file: ?string, line: ?number, column: ?number, message: string, place?: Place}} Remark
+ * @typedef {{change: Change, line?: number, side?: Side}} Place
+ * @type {{inputs: string[], failures: string[], times: [string, number][], counters: [string, string, number][], changes: Change[], texts: string[], remarks: Remark[], links: ?{function: string, line: number}[]}}
  */
-const data = JSON.parse(document.getElementById("data").textContent);
+const data = JSON.parse(byId("data").textContent);
 
-const CONTEXT_LINES = 3, PAGE = 200, DIFF_PAGE = 1500;
+/** @type {{change: ?Change, diff: ?Diff, line: number | undefined, side: Side}} */
+const current = { change: null, diff: null, line: undefined, side: "+" };
 
-/** @type {{change: ?Change, lines: string[]}} */
-const current = { change: null, lines: [] };
+/** @param {Change | Remark} item @param {?string} name @returns {string} */
+const keyOf = (item, name) => JSON.stringify([item.input, item.run, name]);
+const changesByKey = new Map(data.changes.map((change) => [keyOf(change, change.function), change]));
+data.links.forEach((link, at) => {
+  const change = link && changesByKey.get(keyOf(data.remarks[at], link.function));
+  if (change) data.remarks[at].place = { change, line: link.line };
+});
 
-/** @param {string} id @returns {HTMLElement} */
-const byId = (id) => document.getElementById(id);
+/** @param {Change} change @returns {boolean} */
+const isReal = (change) => change.added + change.removed > 0;
+
+/** @param {Change | Remark} item @returns {string} */
+const origin = (item) => (data.inputs.length > 1 ? `${item.input}: ${item.pass}` : item.pass);
+
+/** @param {Change} change @returns {string} */
+const title = (change) => change.function ?? "outside functions";
 
 /**
- * @param {string} tag
- * @param {string} className
- * @param {...(Node | string)} children
- * @returns {HTMLElement}
+ * A function's name without the sigil, quotes and escapes of the IR, as messages have it.
+ * @param {string} printed
+ * @returns {string}
  */
-function element(tag, className, ...children) {
-  const node = document.createElement(tag);
-  if (className) node.className = className;
-  node.append(...children);
-  return node;
+function plainName(printed) {
+  const bytes = printed.replace(/^@"?|"$/g, "").match(/\\[0-9a-f]{2}|\\\\|[^]/gi) ?? [];
+  const code = (/** @type {string} */ byte) => (byte.length === 3 ? parseInt(byte.slice(1), 16) : byte.charCodeAt(0));
+  return new TextDecoder().decode(Uint8Array.from(bytes, code));
+}
+
+/** @param {Change} change @param {string} name With its `@` or without. @returns {boolean} */
+const isCalled = (change, name) => change.function === name || plainName(change.function ?? "") === name.replace(/^@/, "");
+
+/** @param {Place} place @returns {string} */
+function address({ change, line, side }) {
+  const parts = {
+    function: change.function?.slice(1) ?? "",
+    input: data.inputs.length > 1 ? change.input : undefined,
+    run: change.run,
+    line: line === undefined ? line : line + 1,
+    side: side === "-" ? "before" : undefined,
+  };
+  return `#${new URLSearchParams(Object.entries(parts).filter(([, value]) => value !== undefined))}`;
+}
+
+/** @returns {?Place} */
+function placeOfAddress() {
+  const parts = new URLSearchParams(location.hash.slice(1)), name = parts.get("function");
+  if (name === null) return null;
+  const fits = data.changes.filter((change) => (isCalled(change, name) || isCalled(change, `@${name}`))
+    && ["input", "run"].every((key) => !parts.has(key) || parts.get(key) === String(change[key])));
+  const change = fits.find(isReal) ?? fits[0], line = Math.floor(Number(parts.get("line"))) - 1;
+  return change ? { change, line: line >= 0 ? line : undefined, side: parts.get("side") === "before" ? "-" : "+" } : null;
 }
 
 /**
- * Fills a list a page at a time.
- * @template T
- * @param {HTMLElement} list
- * @param {T[]} items
- * @param {(item: T) => HTMLElement} render
- * @param {number} [pageSize]
+ * @param {Place} place
+ * @param {...(Node | string)} children
+ * @returns {HTMLElement}
  */
-function fill(list, items, render, pageSize = PAGE) {
-  /** @param {number} start */
-  const addPage = (start) => {
-    const end = start + pageSize;
-    for (const item of items.slice(start, end)) list.append(render(item));
-    if (end >= items.length) return;
-    const more = element("button", "more", `Show more (${items.length - end} left)`);
-    more.onclick = () => { more.remove(); addPage(end); };
-    list.append(more);
+function link(place, ...children) {
+  const node = element("a", "", ...children);
+  node.href = address(place);
+  node.onclick = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    const list = node.closest("#changes, #remarks, #diff, #failures");
+    const hadKeyboard = document.activeElement === node;
+    history.pushState(null, "", node.href);
+    // The list of remarks stays as it is while the reader goes through it.
+    show(place, list?.id !== "remarks");
+    if (hadKeyboard && list?.id === "diff") byId("diff").querySelector(".focus a")?.focus({ preventScroll: true });
+    // On a narrow page the diff is far from the lists.
+    if (list?.id !== "diff") byId("diff").scrollIntoView({ block: "nearest" });
   };
-  list.replaceChildren(items.length ? "" : element("p", "empty", "None"));
-  addPage(0);
+  return node;
+}
+
+/** Moves within the function on show. @param {Partial<Place>} change */
+function move(change) {
+  const place = { ...current, ...change };
+  history.replaceState(null, "", address(place));
+  show(place, false);
+}
+
+/** @param {Place} place @param {boolean} listsRemarks */
+function show({ change, line, side = current.side }, listsRemarks) {
+  const pane = byId("diff"), isNew = change !== current.change;
+  const onlyTurns = !isNew && side !== current.side && line === current.line;
+  if (isNew) {
+    // A link to a block that both sides have leaves the side as it is.
+    const toBlock = change.function && ((at, own, text) => link({ change, line: at, side: current.diff.lines["+"][at][0] === " " ? current.diff.side : own }, text));
+    current.diff = new Diff(data.texts[change.text], change.renumbered, toBlock || null);
+    current.diff.side = side;
+    current.diff.show(pane, line ?? -1);
+    pane.scrollTop = 0;
+    byId("title").textContent = isReal(change) ? `${title(change)} after ${change.pass}` : `${title(change)}, which ${change.pass} left as it was`;
+  } else if (side !== current.side) {
+    current.diff.turn(pane, side);
+  }
+  Object.assign(current, { change, line, side });
+  document.querySelector(`[name=side][value="${side}"]`).checked = true;
+  if (line !== undefined && !onlyTurns) current.diff.goTo(pane, line);
+  showGraph([...current.diff.blocks[side].values()], line, (block) => move({ line: block.line }));
+  markCurrentChange();
+  if (isNew && listsRemarks) showRemarks();
 }
 
 /** @param {...(Node | string)} cells @returns {HTMLElement} */
@@ -57,7 +124,6 @@ const row = (...cells) => element("tr", "", ...cells.map((cell) => element("td",
 
 function showSummary() {
   byId("subject").textContent = data.inputs.length === 1 ? data.inputs[0] : `${data.inputs.length} inputs`;
-  for (const failure of data.failures) byId("failures").append(element("pre", "", failure));
   const longest = Math.max(...data.times.map(([, seconds]) => seconds));
   fill(byId("times"), data.times, ([name, seconds]) => {
     const bar = element("div", "bar");
@@ -68,137 +134,84 @@ function showSummary() {
     row(element("span", "", element("span", "faint", `${pass} `), name), count.toLocaleString("en")));
 }
 
-/** @param {Change | Remark} item @returns {string} */
-const origin = (item) => (data.inputs.length > 1 ? `${item.input}: ${item.pass}` : item.pass);
+/**
+ * Shows why runs have failed, with links to the functions that the failing passes changed.
+ * @returns {?Change} The first of those.
+ */
+function showFailures() {
+  const NAME = /(?<=`)@[^`\n]+(?=`)|@("[^"\n]*"|[-\w$.]*[\w$])/g;
+  let first = null;
+  for (const failure of data.failures) {
+    const own = data.changes.filter((change) => data.inputs.length === 1 || failure.startsWith(`${change.input}:`));
+    const last = own.filter((change) => change.run === own.at(-1).run && failure.includes(`\`${change.pass}\``));
+    byId("failures").append(element("pre", "", ...withNodes(failure, NAME, ([name]) => {
+      const change = last.find((it) => isCalled(it, name));
+      first ??= change;
+      return change && link({ change }, name);
+    })));
+  }
+  return first;
+}
 
-/** @param {Change} change @returns {string} */
-const title = (change) => change.function ?? "outside functions";
+/** @param {string} text @returns {string} */
+const simplified = (text) => text.toLowerCase().replace(/[@\s]/g, "");
 
-/** @param {...?string} texts @returns {boolean} */
-function passesFilter(...texts) {
-  return texts.join(" ").toLowerCase().includes(byId("filter").value.toLowerCase());
+/** @returns {?(...texts: ?string[]) => boolean} What accepts texts that have each word of the filter, if there is any. */
+function filter() {
+  const words = byId("filter").value.split(/\s/).map(simplified).filter(Boolean);
+  return words.length ? (...texts) => words.every((word) => simplified(texts.join("")).includes(word)) : null;
+}
+
+/** The listed changes, with their links. @type {Map<Change, HTMLElement>} */
+const listed = new Map();
+
+function markCurrentChange() {
+  byId("changes").querySelector("[aria-current]")?.removeAttribute("aria-current");
+  listed.get(current.change)?.setAttribute("aria-current", "true");
+  reveal(byId("changes"), listed.get(current.change), 0.5);
 }
 
 function showChanges() {
-  const changes = data.changes.filter((change) => passesFilter(title(change), origin(change)));
-  fill(byId("changes"), changes, (change) => {
-    const button = element("button", "", element("b", "", title(change)), element("span", "faint", `${origin(change)} `),
-      element("span", "added", `+${change.added} `), element("span", "removed", `−${change.removed}`));
-    if (change === current.change) button.ariaCurrent = "true";
-    button.onclick = () => {
-      document.querySelector("[aria-current]")?.removeAttribute("aria-current");
-      button.ariaCurrent = "true";
-      select(change);
-    };
-    return button;
+  const accepts = filter() ?? (() => true);
+  listed.clear();
+  fill(byId("changes"), data.changes.filter((it) => isReal(it) && accepts(title(it), origin(it))), (change) => {
+    listed.set(change, link({ change }, element("b", "", title(change)), element("span", "faint", `${origin(change)} `),
+      element("span", "added", `+${change.added} `), element("span", "removed", `−${change.removed}`)));
+    return listed.get(change);
   });
+  markCurrentChange();
 }
 
-/**
- * A function's name without the sigil, quotes and escapes of the IR, as remarks have it.
- * @param {string} printed
- * @returns {string}
- */
-function plainName(printed) {
-  const bytes = printed.replace(/^@"?|"$/g, "").match(/\\[0-9a-f]{2}|\\\\|[^]/gi) ?? [];
-  const code = (/** @type {string} */ byte) => (byte.length === 3 ? parseInt(byte.slice(1), 16) : byte.charCodeAt(0));
-  return new TextDecoder().decode(Uint8Array.from(bytes, code));
-}
-
+/** Lists those that the filter finds, or else those about the function on show before all others. */
 function showRemarks() {
-  const { change } = current;
-  const name = change?.function ? plainName(change.function) : null;
-  /** @param {Remark} remark */
-  const isWanted = (remark) => byId("all-remarks").checked || !change
-    ? passesFilter(remark.function, origin(remark), remark.kind, remark.message)
-    : remark.input === change.input && remark.run === change.run && remark.function === name;
-  fill(byId("remarks"), data.remarks.filter(isWanted), (remark) => {
-    const place = [remark.file, remark.line, remark.column].filter(Boolean).join(":");
-    const context = [place, remark.function, origin(remark)].filter(Boolean).join(" · ");
-    return element("div", "", element("b", `kind-${remark.kind}`, remark.kind), ` ${remark.message} `, element("span", "faint", context));
+  const accepts = filter();
+  /** @param {Remark} remark @returns {string} */
+  const context = (remark) =>
+    [[remark.file, remark.line, remark.column].filter(Boolean).join(":"), remark.function, origin(remark)].filter(Boolean).join(" · ");
+  const found = data.remarks.filter((it) => !accepts || accepts(it.kind, it.message, context(it)));
+  const isOwn = (/** @type {Remark} */ remark) => !accepts && remark.place?.change === current.change;
+  const own = found.filter(isOwn), others = found.filter((remark) => !isOwn(remark));
+  byId("remark-count").textContent = accepts ? `${found.length} of ${data.remarks.length}` : String(found.length);
+  fill(byId("remarks"), [...own, ...others], (remark) => {
+    const parts = [element("b", `kind-${remark.kind}`, remark.kind), ` ${remark.message} `, element("span", "faint", context(remark))];
+    return element("div", own.length && remark === others[0] ? "others" : "", ...(remark.place ? [link(remark.place, ...parts)] : parts));
   });
+  byId("remarks").scrollTop = 0;
 }
 
-/** @param {number} at @returns {HTMLElement} */
-function diffLine(at) {
-  const text = current.lines[at];
-  const line = element("div", { "+": "added", "-": "removed" }[text[0]] ?? "", text);
-  line.dataset.at = String(at);
-  if (current.change.function && LABEL.test(text)) {
-    line.classList.add("label");
-    line.onclick = () => showGraph(at);
-  }
-  return line;
-}
-
-/** @param {number} start @param {number} end @returns {HTMLElement} */
-function fold(start, end) {
-  const button = element("button", "fold", `⋯ ${end - start} unchanged lines`);
-  button.onclick = () => {
-    const shown = Math.min(end, start + DIFF_PAGE);
-    for (let at = start; at < shown; at++) button.before(diffLine(at));
-    button.replaceWith(shown < end ? fold(shown, end) : "");
-  };
-  return button;
-}
-
-/** @param {number} [focus] A line to show and scroll to. */
-function showDiff(focus = -Infinity) {
-  const { lines } = current;
-  const isShown = lines.map((_, at) => at === 0 || (at >= focus && at < focus + 20));
-  let label = 0;
-  lines.forEach((text, at) => {
-    if (LABEL.test(text)) label = at;
-    if (text[0] === " ") return;
-    isShown.fill(true, Math.max(0, at - CONTEXT_LINES), at + CONTEXT_LINES + 1);
-    isShown[label] = true;
-  });
-  /** @type {[number, number][]} */ const rows = [];
-  for (let at = 0, end = 1; at < lines.length; at = end++) {
-    while (!isShown[at] && end < lines.length && !isShown[end]) end++;
-    rows.push([at, end]);
-  }
-  const pageSize = DIFF_PAGE + rows.filter(([at]) => at < focus).length;
-  fill(byId("diff"), rows, ([at, end]) => (end - at > 1 ? fold(at, end) : diffLine(at)), pageSize);
-  const focused = byId("diff").querySelector(`[data-at="${focus}"]`);
-  focused?.classList.add("focus");
-  (focused ?? byId("diff").firstElementChild).scrollIntoView({ block: focused ? "start" : "nearest" });
-}
-
-/** @param {number} [line] A line of the block to centre on; by default the first that changed. */
-function showGraph(line) {
-  const side = document.querySelector("[name=side]:checked").value;
-  const lines = [...current.lines];
-  if (side === "-") for (const [at, text] of current.change?.renumbered ?? []) lines[at] = text;
-  const blocks = current.change?.function ? readBlocks(lines, side) : [];
-  byId("graph").replaceChildren();
-  byId("graph-note").textContent = "No function body on this side.";
-  if (blocks.length === 0) return;
-  const focus = blocks.findLast((block) => block.line <= line) ?? blocks.find((block) => block.changed) ?? blocks[0];
-  const shown = neighbourhood(blocks, focus);
-  byId("graph-note").textContent = shown.length < blocks.length
-    ? `${shown.length} of ${blocks.length} blocks. Click a dashed block, or a label in the diff, to move.`
-    : "Changed blocks are amber, back edges blue.";
-  byId("graph").append(drawGraph(shown, focus, (block) => { showDiff(block.line); showGraph(block.line); }));
-  byId("graph").querySelector(".focus").scrollIntoView({ block: "center", inline: "center" });
-}
-
-/** @param {Change} change */
-function select(change) {
-  Object.assign(current, { change, lines: change.text.split("\n") });
-  byId("title").textContent = `${title(change)} after ${change.pass}`;
-  showDiff();
-  showRemarks();
-  showGraph();
-}
-
-byId("filter").oninput = () => { showChanges(); showRemarks(); };
-byId("all-remarks").onchange = showRemarks;
-for (const radio of document.getElementsByName("side")) radio.onchange = () => showGraph();
-
+// A browser would put a reloaded page where it was, past a failure that is new.
+history.scrollRestoration = "manual";
 showSummary();
-const first = data.changes.find((change) => change.function) ?? data.changes[0];
-if (first) select(first);
-else byId("diff").append(element("p", "empty", "No pass changed anything."));
+const failed = showFailures();
+const opening = failed ?? data.changes.find((it) => it.function && isReal(it)) ?? data.changes[0];
+const showAddress = () => show(placeOfAddress() ?? { change: opening, side: "+" }, true);
 showChanges();
-showRemarks();
+byId("filter").oninput = () => { showChanges(); showRemarks(); };
+if (opening) {
+  showAddress();
+  window.onhashchange = showAddress;
+  for (const radio of document.getElementsByName("side")) radio.onchange = () => move({ side: radio.value });
+} else {
+  byId("diff").append(element("p", "empty", "No pass changed anything."));
+  showRemarks();
+}
