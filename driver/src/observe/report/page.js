@@ -4,7 +4,7 @@
 /**
  * @typedef {{input: string, pass: string, run: number, function: ?string, added: number, removed: number, renumbered: [number, number, number][], text: number}} Change
  *   One with nothing added or removed is there for a remark to lead to.
- * @typedef {{input: string, pass: string, run: number, kind: string, function: ?string, file: ?string, line: ?number, column: ?number, message: string, place?: Place}} Remark
+ * @typedef {{input: string, input_line: ?number, pass: string, run: number, kind: string, function: ?string, file: ?string, line: ?number, column: ?number, message: string, place?: Place}} Remark
  * @typedef {{change: Change, line?: number, side?: Side}} Place
  * @type {{inputs: string[], failures: string[], times: [string, number][], counters: [string, string, number][], changes: Change[], texts: string[], remarks: Remark[], links: ?{function: string, line: number}[]}}
  */
@@ -113,10 +113,11 @@ function show({ change, line, side = current.side }, listsRemarks) {
   }
   Object.assign(current, { change, line, side });
   document.querySelector(`[name=side][value="${side}"]`).checked = true;
+  // This comes first, as it takes room from the diff.
+  if (isNew && listsRemarks) showRemarks();
   if (line !== undefined && !onlyTurns) current.diff.goTo(pane, line);
   showGraph([...current.diff.blocks[side].values()], line, (block) => move({ line: block.line }));
   markCurrentChange();
-  if (isNew && listsRemarks) showRemarks();
 }
 
 /** @param {...(Node | string)} cells @returns {HTMLElement} */
@@ -186,8 +187,10 @@ function showChanges() {
 function showRemarks() {
   const accepts = filter();
   /** @param {Remark} remark @returns {string} */
-  const context = (remark) =>
-    [[remark.file, remark.line, remark.column].filter(Boolean).join(":"), remark.function, origin(remark)].filter(Boolean).join(" · ");
+  const context = (remark) => {
+    const source = [remark.file, remark.line, remark.column].filter(Boolean).join(":");
+    return [source || (remark.input_line && `line ${remark.input_line}`), remark.function, origin(remark)].filter(Boolean).join(" · ");
+  };
   const found = data.remarks.filter((it) => !accepts || accepts(it.kind, it.message, context(it)));
   const isOwn = (/** @type {Remark} */ remark) => !accepts && remark.place?.change === current.change;
   const own = found.filter(isOwn), others = found.filter((remark) => !isOwn(remark));

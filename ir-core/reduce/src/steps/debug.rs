@@ -62,7 +62,9 @@ pub(super) fn lists(module: &Module) -> Vec<Field> {
 pub(super) fn details(module: &Module) -> Vec<Field> {
     use DiField::*;
     fields_where(module, |data, name| match name {
-        Producer | LinkageName | Declaration | ContainingType | VtableHolder | ScopeLine => true,
+        Producer | Cc | LinkageName | Declaration | ContainingType | VtableHolder | ScopeLine => {
+            true
+        }
         Name | Type => data.is(DiKind::LocalVariable),
         Scope => [
             DiKind::DerivedType,

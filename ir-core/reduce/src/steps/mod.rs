@@ -59,6 +59,11 @@ pub(crate) fn fine<T: Test>(search: &mut Search<'_, T>) -> Result<(), T::Error> 
     search.sweep("symbols", symbols::unused, symbols::erase)?;
     search.sweep("initialisers", symbols::initialized, symbols::zero)?;
     search.sweep("attributes", attributes::all, attributes::erase)?;
+    search.sweep(
+        "conventions",
+        signatures::conventions,
+        signatures::reset_conventions,
+    )?;
     search.sweep("properties", symbols::properties, symbols::reset)?;
     search.sweep("flags", instructions::extras, instructions::erase_extras)?;
     search.sweep("attachments", metadata::attachments, metadata::detach)?;

@@ -1,8 +1,10 @@
-//! Changing what a function takes and gives, and its calls with it.
+//! Changing what a function takes and gives and how it is called, and its calls with it.
 
 use passmill_ir::map::{ConstMap, Signature, retype_call, retype_function};
-use passmill_ir::{Body, ConstExpr, Inst, Module, Opcode, Symbol, Tables, Type, Value};
-use rustc_hash::FxHashMap;
+use passmill_ir::{
+    Body, CallingConv, ConstExpr, Inst, Module, Opcode, Symbol, Tables, Type, Value,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edges::{Detours, mend_phis};
 use super::instructions::is_loose;
@@ -200,4 +202,33 @@ pub(super) fn return_early(module: &mut Module, insts: &[In<Inst>]) {
         mend_phis(tables, body, &Detours::default());
     });
     retype(module, &changes);
+}
+
+/// The functions with another calling convention than C's.
+pub(super) fn conventions(module: &Module) -> Vec<Symbol> {
+    let tables = &*module.tables;
+    let convention = |it| {
+        tables
+            .symbol(it)
+            .function()
+            .map(|header| header.calling_conv)
+    };
+    (own_functions(tables).filter(|&it| convention(it) != Some(CallingConv::default()))).collect()
+}
+
+pub(super) fn reset_conventions(module: &mut Module, functions: &[Symbol]) {
+    for &function in functions {
+        if let Some(header) = module.tables.symbol_mut(function).function_mut() {
+            header.calling_conv = CallingConv::default();
+        }
+    }
+    let functions: FxHashSet<_> = functions.iter().collect();
+    let calls = in_insts(module, |body, inst| {
+        (body.called_symbol(&module.tables, inst)).filter(|it| functions.contains(it))
+    });
+    edit_sites(module, &calls, |tables, body, (call, _)| {
+        let data = body.inst_mut(call);
+        data.details =
+            tables.edit_details(data.details, |it| it.calling_conv = CallingConv::default());
+    });
 }

@@ -2,7 +2,7 @@
 ; KEEP %outer* nonnull
 ; KEEP @callee, !"kernel"
 ; KEEP @pointer = global
-; KEEP @callee to i8*)
+; KEEP @callee to
 %inner = type { i32, %inner* }
 %outer = type { %inner, i8* }
 %unused = type { i8 }
@@ -16,10 +16,10 @@ define linkonce_odr void @caller(%outer* %o) comdat($callee) {
 }
 
 declare void @callee.void(%outer*)
-declare i32 @callee(i64, %outer*, ...)
+declare fastcc i32 @callee(i64, %outer*, ...)
 
 define i32 @user(%outer* %o) {
-  %r = call i32 (i64, %outer*, ...) @callee(i64 signext 5, %outer* nonnull %o, i8 1)
+  %r = call fastcc i32 (i64, %outer*, ...) @callee(i64 signext 5, %outer* nonnull %o, i8 1)
   ret i32 %r
 }
 

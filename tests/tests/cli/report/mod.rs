@@ -97,7 +97,7 @@ fn the_page_works_and_names_stay_text() -> Result<()> {
         "changedBlocks": ["\"<b>\""],
         "edges": [3, 1],
         "removed": "-  %\"<i>\" = freeze i1 %x",
-        "remark": format!("applied removed %\"<i>\" {HOSTILE} · thaw"),
+        "remark": format!("applied removed %\"<i>\" line 4 · {HOSTILE} · thaw"),
         "timed": true,
         "counter": "thaw removed302",
         "listed": [200, 302, 1],

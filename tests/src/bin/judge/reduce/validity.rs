@@ -14,11 +14,11 @@ use crate::bitcode::oracle::{Oracle, View};
 /// Larger files give many more candidates, and few new kinds.
 const LARGEST_FILE: u64 = 6 << 10;
 
-/// Keeps each candidate, and holds for the first and for one in six of the others.
+/// Keeps each candidate, and holds for the first and for one in sixteen of the others.
 const TEST: &str = r#"
 n=0; [ -f count ] && read n < count; echo $((n + 1)) > count
 set -- $(tee "$n.ll" < "$1" | cksum)
-[ $n = 0 ] || [ $(($1 % 6)) = 0 ]
+[ $n = 0 ] || [ $(($1 % 16)) = 0 ]
 "#;
 
 #[derive(clap::Args)]
