@@ -57,6 +57,12 @@ pub fn count(name: &str, amount: u64) {
     calls::count(name, amount);
 }
 
+/// Says that this run changes what the program does on purpose, as instrumentation does, so that
+/// `--check-meaning` does not judge it.
+pub fn adds_behaviour() {
+    calls::count(passmill_abi::ADDS_BEHAVIOUR, 1);
+}
+
 /// Writes to standard error. No newline is added.
 pub fn print(text: impl Display) {
     calls::print(&text.to_string());

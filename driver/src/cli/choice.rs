@@ -9,6 +9,7 @@ use super::setup::{PluginArgs, Plugins};
 use crate::config::{Config, ConfigFile, Name};
 use crate::error::Result;
 use crate::llvm;
+use crate::pipeline::meaning::Check;
 use crate::pipeline::{Choice, Plan, Prepared};
 
 #[derive(clap::Args, Default)]
@@ -35,6 +36,14 @@ pub(super) struct PassArgs {
     /// Fail if one run of a pass, or loading a plugin, takes longer
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     pub(super) timeout: Option<Duration>,
+
+    /// Run each function that a pass changes, before and after, and fail if they differ
+    #[arg(long)]
+    check_meaning: bool,
+
+    /// The same with no line on how much was judged, for `passmill test`
+    #[arg(long, hide = true)]
+    check_meaning_quietly: bool,
 
     /// The major version of the LLVM that reads what the passes leave [default: the input's]
     #[arg(long, value_name = "N", value_parser = llvm::parse_version, help_heading = "Facts about the input")]
@@ -88,6 +97,7 @@ impl PassArgs {
         "passes",
         "functions",
         "set",
+        "check_meaning",
         "whole_program",
         "data_layout",
     ];
@@ -101,6 +111,8 @@ impl PassArgs {
             functions,
             set,
             timeout,
+            check_meaning,
+            check_meaning_quietly,
             llvm,
             whole_program,
             data_layout,
@@ -129,6 +141,8 @@ impl PassArgs {
             .iter()
             .for_each(|it| add("--data-layout", it.into()));
         words.extend(whole_program.map(|it| format!("--whole-program={it}").into()));
+        words.extend(check_meaning.then(|| "--check-meaning".into()));
+        words.extend(check_meaning_quietly.then(|| "--check-meaning-quietly".into()));
         words
     }
 
@@ -150,6 +164,11 @@ impl PassArgs {
             llvm: self.llvm,
             whole_program: self.whole_program,
             data_layout: self.data_layout.clone(),
+            check: match (self.check_meaning, self.check_meaning_quietly) {
+                (true, _) => Check::Aloud,
+                (false, true) => Check::Quietly,
+                (false, false) => Check::Off,
+            },
         };
         let Prepared {
             plan,

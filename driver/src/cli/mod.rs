@@ -2,6 +2,7 @@
 
 mod bisect;
 mod choice;
+mod compare;
 mod completions;
 mod explain;
 mod interrupt;
@@ -60,6 +61,8 @@ enum Command {
     Bisect(Box<bisect::Args>),
     /// Shrink IR while it still shows a fault
     Reduce(Box<reduce::Args>),
+    /// Look for inputs on which two modules behave differently
+    Compare(compare::Args),
     /// List the passes, and where each comes from
     List(list::Args),
     /// Say what a pass does, and its options
@@ -85,6 +88,7 @@ impl Cli {
             Command::Link(args) => args.execute(),
             Command::Bisect(args) => args.execute(),
             Command::Reduce(args) => args.execute(),
+            Command::Compare(args) => args.execute(),
             Command::List(args) => args.execute(),
             Command::Explain(args) => args.execute(),
             Command::New(args) => args.execute(),

@@ -50,6 +50,8 @@ pub(crate) struct Conditions {
     pub(crate) functions: Option<Patterns>,
     /// The step runs until it changes nothing, at most this many times.
     pub(crate) repeat: u32,
+    /// Whether `--check-meaning` judges the step.
+    pub(crate) keeps_meaning: bool,
 }
 
 impl Step {
@@ -74,6 +76,7 @@ impl Step {
                 llvm: None,
                 functions: None,
                 repeat: 1,
+                keeps_meaning: true,
             },
         }
     }
@@ -84,7 +87,16 @@ impl Step {
             Value::Table(table) => table,
             _ => return Err(node.mismatch("the name of a pass, or a table")),
         };
-        let [pass, pipeline, options, triple, llvm, functions, repeat] = table.fields([
+        let [
+            pass,
+            pipeline,
+            options,
+            triple,
+            llvm,
+            functions,
+            repeat,
+            check,
+        ] = table.fields([
             "pass",
             "pipeline",
             "options",
@@ -92,6 +104,7 @@ impl Step {
             "llvm",
             "functions",
             "repeat",
+            "check-meaning",
         ])?;
         let action = match (pass, pipeline, options) {
             (Some(pass), None, _) => {
@@ -130,6 +143,7 @@ impl Step {
             llvm: llvm.map(LlvmRange::read).transpose()?,
             functions: functions.map(Patterns::read_functions).transpose()?,
             repeat: repeat.map_or(Ok(1), |repeat| repeat.integer_in(1..=MAX_REPEAT))?,
+            keeps_meaning: check.map_or(Ok(true), Node::boolean)?,
         };
         Ok(Self { action, conditions })
     }

@@ -86,6 +86,7 @@ fn every_key_of_the_second_release_keeps_its_meaning() {
     let steps = &config.pipelines[0].steps;
     assert_eq!(fits(&steps[0]), [Fit::All, Fit::Some, Fit::None]);
     assert_eq!(fits(&steps[1]), [Fit::None, Fit::Some, Fit::All]);
+    assert!(steps[0].conditions.keeps_meaning && !steps[1].conditions.keeps_meaning);
 }
 
 #[test]

@@ -35,6 +35,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
 
+    /// Add --check-meaning to every `passmill run` of the tests
+    #[arg(long)]
+    check_meaning: bool,
+
     /// Replace failing or absent CHECK lines with the actual output
     #[arg(long)]
     bless: bool,
@@ -50,7 +54,7 @@ enum Success {
 impl Args {
     pub(crate) fn execute(self) -> Result<()> {
         let files = find_tests(&self.paths)?;
-        let runner = Runner::new(self.plugins, self.config)?;
+        let runner = Runner::new(self.plugins, self.config, self.check_meaning)?;
         let run = |path: &PathBuf| {
             if self.bless {
                 return bless::run(&runner, path);

@@ -41,15 +41,21 @@ pub(super) struct Runner {
     program: PathBuf,
     plugins: Vec<PathBuf>,
     config: Option<PathBuf>,
+    checks_meaning: bool,
 }
 
 impl Runner {
-    pub(super) fn new(plugins: Vec<PathBuf>, config: Option<PathBuf>) -> Result<Self, Error> {
+    pub(super) fn new(
+        plugins: Vec<PathBuf>,
+        config: Option<PathBuf>,
+        checks_meaning: bool,
+    ) -> Result<Self, Error> {
         let cannot = |cause| Error::io("find", Path::new("passmill"), cause);
         Ok(Self {
             program: env::current_exe().map_err(cannot)?,
             plugins,
             config,
+            checks_meaning,
         })
     }
 
@@ -98,6 +104,9 @@ impl Runner {
             for plugin in &self.plugins {
                 process.arg("--plugin").arg(plugin);
             }
+        }
+        if is_passmill && self.checks_meaning && subcommand.is_some_and(|word| word == "run") {
+            process.arg("--check-meaning-quietly");
         }
         // What a test sees must not depend on the settings of whoever runs it.
         process.env("NO_COLOR", "1").env_remove("RUST_LOG");

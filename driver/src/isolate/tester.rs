@@ -85,6 +85,8 @@ impl Tester {
         let folder = folder.tempdir().map_err(Error::scratch)?;
         let path = (folder.path().join(&self.name)).with_extension(format.extension());
         let mut command = Command::new(&self.program);
+        // What a failing command saves for its user, as `--check-meaning` does, goes with the folder.
+        command.env("TMPDIR", folder.path());
         command.args(&self.arguments).arg(&path);
         // A group of its own lets us end all that it has started.
         command.process_group(0).stdin(Stdio::null());

@@ -52,9 +52,14 @@ impl Dump {
             .map(|limit| format!(" --timeout {}", limit.as_secs_f64()));
         // The names of passes, and so of dumps, hold nothing that a shell would interpret.
         let arguments = format!(
-            " run {} --config {CONFIG} -o /dev/null{} \"$@\"\n",
+            " run {} --config {CONFIG} -o /dev/null{}{} \"$@\"\n",
             self.latest,
-            timeout.unwrap_or_default()
+            timeout.unwrap_or_default(),
+            if run.checks_meaning {
+                " --check-meaning"
+            } else {
+                ""
+            },
         );
         self.write(SCRIPT, &[SCRIPT_START, &program, arguments.as_bytes()])?;
         self.write(CONFIG, &[config.as_bytes()])

@@ -44,6 +44,7 @@ pub(crate) struct PassRun<'a> {
     pub(crate) settings: &'a Settings,
     pub(crate) timeout: Option<Duration>,
     pub(crate) assumed_layout: Option<&'a str>,
+    pub(crate) checks_meaning: bool,
 }
 
 /// Watches the pipeline on one input.

@@ -4,6 +4,7 @@ use passmill_host::Settings;
 use passmill_ir::data_layout::DataLayout;
 
 use super::Plan;
+use super::meaning::Check;
 use crate::config::{self, Config, Name, Override, Patterns, Step};
 use crate::error::{Error, Result};
 use crate::plugin::Registry;
@@ -19,6 +20,7 @@ pub(crate) struct Choice {
     pub(crate) llvm: Option<u32>,
     pub(crate) whole_program: Option<bool>,
     pub(crate) data_layout: Option<String>,
+    pub(crate) check: Check,
 }
 
 /// What a choice and a configuration come to.
@@ -37,8 +39,10 @@ impl Choice {
         let steps = self.selected_steps(config)?;
         let layout = self.data_layout.as_deref().map(Name::argument);
         let layout = layout.or(config.data_layout.clone());
+        let mut plan = Plan::new(&steps, config, &overrides, registry)?;
+        plan.check = self.check;
         Ok(Prepared {
-            plan: Plan::new(&steps, config, &overrides, registry)?,
+            plan,
             settings: self.settings(config, layout.as_ref())?,
             layout,
         })

@@ -8,6 +8,7 @@ mod decode;
 mod encode;
 mod job;
 mod link;
+pub(crate) mod meaning;
 mod plan;
 mod read;
 mod runner;

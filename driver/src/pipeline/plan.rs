@@ -6,6 +6,7 @@ use std::ptr;
 use indexmap::IndexSet;
 use serde_json::{Map, Value as Json};
 
+use super::meaning::Check;
 use crate::config::{Action, Conditions, Config, Name, Options, Override, Step};
 use crate::diagnostic::{Diagnostic, suggest};
 use crate::error::{Error, Result};
@@ -16,6 +17,8 @@ pub(crate) struct Plan {
     pub(super) root: Vec<Stage>,
     /// The configuration's pipelines, in its order. Those that `root` does not reach are absent.
     pub(super) pipelines: Vec<Option<Vec<Stage>>>,
+    /// What `--check-meaning` asks for.
+    pub(crate) check: Check,
 }
 
 /// A [`Step`] that is ready to run.
@@ -67,6 +70,7 @@ impl Plan {
         Ok(Self {
             root,
             pipelines: planner.pipelines,
+            check: Check::Off,
         })
     }
 

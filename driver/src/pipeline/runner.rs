@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use passmill_abi::RemarkKind;
+use passmill_abi::{ADDS_BEHAVIOUR, RemarkKind};
 use passmill_host::{Identity, Remark, Session, Settings};
 use passmill_ir::Module;
 use serde_json::{Map, Value as Json};
 
+use super::meaning::{self, Check};
 use super::plan::{Plan, Stage, Work};
 use super::selection::Selection;
 use super::{Ran, Stop, check};
@@ -34,7 +35,10 @@ pub(super) struct Runner<'a, 'o> {
 impl<'a> Runner<'a, '_> {
     /// Runs the plan, and lists the runs of its passes.
     pub(super) fn run(mut self, session: &mut Session) -> Result<Vec<Ran>> {
-        self.run_stages(session, &self.plan.root, &mut Vec::new())?;
+        self.run_stages(session, &self.plan.root, &mut Vec::new(), self.plan.check)?;
+        if self.plan.check == Check::Aloud && !self.runs.iter().any(|ran| ran.has_changed) {
+            meaning::tell_of_no_change(self.input);
+        }
         if let Some(stop) = self.stop {
             stop.warn_if_missed(self.runs_towards_stop, self.input);
         }
@@ -47,6 +51,7 @@ impl<'a> Runner<'a, '_> {
         session: &mut Session,
         stages: &'a [Stage],
         filters: &mut Vec<&'a Patterns>,
+        check: Check,
     ) -> Result<bool> {
         let mut has_changed = false;
         for Stage { work, conditions } in stages {
@@ -55,8 +60,13 @@ impl<'a> Runner<'a, '_> {
             }
             let outer_filters = filters.len();
             filters.extend(&conditions.functions);
+            let check = if conditions.keeps_meaning {
+                check
+            } else {
+                Check::Off
+            };
             for _ in 0..conditions.repeat {
-                if self.has_stopped() || !self.run_work(session, work, filters)? {
+                if self.has_stopped() || !self.run_work(session, work, filters, check)? {
                     break;
                 }
                 has_changed = true;
@@ -76,16 +86,17 @@ impl<'a> Runner<'a, '_> {
         session: &mut Session,
         work: &'a Work,
         filters: &mut Vec<&'a Patterns>,
+        check: Check,
     ) -> Result<bool> {
         match work {
             Work::Pass { instance, options } => self
-                .run_pass(session, instance, options, filters)
+                .run_pass(session, instance, options, filters, check)
                 .map_err(|error| self.observer.explain_failure(error)),
             Work::Pipeline(index) => {
                 let stages = self.plan.pipelines[*index]
                     .as_ref()
                     .expect("the plan has all that it reaches");
-                self.run_stages(session, stages, filters)
+                self.run_stages(session, stages, filters, check)
             }
         }
     }
@@ -96,6 +107,7 @@ impl<'a> Runner<'a, '_> {
         instance: &Instance,
         options: &Map<String, Json>,
         filters: &[&Patterns],
+        check: Check,
     ) -> Result<bool> {
         let pass = instance.pass();
         let (settings, assumed_layout) = (&self.settings, self.assumed_layout);
@@ -106,7 +118,9 @@ impl<'a> Runner<'a, '_> {
             settings,
             timeout: self.timeout,
             assumed_layout,
+            checks_meaning: check != Check::Off,
         })?;
+        let before = (check != Check::Off).then(|| session.module().clone());
         if let Some(stop) = self.stop.filter(|stop| stop.counts(pass)) {
             self.runs_towards_stop += 1;
             session.limit_next_run(stop.limit_of(self.runs_towards_stop));
@@ -116,6 +130,7 @@ impl<'a> Runner<'a, '_> {
             |function: &Identity<'_>| filters.iter().all(|filter| filter.selects(function));
         let run = || instance.run_in(session, &is_selected, self.timeout);
         let (mut outcome, result) = self.observer.journal.timings.time(&pass.name, run);
+        let adds_behaviour = outcome.counters.remove(ADDS_BEHAVIOUR).is_some();
         self.observer.hear(&mut outcome);
         result.map_err(|error| error.in_file(self.input))?;
 
@@ -138,6 +153,19 @@ impl<'a> Runner<'a, '_> {
                 )
             };
             verdict = self.observer.journal.timings.time("verify changes", verify);
+        }
+        if let Some(before) = before.filter(|_| outcome.changed() && verdict.is_ok()) {
+            let change = meaning::Change {
+                modules: [&before, session.module()],
+                pass,
+                adds_behaviour,
+                input: self.input,
+                settings: &self.settings,
+                assumed_layout: self.assumed_layout,
+            };
+            let is_aloud = check == Check::Aloud && !self.observer.is_silent();
+            verdict =
+                (self.observer.journal.timings).time("check meaning", || change.check(is_aloud));
         }
         self.observer
             .after_pass(session.module(), outcome.changed())?;

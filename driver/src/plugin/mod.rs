@@ -74,6 +74,13 @@ pub(crate) struct Pass {
     destroy: Option<instance::Destroy>,
 }
 
+impl Pass {
+    /// Whether all that it does to a function, it does with no look at any other's body.
+    pub(crate) fn sees_one_function(&self) -> bool {
+        self.kind == Scope::Function && self.stages == [passmill_host::Stage::Main]
+    }
+}
+
 /// One option of a pass.
 #[derive(Debug)]
 pub(crate) struct OptionDoc {

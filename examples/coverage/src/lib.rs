@@ -29,6 +29,7 @@ impl ModulePass for Coverage {
             return Ok(());
         }
 
+        report::adds_behaviour();
         // A function that counts is no longer `readnone`, and neither are its callers.
         util::allow_side_effects(functions.iter().copied());
 

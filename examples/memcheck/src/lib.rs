@@ -41,6 +41,7 @@ impl FunctionPass for Memcheck {
             }
         }
         if has_checks {
+            report::adds_behaviour();
             util::allow_side_effects([function]);
         }
         Ok(())

@@ -9,6 +9,7 @@ mod faults;
 mod files;
 mod folders;
 mod help;
+mod meaning;
 mod paths;
 mod pipeline;
 mod project;

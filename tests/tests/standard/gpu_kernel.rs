@@ -22,7 +22,10 @@ pub(crate) fn compiles_with_an_older_back_end() -> Result<()> {
         let output = outcome.text();
         back.accepts(&output)?;
         let is_function = |line: &&str| line.starts_with("define ") || line.starts_with("declare ");
-        let mut functions = output.lines().filter(is_function).filter(|it| !it.contains("@llvm."));
+        let mut functions = output
+            .lines()
+            .filter(is_function)
+            .filter(|it| !it.contains("@llvm."));
         ensure!(
             functions.all(|it| it.contains("@waves(") || it.contains("@damping(")),
             "a function is left:\n{output}"

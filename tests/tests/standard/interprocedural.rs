@@ -19,7 +19,10 @@ pub(crate) fn add_tests(mut suite: Suite) -> Suite {
         let name = format!("interprocedural::{file} of clang {version}");
         suite = suite.named(name, move || prints_the_same(version, file, &flags));
     }
-    suite.test(crate::gpu_kernel::compiles_with_an_older_back_end).test(files).test(llvm_accepts_all_on_the_files)
+    suite
+        .test(crate::gpu_kernel::compiles_with_an_older_back_end)
+        .test(files)
+        .test(llvm_accepts_all_on_the_files)
 }
 
 fn transform(llvm: Llvm, ir: &str, passes: &str) -> Result<String> {

@@ -4,6 +4,9 @@ use abi_stable::StableAbi;
 
 use crate::{Bytes, Context, Handle, RemarkKind};
 
+/// The counter by which a run says that it changes what the program does on purpose.
+pub const ADDS_BEHAVIOUR: &str = "adds behaviour";
+
 /// `passmill.report/1`. The user sees what function passes say in function order.
 #[repr(C)]
 #[derive(StableAbi, Clone, Copy, Debug)]
@@ -12,7 +15,8 @@ pub struct ReportTable {
     /// null.
     pub remark:
         unsafe extern "C" fn(cx: *mut Context, kind: RemarkKind, subject: Handle, message: Bytes),
-    /// Adds to the pass's counter of this name.
+    /// Adds to the pass's counter of this name. Adding to "adds behaviour" says that the run
+    /// changes what the program does on purpose, so that `--check-meaning` does not judge it.
     pub count: unsafe extern "C" fn(cx: *mut Context, name: Bytes, amount: u64),
     /// Writes to standard error, as a pass that prints an analysis does.
     pub print: unsafe extern "C" fn(cx: *mut Context, text: Bytes),

@@ -10,8 +10,9 @@ mod foreach;
 mod kernels;
 mod kit;
 mod library;
-mod pointers;
 mod link;
+mod meaning;
+mod pointers;
 mod reduce;
 mod releases;
 mod shipping;
@@ -35,6 +36,9 @@ enum Command {
     Bitcode(bitcode::Args),
     /// Run the example plugins and the SDK's helpers on real programs
     Kit(kit::Args),
+    /// Judge the interpreter, `compare` and `--check-meaning`
+    #[command(subcommand)]
+    Meaning(meaning::Command),
     /// Have `bisect` find a rewrite that was planted in SQLite
     Bisect(bisect::Args),
     /// Judge `reduce`
@@ -79,6 +83,7 @@ fn main() -> ExitCode {
         Command::Compilers(args) => args.execute(),
         Command::Bitcode(args) => args.execute(),
         Command::Kit(args) => args.execute(),
+        Command::Meaning(command) => command.execute(),
         Command::Bisect(args) => args.execute(),
         Command::Reduce(command) => command.execute(),
         Command::Bench(args) => args.execute(),

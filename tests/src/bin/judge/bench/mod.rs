@@ -1,7 +1,7 @@
 //! Time and peak memory of whole processes, beside `opt` in the same run.
 
-mod interprocedural;
 mod clean_up;
+mod interprocedural;
 pub(crate) mod measure;
 mod shapes;
 pub(crate) mod table;
