@@ -62,7 +62,7 @@ enum Command {
     /// Shrink IR while it still shows a fault
     Reduce(Box<reduce::Args>),
     /// Look for inputs on which two modules behave differently
-    Compare(compare::Args),
+    Compare(Box<compare::Args>),
     /// List the passes, and where each comes from
     List(list::Args),
     /// Say what a pass does, and its options

@@ -270,10 +270,8 @@ impl Code<'_> {
             .and_then(|inst| self.computed(inst, width, depth - 1))
             .filter(|known| known.width == width);
         let stated = || {
-            Some(
-                self.stated_range(value)
-                    .map(|(start, end)| any.with_range(start, end))?,
-            )
+            let (start, end) = self.stated_range(value)?;
+            Some(any.with_range(start, end))
         };
         Some(
             computed

@@ -14,9 +14,7 @@
 /// Returns an [`Obstacle`] if the condition holds.
 macro_rules! forbid {
     ($condition:expr, $reason:expr) => {
-        if $condition {
-            return Err(Obstacle($reason));
-        }
+        (!$condition).then_some(()).ok_or(Obstacle($reason))?
     };
 }
 

@@ -159,7 +159,11 @@ impl Promoter {
         }
         let phis = values.into_phis();
 
-        let name = (!phis.is_empty()).then(|| slot.name()).unwrap_or_default();
+        let name = if phis.is_empty() {
+            Default::default()
+        } else {
+            slot.name()
+        };
         Value::erase_all(
             accesses
                 .into_iter()

@@ -26,7 +26,7 @@ fn run(project: &Project, status: i32, arguments: &str) -> String {
         status,
         project.command(arguments).env("TMPDIR", project.path("")),
     )
-    .stderr
+    .err
 }
 
 #[test]

@@ -14,6 +14,9 @@ const UNWINDS: Stop = Stop::Undefined("unwinds where `nounwind` forbids it");
 /// The number of the type of a clause that catches all.
 const ANY_TYPE: u32 = 1;
 
+/// A landing pad's clauses, and whether it is a cleanup.
+type Pad<'a> = (&'a [Option<Const>], bool);
+
 impl<'a> Machine<'a> {
     /// The number of the type that an address describes, which is the same on both sides.
     pub(crate) fn type_number(&mut self, description: Scalar) -> u32 {
@@ -22,8 +25,8 @@ impl<'a> Machine<'a> {
         name.map_or(ANY_TYPE, |name| 2 + (key_of(name) >> 34) as u32)
     }
 
-    /// The clauses of the pad that a call unwinds to, and whether it is a cleanup.
-    fn pad(frame: &Frame<'a>, call: &Call) -> Option<Result<(&'a [Option<Const>], bool)>> {
+    /// The pad that a call unwinds to.
+    fn pad(frame: &Frame<'a>, call: &Call) -> Option<Result<Pad<'a>>> {
         let [_, edge] = call.edges.as_ref()?;
         let ops = &frame.code.ops[frame.code.starts[edge.block.index()] as usize..];
         Some(

@@ -1,5 +1,7 @@
 //! Where the casts of a body go. A value is cast to a type once, behind its definition.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -104,7 +106,7 @@ impl<'a> Casts<'a> {
 
     /// The start of a block on the normal edge of `call`, which ends `block`.
     fn edge_point(&mut self, body: &mut Body, call: Inst, block: Block) -> Option<InsertPoint> {
-        if !self.edges.contains_key(&block) {
+        if let Entry::Vacant(edge) = self.edges.entry(block) {
             let position = body.operands(call).len() - 1 - body.call_destination_count(call);
             let successor = body.operands(call)[position].as_block()?;
             let between = body.create_block();
@@ -114,7 +116,7 @@ impl<'a> Casts<'a> {
             let branch = body.create_inst(data, &[successor.into()]);
             body.append_inst(between, branch);
             body.set_operand(call, position, between.into());
-            self.edges.insert(block, (successor, between));
+            edge.insert((successor, between));
         }
         Some(InsertPoint::Start(self.edges[&block].1))
     }

@@ -227,7 +227,8 @@ impl Importer {
 
     /// Adds the nodes that a named list lacks.
     fn list(&mut self, tables: &mut Tables, name: Str, nodes: impl Iterator<Item = MdNode>) {
-        let list = tables.named_metadata_mut(tables.bytes(name).to_vec());
+        let spelling = tables.bytes(name).to_vec();
+        let list = tables.named_metadata_mut(spelling);
         let present = (self.listed.entry(name)).or_insert_with(|| list.iter().copied().collect());
         let start = list.len();
         list.extend(nodes.filter(|node| !present.contains(node)));
