@@ -402,7 +402,7 @@ table! {
 
 table! {
     POINTERS: PointersTable as "pointers" with run;
-    fn make_opaque(target_types: u32) => run.make_opaque(target_types != 0);
+    fn make_opaque(target_types: u32) => run.make_opaque(target_types);
 }
 
 table! {

@@ -13,6 +13,9 @@ rows! {
         TypedPointers = "a typed pointer", until(16);
         MixedPointers = "'ptr' beside typed pointers", between(13, 13);
         ScalableVectors = "a scalable vector", since(9);
+        ScalableFields = "a scalable vector in a struct", since(12);
+        ScalableStructsInMemory = "a struct of scalable vectors in memory", since(17);
+        ScalableElements = "an array of scalable vectors", since(18);
         OveralignedBytes = "a layout that aligns 'i8' to more than a byte", until(15);
         HugeIntegers = "an integer of more than 2^23 bits", until(13);
 
@@ -44,6 +47,9 @@ rows! {
         HiddenExport = "a hidden 'dllexport'", until(15);
         NakedParameters = "a use of a naked function's parameter", until(19);
         HugeAlignment = "an alignment above 2^29", since(14);
+        HugeByValAlignment = "a 'byval' with an alignment above 2^14", Versions::ALL.without(between(15, 18));
+        PrivateComdatKey = "a private symbol that names a comdat", since(10);
+        AvailableAlias = "an alias that is 'available_externally'", since(16);
 
         // Instructions
         DefaultAlignment = "an alignment that is filled in", since(11);
@@ -69,6 +75,13 @@ rows! {
         StrayVaStart = "'llvm.va_start' in a function that is not variadic", until(18);
         ArcOutsideItsFunclet = "an Objective-C intrinsic in a funclet that does not name it", until(16);
         CastAfterMustTail = "a 'bitcast' after a 'musttail' call", until(22);
+        UndefAfterMustTail = "a 'musttail' call whose result is not returned", since(13);
+        LooseMustTail = "a 'musttail' call with other parameters than its caller's", since(13);
+        CallBrResult = "a 'callbr' with a result", since(11);
+        SharedLabels = "a 'callbr' that names a block twice", since(15);
+        CallBrOfIntrinsic = "a 'callbr' of an intrinsic", since(22);
+        AttachedNumber = "a 'clang.arc.attachedcall' that holds a number", between(13, 13);
+        AttachedFunction = "a 'clang.arc.attachedcall' that holds a function", since(14);
         FastMathOnVariadicCalls = "fast-math flags on a variadic call", since(10);
         FastMathOnArrays = "fast-math flags on an array", since(10);
         FastMathOnStructs = "fast-math flags or 'nofpclass' on a struct", since(20);
@@ -79,6 +92,10 @@ rows! {
         SubvectorOverrun = "a subvector that overruns its vector", until(12);
         AnyThreadLocalAddress = "'threadlocal.address' of what is not thread-local", until(18);
         UnusedMistypedIntrinsic = "a wrong signature of an intrinsic that is not called", until(22);
+        VectorLrint = "'lrint' or 'llrint' of a vector", since(18);
+        VectorLround = "'lround' or 'llround' of a vector", since(20);
+        ResizedPointerMask = "a 'ptrmask' whose mask is not as wide as an index", until(17);
+        VariableInlineLength = "'memcpy.inline' or 'memset.inline' of a length that varies", since(19);
         MalformedScopes = "a malformed alias scope", until(13);
         MalformedAccessGroups = "a malformed access group", until(14);
         ForeignLoopLocation = "a loop location in another function", until(8);
@@ -94,6 +111,14 @@ rows! {
         VectorRange = "'!range' on a vector", since(17);
         ExpectedWeights = "branch weights that name their origin", since(19);
         UnknownProfile = "a profile that is marked as unknown", since(21);
+        UnknownEntryCount = "a function's profile that is marked as unknown", since(22);
+        InvokeWeights = "a branch weight for each way out of an 'invoke'", since(11);
+        CallBrWeights = "branch weights on a 'callbr'", since(16);
+        NestedAnnotation = "a list in an '!annotation'", since(17);
+        DereferenceableCast = "'!dereferenceable' on an 'inttoptr'", since(10);
+        AccuracyOfStructs = "'!fpmath' on a struct", since(23);
+        BareCalleeTypes = "a '!callee_type' with no offsets", since(23);
+        HsaCodeObjectFlag = "the module flag 'amdhsa_code_object_version', and its value 600", since(19);
         LeastFlag = "a module flag of which the least counts", since(15);
         LeastPicLevel = "a 'PIC Level' of which the least counts", since(16);
         GreatestDwarfVersion = "a 'Dwarf Version' of which the greatest counts", since(10);

@@ -32,6 +32,24 @@ pub(crate) struct Loop {
     after: Block,
 }
 
+/// Puts a block on the edge to the operand at `position` of a terminator, and gives its branch.
+pub(crate) fn split_edge(body: &mut Body, end: Inst, position: usize) -> Option<Inst> {
+    let (from, to) = (body.inst_block(end)?, body.operands(end)[position]);
+    let between = body.create_block();
+    body.insert_block(between, body.next_block(from));
+    let mut data = InstData::new(Opcode::Br, Type::VOID);
+    data.debug_loc = body.inst(end).debug_loc;
+    let jump = body.create_inst(data, &[to]);
+    body.append_inst(between, jump);
+    body.set_operand(end, position, between.into());
+    let phis = (body.block_insts(to.as_block()?)).take_while(|&it| body.opcode(it) == Opcode::Phi);
+    for phi in phis.collect::<Vec<_>>() {
+        let entry = (body.operands(phi).iter()).rposition(|&it| it == from.into())?;
+        body.set_operand(phi, entry, between.into());
+    }
+    Some(jump)
+}
+
 /// Where instructions go.
 impl<'a> Builder<'a> {
     pub(crate) fn new(tables: &'a Tables, body: &'a mut Body) -> Self {

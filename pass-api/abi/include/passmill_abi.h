@@ -869,9 +869,10 @@ typedef struct PassmillPointersTable {
   // Makes every pointer of the module opaque, and translates what the LLVM that reads the output
   // would then refuse. It does nothing if they are opaque already. For module passes.
   //
-  // Unless `target_types` is 0, OpenCL and SPIR-V handles become target extension types. The host
-  // makes the remarks and counters. Get every handle anew afterwards: an old one may be of
-  // something that the module no longer uses.
+  // OpenCL and SPIR-V handles become bare pointers if `target_types` is 0, and target extension
+  // types if it is 1. A host refuses a number that it does not know. It makes the remarks and
+  // counters. Get every handle anew afterwards: an old one may be of something that the module no
+  // longer uses.
   void (*make_opaque)(struct PassmillContext *cx, uint32_t target_types);
 } PassmillPointersTable;
 

@@ -13,6 +13,8 @@ pub(crate) fn add_tests(suite: Suite) -> Suite {
         .test(one_map_serves_many_copies)
         .test(an_ill_typed_map_names_the_instruction)
         .test(a_library_is_imported_in_either_dialect)
+        .test(bitcode_is_imported_from_another_llvm)
+        .test(an_intrinsic_alone_shows_that_an_import_is_newer)
         .test(a_fault_in_imported_text_has_its_line)
         .test(asking_for_an_opencl_type_twice_gives_one_type)
 }
@@ -121,7 +123,7 @@ fn an_ill_typed_map_names_the_instruction() -> Result<()> {
     Ok(())
 }
 
-fn import(ir: &str, library: &str) -> Result<Outcome> {
+fn import(ir: &str, library: impl AsRef<[u8]>) -> Result<Outcome> {
     let file = tempfile::NamedTempFile::new()?;
     std::fs::write(&file, library)?;
     attempt(ir, "import", &[&format!("file={}", file.path().display())])
@@ -139,7 +141,7 @@ fn a_library_is_imported_in_either_dialect() -> Result<()> {
             let llvm = Llvm::find(ours)?;
             let imported = import(
                 &llvm.compile_c(user, &[])?,
-                &Llvm::find(theirs)?.compile_c(&library, flags)?,
+                Llvm::find(theirs)?.compile_c(&library, flags)?,
             )?;
             let case = format!("LLVM {theirs} {flags:?} into LLVM {ours}");
             ensure!(
@@ -152,6 +154,42 @@ fn a_library_is_imported_in_either_dialect() -> Result<()> {
             ensure!(llvm.run(&imported.stdout)? == expected, "{case}");
         }
     }
+    Ok(())
+}
+
+fn bitcode_is_imported_from_another_llvm() -> Result<()> {
+    let library = "struct Pair { int a, *b; };
+        int order(struct Pair *p) { return (p->a > *p->b) - (p->a < *p->b); }";
+    let user = r#"struct Pair { int a, *b; }; int order(struct Pair *), printf(const char *, ...);
+        int main(void) { int b = 5; struct Pair p = { 3, &b }; printf("%d", order(&p)); }"#;
+    let bitcode = |llvm, text: String| -> Result<Vec<u8>> {
+        Ok(Llvm::find(llvm)?
+            .tool("llvm-as")?
+            .succeed_with(text)?
+            .stdout)
+    };
+    for (ours, theirs) in [(11, 22), (22, 11)] {
+        let library = Llvm::find(theirs)?.compile_c(library, &["-O2", "-g"])?;
+        let llvm = Llvm::find(ours)?;
+        let imported = import(&llvm.compile_c(user, &[])?, bitcode(theirs, library)?)?;
+        ensure!(imported.stderr == "defined @order\n", "{}", imported.stderr);
+        llvm.accepts(&imported.stdout)?;
+        ensure!(llvm.run(&imported.stdout)? == "-1");
+    }
+    let scalable = bitcode(22, "declare void @f(<vscale x 2 x i8>)".into())?;
+    let old = Llvm::find(8)?.compile_c(user, &[])?;
+    ensure_refused(import(&old, &scalable)?, &["`@f` of the imported IR"])?;
+    ensure_refused(import(&old, &scalable[..100])?, &["in the bitcode"])
+}
+
+fn an_intrinsic_alone_shows_that_an_import_is_newer() -> Result<()> {
+    let library = "declare i8 @llvm.scmp.i8.i8(i8, i8)
+        define i8 @order(ptr %p, i8 %a, i8 %b) {
+          %order = call i8 @llvm.scmp.i8.i8(i8 %a, i8 %b)
+          ret i8 %order
+        }";
+    let imported = import(&Llvm::find(15)?.compile_c("int *p;", &[])?, library)?.text();
+    ensure!(imported.contains("%order = select"), "{imported}");
     Ok(())
 }
 

@@ -8,13 +8,17 @@ use crate::base::misuse::{Misuse, Result};
 use crate::run::Run;
 
 impl Run<'_> {
-    pub(crate) fn make_opaque(&mut self, target_types: bool) -> Result<()> {
+    pub(crate) fn make_opaque(&mut self, target_types: u32) -> Result<()> {
+        require!(
+            target_types <= 1,
+            "{target_types} is no known choice for handles"
+        );
         if !self.module()?.tables.dialect.has_typed_pointers() {
             return Ok(());
         }
         let handles = match target_types {
-            true => Handles::TargetTypes,
-            false => Handles::Pointers,
+            0 => Handles::Pointers,
+            _ => Handles::TargetTypes,
         };
         let (reader, parallel) = (self.shared.settings.llvm, self.shared.settings.parallel);
         let report = passmill_translate::make_opaque(self.module_mut()?, reader, handles, parallel);

@@ -3,7 +3,9 @@
 use passmill_abi::{Handle, Pair, Place};
 use passmill_ir::map::{self, Code, LiteralMap, MapError, TypeMap, ValueMap};
 use passmill_ir::text::{self, ReadOptions};
-use passmill_ir::{Dialect, Module, Symbol, Type, Value, ValueKind, verify};
+use passmill_ir::verify::{Fault, verify_module};
+use passmill_ir::{Dialect, Module, Symbol, Type, Value, ValueKind};
+use passmill_translate::Report;
 use rustc_hash::FxHashSet;
 
 use crate::base::checks::check_name;
@@ -207,7 +209,11 @@ impl Run<'_> {
             true => decode_valid(source)?,
             false => read_valid(source)?,
         };
-        adapt(&mut source, &tables.dialect, self.shared.settings.parallel)?;
+        let report = adapt(&mut source, &tables.dialect, self.shared.settings.parallel)?;
+        if report.has_stripped_debug_info() {
+            let message = "dropped the imported debug information, which the module's LLVM would find invalid";
+            self.warn(Entity::Module, message);
+        }
         let imported = map::import(self.module_mut()?, source, &is_meant);
         self.note_sweeping_change();
         let imported = imported.map_err(|error| self.explain(&error))?;
@@ -246,39 +252,45 @@ impl Run<'_> {
 }
 
 /// Translates what is to be imported for the module's LLVM.
-fn adapt(source: &mut Module, dialect: &Dialect, parallel: bool) -> Result<()> {
+fn adapt(source: &mut Module, dialect: &Dialect, parallel: bool) -> Result<Report> {
     let report = passmill_translate::adapt(source, dialect, parallel);
-    let Some(first) = report.refusals().next() else {
-        return Ok(());
-    };
-    let name = (first.place.symbol).map(|symbol| source.tables.symbol_name_bytes(symbol));
+    let refusal = report.refusals().next();
+    let refusal = refusal.map(|it| fault_in(source, it.place.symbol, "the imported IR", &it.what));
+    refusal.map_or(Ok(report), Err)
+}
+
+fn fault_in(source: &Module, symbol: Option<Symbol>, whole: &str, cause: &str) -> Misuse {
+    let name = symbol.map(|symbol| source.tables.symbol_name_bytes(symbol));
     let place = name.map(|name| format!("`@{}` of ", name.escape_ascii()));
-    Err(Misuse::new(format_args!(
-        "in {}the imported IR: {}",
-        place.unwrap_or_default(),
-        first.what
-    )))
+    Misuse::new(format_args!(
+        "in {}{whole}: {cause}",
+        place.unwrap_or_default()
+    ))
+}
+
+/// The first fault of what is to be imported. Only the verifier finds all that rules out an LLVM,
+/// such as a newer intrinsic, so this also narrows the dialect.
+fn first_fault(source: &mut Module) -> Option<Fault> {
+    let report = verify_module(source);
+    report.readers.narrow(&mut source.tables.dialect);
+    report.faults.into_iter().next()
 }
 
 /// Reads bitcode to import, and verifies it by itself.
 fn decode_valid(bitcode: &[u8]) -> Result<Module> {
     let parsed = passmill_bitcode::read(bitcode, &Default::default());
-    let module = parsed
+    let mut module = parsed
         .map_err(|error| Misuse::new(format_args!("in the bitcode: {error}")))?
         .module;
-    let Some(first) = verify::verify_module(&module).faults.into_iter().next() else {
-        return Ok(module);
-    };
-    let name = first
-        .symbol
-        .map(|symbol| module.tables.symbol_name_bytes(symbol));
-    let place = name
-        .map(|name| format!("`@{}` of ", name.escape_ascii()))
-        .unwrap_or_default();
-    Err(Misuse::new(format_args!(
-        "in {place}the bitcode: {}",
-        first.message
-    )))
+    match first_fault(&mut module) {
+        Some(first) => Err(fault_in(
+            &module,
+            first.symbol,
+            "the bitcode",
+            &first.message,
+        )),
+        None => Ok(module),
+    }
 }
 
 /// Reads text to import. It is verified by itself, so that a fault is shown at its own line.
@@ -292,10 +304,10 @@ fn read_valid(source: &[u8]) -> Result<Module> {
         Misuse::new(format_args!("in {place}the text: {message}"))
     };
     let parsed = text::read(source, &ReadOptions::default());
-    let module = parsed
+    let mut module = parsed
         .map_err(|error| fault(Some(error.offset), &error.message))?
         .module;
-    match verify::verify_module(&module).faults.first() {
+    match first_fault(&mut module) {
         Some(first) => Err(fault(
             first.offset.map(|offset| offset as usize),
             &first.message,

@@ -44,9 +44,15 @@ impl Declarations {
         let tables = builder.tables;
         let params: Vec<Type> = args.iter().map(|&arg| builder.type_of(arg)).collect();
         let ty = tables.function_type(result, &params, false);
-        let callee = tables.const_symbol(self.get(tables, name, ty)?);
+        let symbol = self.get(tables, name, ty)?;
+        let (callee, function) = (
+            tables.const_symbol(symbol),
+            tables.symbol(symbol).function()?,
+        );
         let mut data = InstData::new(Opcode::Call, result);
         data.stored_type = Some(ty);
+        data.details =
+            tables.edit_details(data.details, |it| it.calling_conv = function.calling_conv);
         Some(builder.emit(data, &[args, &[callee.into()]].concat()))
     }
 

@@ -83,18 +83,24 @@ fn lower_body(
         declarations,
     };
     let mut lifetimes = Vec::new();
-    for &inst in work {
+    let mut reports = Vec::new();
+    // A loop splits its block, which moves all that follows. From the end, each part moves once.
+    for &inst in work.iter().rev() {
+        let mut own = Report::default();
         lowering.b.start_at(inst);
         let data = *lowering.b.body.inst(inst);
         if data.opcode.is_call() {
-            lowering.follow_plan(plans, &mut lifetimes, report);
+            lowering.follow_plan(plans, &mut lifetimes, &mut own);
         } else if data.ordering.is_some() {
-            lowering.atomic(report);
+            lowering.atomic(&mut own);
         } else if let Some(value) = lowering.operation(&data) {
-            report.rewritten(quoted(data.opcode.keyword()), lowering.b.place());
+            own.rewritten(quoted(data.opcode.keyword()), lowering.b.place());
             lowering.b.replace(value);
         }
+        reports.extend((!own.notes().is_empty()).then_some(own));
     }
+    reports.into_iter().rev().for_each(|own| report.merge(own));
+    lifetimes.reverse();
     lowering.mark_whole_slots(&lifetimes, report);
     if lowering.has_lost_scopes {
         lowering.drop_scopes(report);

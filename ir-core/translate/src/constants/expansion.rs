@@ -1,10 +1,10 @@
 //! Instructions that compute a constant which the target cannot state.
 
-use passmill_ir::{Block, Const, ConstKind, Inst, InstData, Opcode, Type, Value};
+use passmill_ir::{Block, Const, ConstKind, Inst, Opcode, Value};
 use rustc_hash::FxHashMap;
 
 use super::as_inst;
-use crate::builder::Builder;
+use crate::builder::{Builder, split_edge};
 
 pub(super) struct Expansion<'a> {
     builder: Builder<'a>,
@@ -55,17 +55,8 @@ impl<'a> Expansion<'a> {
         {
             return None;
         }
-        let between = body.create_block();
-        body.insert_block(between, Some(to));
-        let jump = body.create_inst(InstData::new(Opcode::Br, Type::VOID), &[to.into()]);
-        body.append_inst(between, jump);
-        let phis = (body.block_insts(to)).take_while(|&inst| body.opcode(inst) == Opcode::Phi);
-        let edits: Vec<_> = phis.map(|phi| (phi, from)).chain([(end, to)]).collect();
-        for (inst, old) in edits {
-            let position = body.operands(inst).iter().rposition(|&it| it == old.into());
-            body.set_operand(inst, position?, between.into());
-        }
-        Some(jump)
+        let position = body.operands(end).iter().rposition(|&it| it == to.into())?;
+        split_edge(body, end, position)
     }
 
     fn may_trap(&self, root: Const) -> bool {

@@ -152,7 +152,10 @@ impl Markers<'_> {
             if marker.opcode == Opcode::DbgAssign {
                 self.fit_location(body, &mut marker, 4, 5);
             }
-            self.write(body, &marker);
+            if self.write(body, &marker).is_none() {
+                self.note(Action::Dropped, What::Marker, body, marker.inst);
+                body.discard(marker.inst);
+            }
         }
     }
 
@@ -299,7 +302,8 @@ impl Markers<'_> {
         marker.operands[at] = constant.unwrap_or_else(|| body.wrap_as_metadata(value));
     }
 
-    fn write(&mut self, body: &mut Body, marker: &Marker) {
+    /// It fails if a variable has the name of the intrinsic.
+    fn write(&mut self, body: &mut Body, marker: &Marker) -> Option<()> {
         let (tables, inst) = (self.tables, marker.inst);
         let row = CALLS.iter().position(|row| row.0 == marker.opcode);
         let (_, name, count) = CALLS[row.unwrap_or(0)];
@@ -310,14 +314,15 @@ impl Markers<'_> {
         if self.writes_records() {
             body.set_attachments(inst, &[]);
         } else {
-            let (callee, ty) = *self.callees[row.unwrap_or(0)].get_or_insert_with(|| {
+            let known = &mut self.callees[row.unwrap_or(0)];
+            *known = known.or_else(|| {
                 let ty = tables.function_type(Type::VOID, &[Type::METADATA; 6][..count], false);
                 let symbol = self
                     .declarations
                     .get(tables, format!("llvm.{name}").as_bytes(), ty);
-                let symbol = symbol.expect("the old declaration was erased");
-                (tables.const_symbol(symbol).into(), ty)
+                Some((tables.const_symbol(symbol?).into(), ty))
             });
+            let (callee, ty) = (*known)?;
             (data.opcode, data.stored_type) = (Opcode::Call, Some(ty));
             operands.push(callee);
         }
@@ -330,5 +335,6 @@ impl Markers<'_> {
             (false, true) => self.note(Action::Rewritten, What::Call, body, inst),
             _ => {}
         }
+        Some(())
     }
 }

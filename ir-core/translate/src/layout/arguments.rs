@@ -9,6 +9,13 @@ use crate::{Place, Report, Route};
 /// How many integers x86-64 passes in registers.
 const REGISTERS: u32 = 6;
 
+/// Whether a type is `half`, or a vector or a flat struct of that, as clang passes small structs.
+fn holds_half(tables: &Tables, ty: Type) -> bool {
+    let fields = tables.struct_body(ty).map(|body| &body.fields[..]);
+    let parts = fields.unwrap_or(std::slice::from_ref(&ty));
+    parts.iter().any(|&it| tables.scalar_type(it) == Type::HALF)
+}
+
 pub(super) fn refuse_other_registers(module: &mut Module, route: &Route, report: &mut Report) {
     let tables = &module.tables;
     let triple = tables.header.triple.as_deref().unwrap_or_default();
@@ -21,7 +28,7 @@ pub(super) fn refuse_other_registers(module: &mut Module, route: &Route, report:
         return;
     }
     let cause = |tables: &Tables, result: Type, params: &mut dyn Iterator<Item = Type>| {
-        let (mut has_half, mut spills_wide, mut used) = (result == Type::HALF, false, 0);
+        let (mut has_half, mut spills_wide, mut used) = (holds_half(tables, result), false, 0);
         for ty in params {
             let words = match tables.int_width(ty) {
                 Some(width) => width.div_ceil(64),
@@ -29,7 +36,7 @@ pub(super) fn refuse_other_registers(module: &mut Module, route: &Route, report:
             };
             used += words;
             spills_wide |= words == 2 && used > REGISTERS;
-            has_half |= ty == Type::HALF;
+            has_half |= holds_half(tables, ty);
         }
         let what = match (checks_half && has_half, checks_wide && spills_wide) {
             (true, _) => "a 'half'",

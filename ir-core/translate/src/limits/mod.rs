@@ -2,6 +2,7 @@
 
 mod calls;
 mod operations;
+mod scalables;
 mod symbols;
 
 use passmill_ir::data_layout::DataLayout;
@@ -9,6 +10,7 @@ use passmill_ir::schema::Feature;
 use passmill_ir::{Const, Module};
 
 use crate::{Place, Report, Route};
+use scalables::Scalables;
 
 /// Finds the feature that something needs and that the target lacks.
 struct Rules<'a> {
@@ -35,6 +37,12 @@ pub(crate) fn refuse(module: &mut Module, route: &Route, report: &mut Report) {
         }
     };
     refuse(report, rules.of_layout(tables), Place::MODULE);
+    // A target that has no scalable vectors at all is left to the verifier.
+    let scalables = (route.has(Feature::ScalableVectors)).then(|| Scalables::new(tables, &rules));
+    let scalables = scalables.flatten();
+    let of_type = |ty| scalables.as_ref()?.of_type(ty);
+    let of_structs = tables.named_structs().into_iter().find_map(of_type);
+    refuse(report, of_structs, Place::MODULE);
 
     let mut of_constants: Vec<Option<Feature>> = Vec::with_capacity(tables.const_count());
     for constant in (0..tables.const_count()).filter_map(|it| tables.const_from_index(it)) {
@@ -46,10 +54,8 @@ pub(crate) fn refuse(module: &mut Module, route: &Route, report: &mut Report) {
     for symbol in tables.symbols() {
         let held = || tables.symbol(symbol).constants().find_map(of_constant);
         let feature = rules.of_symbol(module, symbol).or_else(held);
+        let feature = feature.or_else(|| of_type(tables.symbol(symbol).value_type));
         refuse(report, feature, Place::symbol(tables, symbol));
-    }
-    if of_constants.iter().all(Option::is_none) && !rules.are_about_instructions() {
-        return;
     }
     route.edit_bodies(module, report, |tables, body, report| {
         let in_funclets = std::cell::LazyCell::new(|| calls::blocks_in_funclets(body));
@@ -59,16 +65,10 @@ pub(crate) fn refuse(module: &mut Module, route: &Route, report: &mut Report) {
                 true => rules.of_call(tables, body, inst, |block| in_funclets.contains(&block)),
                 false => rules.of_inst(tables, body, inst),
             };
+            let feature = feature.or_else(|| scalables.as_ref()?.of_inst(tables, body, inst));
             if let feature @ Some(_) = feature.or_else(|| constants.find_map(of_constant)) {
                 refuse(report, feature, Place::inst(body, inst));
             }
         }
     });
-}
-
-impl Rules<'_> {
-    fn are_about_instructions(&self) -> bool {
-        let mut features = operations::FEATURES.into_iter().chain(calls::FEATURES);
-        features.any(|feature| !self.route.has(feature))
-    }
 }

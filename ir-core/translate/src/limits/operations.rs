@@ -5,12 +5,6 @@ use passmill_ir::{Body, Const, ConstKind, Inst, Opcode, Tables, Type, TypeKind, 
 
 use super::Rules;
 
-pub(super) const FEATURES: [Feature; 3] = [
-    Feature::NonIntegralCasts,
-    Feature::SinglePointerVectorCast,
-    Feature::IndexedBitVectors,
-];
-
 impl Rules<'_> {
     pub(super) fn of_inst(&self, tables: &Tables, body: &Body, inst: Inst) -> Option<Feature> {
         let (data, operands) = (body.inst(inst), body.operands(inst));

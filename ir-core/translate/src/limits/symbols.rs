@@ -2,7 +2,9 @@
 
 use passmill_ir::data_layout::is_sized;
 use passmill_ir::schema::Feature;
-use passmill_ir::{Align, AttrKind, DllStorage, Module, Symbol, Tables, Type, Visibility};
+use passmill_ir::{
+    Align, AttrKind, DllStorage, Linkage, Module, Symbol, SymbolKind, Tables, Type, Visibility,
+};
 
 use super::Rules;
 
@@ -39,7 +41,12 @@ impl Rules<'_> {
             attrs.is_some_and(|set| tables.has_attr(set, AttrKind::Naked))
                 && body.is_some_and(|body| body.args().any(|arg| body.has_uses(arg)))
         };
+        let is_available_alias = || {
+            matches!(data.kind, SymbolKind::Alias(_))
+                && data.linkage == Linkage::AvailableExternally
+        };
         (self.check(Feature::OversizedVariables, is_oversized))
+            .or_else(|| self.check(Feature::AvailableAlias, is_available_alias))
             .or_else(|| self.check(Feature::UnsizedInitializer, is_unsized))
             .or_else(|| self.check(Feature::HiddenExport, is_hidden_export))
             .or_else(|| self.check(Feature::NakedParameters, uses_naked_parameter))

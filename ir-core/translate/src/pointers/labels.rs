@@ -5,8 +5,10 @@ use passmill_ir::schema::Feature;
 use passmill_ir::{
     AttrPlace, AttrSet, Body, ConstKind, InlineAsm, Inst, Module, Opcode, Tables, Type, Value,
 };
+use rustc_hash::FxHashSet;
 
 use super::constraints::{called_assembly, constraints, has_assembly, takes_argument};
+use crate::builder::split_edge;
 use crate::{Place, Report, Route};
 
 /// One constraint, with what belongs to it.
@@ -35,11 +37,26 @@ pub(super) fn respell(module: &mut Module, route: &Route, report: &mut Report) {
         let ends = body.blocks().filter_map(|block| body.terminator(block));
         let calls: Vec<Inst> = (ends.filter(|&it| body.opcode(it) == Opcode::CallBr)).collect();
         for call in calls {
+            if !route.has(Feature::SharedLabels) {
+                separate_labels(body, call, report);
+            }
             if respell_call(tables, body, call, route).is_some() {
                 report.rewritten("the labels of 'callbr'", Place::inst(body, call));
             }
         }
     });
+}
+
+/// Gives each destination that is named again a block of its own.
+fn separate_labels(body: &mut Body, call: Inst, report: &mut Report) {
+    let mut seen = FxHashSet::default();
+    for position in 0..body.operands(call).len() {
+        let block = body.operands(call)[position].as_block();
+        if block.is_some_and(|block| !seen.insert(block)) {
+            split_edge(body, call, position);
+            report.rewritten(Feature::SharedLabels.keyword(), Place::inst(body, call));
+        }
+    }
 }
 
 fn respell_call(tables: &Tables, body: &mut Body, call: Inst, route: &Route) -> Option<()> {

@@ -90,12 +90,7 @@ pub(crate) fn lower(module: &mut Module, route: &Route, report: &mut Report) {
 
 fn map_types(module: &mut Module, types: &TypeMap, route: &Route, report: &mut Report) {
     if let Err(error) = map::map_types(module, types, route.is_parallel) {
-        let body = error.symbol.and_then(|symbol| module.bodies.get(symbol));
-        let place = match (body.zip(error.inst), error.symbol) {
-            (Some((body, inst)), _) => Place::inst(body, inst),
-            (None, Some(symbol)) => Place::symbol(&module.tables, symbol),
-            (None, None) => Place::MODULE,
-        };
+        let place = Place::of_error(module, &error);
         report.refused(error.message, place);
     }
 }

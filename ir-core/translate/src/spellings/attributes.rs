@@ -13,6 +13,8 @@ use crate::{Action, Route};
 
 /// The greatest alignment that every LLVM reads.
 pub(super) const GREATEST_ALIGN: u64 = 1 << 29;
+/// The same for an argument that is copied.
+const GREATEST_BYVAL_ALIGN: u64 = 1 << 14;
 
 /// What has the attributes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -71,7 +73,7 @@ impl Respelling<'_> {
     }
 
     /// What to ask [`Attrs`] to add for an attribute of `set`. That weakens or leaves out promises.
-    fn attr(&self, attr: Attr, set: AttrSet, place: AttrPlace, ty: Type) -> Option<Attr> {
+    fn attr(&mut self, attr: Attr, set: AttrSet, place: AttrPlace, ty: Type) -> Option<Attr> {
         let (tables, route) = (self.tables, self.route);
         let AttrData::Known(kind, value) = tables.attr(attr) else {
             return Some(attr);
@@ -96,6 +98,15 @@ impl Respelling<'_> {
             (AttrKind::Captures, _) if !has_captures => None,
             (kind, _) if at != Places::FUNCTION && !self.suits(kind, set, ty) => None,
             (kind, _) if kind.role().is_droppable() && !route.has(kind.versions_at(at)) => None,
+            (AttrKind::Align, &AttrValue::Number(bytes))
+                if bytes > GREATEST_BYVAL_ALIGN
+                    && tables.has_attr(set, AttrKind::ByVal)
+                    && !route.has(Feature::HugeByValAlignment) =>
+            {
+                let cause = route.lacks(Feature::HugeByValAlignment.keyword());
+                self.deeds.push((Action::Refused, cause.into()));
+                Some(attr)
+            }
             (AttrKind::Align, &AttrValue::Number(bytes)) if !route.has(Feature::HugeAlignment) => {
                 known(
                     AttrKind::Align,

@@ -2,7 +2,8 @@
 
 use passmill_ir::schema::{Feature, arrivals};
 use passmill_ir::{
-    Align, Attachment, Body, Details, Flags, Inst, Module, Opcode, Str, Tables, Type, TypeKind,
+    Align, Attachment, Body, Details, Flags, Inst, MdNode, Module, Opcode, Str, Tables, Type,
+    TypeKind,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -37,8 +38,8 @@ struct Speller<'a> {
     route: &'a Route,
     calls: FxHashMap<CallKey, usize>,
     outcomes: Vec<(Details, Vec<Deed>)>,
-    /// The verdicts that made a node, so that it is made once.
-    replaced: FxHashMap<Attachment, Verdict>,
+    /// What branch weights have become, so that each node is made once.
+    weights: FxHashMap<MdNode, MdNode>,
     tally: Tally<Change>,
 }
 
@@ -49,7 +50,7 @@ pub(super) fn translate(module: &mut Module, route: &Route, report: &mut Report)
             route,
             calls: FxHashMap::default(),
             outcomes: Vec::new(),
-            replaced: FxHashMap::default(),
+            weights: FxHashMap::default(),
             tally: Tally::new(),
         };
         for inst in body.insts().collect::<Vec<_>>() {
@@ -133,15 +134,13 @@ impl Speller<'_> {
     fn attachments(&mut self, body: &mut Body, inst: Inst, report: &mut Report) {
         let (tables, route) = (self.tables, self.route);
         for attachment in SmallVec::<[Attachment; 4]>::from_slice(body.attachments(inst)) {
-            let known = self.replaced.get(&attachment).copied();
-            let (action, node) = match known
-                .unwrap_or_else(|| attachments::on_inst(tables, route, body, inst, attachment))
-            {
+            let (action, node) = match attachments::on_inst(tables, route, body, inst, attachment) {
                 Verdict::Keep => continue,
                 Verdict::Drop => (Action::Dropped, None),
-                Verdict::Replace(node) => {
-                    self.replaced.insert(attachment, Verdict::Replace(node));
-                    (Action::Rewritten, Some(node))
+                Verdict::WithoutOrigin => {
+                    let make = |&old: &MdNode| attachments::without_origin(tables, old);
+                    let new = self.weights.entry(attachment.node).or_insert_with_key(make);
+                    (Action::Rewritten, Some(*new))
                 }
                 Verdict::Refuse => {
                     let what = attachments::name(tables, attachment.kind);

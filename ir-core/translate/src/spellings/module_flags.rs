@@ -12,6 +12,9 @@ const WARNING: u64 = 2;
 const MAX: u64 = 7;
 const MIN: u64 = 8;
 
+/// The older and the newer key of the flag that says where AMD's kernels find their hidden arguments.
+const CODE_OBJECT: [&[u8]; 2] = [b"amdgpu_code_object_version", b"amdhsa_code_object_version"];
+
 /// The values of `"frame-pointer"`, by their numbers in the flag of that name.
 const FRAME_POINTERS: [&str; 5] = ["none", "non-leaf", "all", "reserved", "non-leaf-no-reserve"];
 
@@ -58,12 +61,19 @@ fn respell(tables: &Tables, route: &Route, key: &[u8], fields: &[MdField]) -> Op
         (_, MIN) if !has_min => ERROR,
         (_, same) => same,
     };
+    let has_new_key = route.has(Feature::HsaCodeObjectFlag);
+    let new_key = match CODE_OBJECT.contains(&key) {
+        true => CODE_OBJECT[usize::from(has_new_key)],
+        false => key,
+    };
     let value = number(2).map(|value| match (key, value) {
+        // The two lay out a kernel's arguments alike.
+        (_, 600) if new_key == CODE_OBJECT[0] => 500,
         (b"frame-pointer", 3 | 4) if !has_frame_pointer(route, value) => 5 - value,
         (b"Dwarf Version", 5) if !route.has(Feature::Dwarf5) => 4,
         _ => value,
     });
-    if (Some(behaviour), value) == (number(0), number(2)) {
+    if (Some(behaviour), new_key, value) == (number(0), key, number(2)) {
         return None;
     }
     let field = |number| MdField::unnamed(Md::Const(tables.const_int(Type::I32, number as i64)));
@@ -72,6 +82,7 @@ fn respell(tables: &Tables, route: &Route, key: &[u8], fields: &[MdField]) -> Op
         fields[2] = field(value?);
     }
     fields[0] = field(behaviour);
+    fields[1] = MdField::unnamed(Md::String(tables.intern(new_key)));
     Some(tables.create_md_node(MdKind::Tuple, false, |_| fields))
 }
 

@@ -3,8 +3,8 @@
 use passmill_ir::map::upgrades::FunctionUpgrades;
 use passmill_ir::schema::Feature;
 use passmill_ir::{
-    AssemblyTarget, CallingConv, ConstKind, Module, SanitizerFlags, Symbol, SymbolData, Tables,
-    Type,
+    AssemblyTarget, CallingConv, ConstKind, Linkage, Module, SanitizerFlags, Symbol, SymbolData,
+    Tables, Type,
 };
 use rustc_hash::FxHashMap;
 
@@ -51,13 +51,22 @@ pub(super) fn translate(module: &mut Module, route: &Route, report: &mut Report)
             data.section = section.or(data.section);
         }
         variable(tables, route, symbol, &mut data, report);
+        if data.linkage == Linkage::Private
+            && !route.has(Feature::PrivateComdatKey)
+            && tables
+                .find_comdat(tables.symbol_name_bytes(symbol))
+                .is_some()
+        {
+            data.linkage = Linkage::Internal;
+            report.rewritten(Feature::PrivateComdatKey.keyword(), place);
+        }
         data.attachments.retain(|&attachment| {
-            let verdict = attachments::on_anything(tables, route, attachment);
+            let verdict = attachments::on_symbol(tables, route, attachment);
             let what = || attachments::name(tables, attachment.kind);
             match verdict {
                 Verdict::Drop => report.dropped(what(), place),
                 Verdict::Refuse => report.refused(route.lacks(what()), place),
-                Verdict::Keep | Verdict::Replace(_) => {}
+                Verdict::Keep | Verdict::WithoutOrigin => {}
             }
             verdict != Verdict::Drop
         });

@@ -166,7 +166,58 @@ fn arguments_that_would_be_passed_elsewhere_are_refused() {
         Translated::new(&source, 22, to).report.is_refused()
     };
     assert!(is_refused("i64, i128, i128, i128", 17) && is_refused("half", 14));
+    assert!(is_refused("<2 x half>", 14));
     assert!(!is_refused("i128, i128, i128", 17) && !is_refused("half", 15));
+}
+
+#[test]
+fn a_call_of_the_library_follows_its_abi() -> Result<()> {
+    let source = |triple: &str| {
+        format!(
+            r#"target triple = "{triple}"
+            declare coldcc double @tan(double)
+            define void @f(double %x, i32 %n) {{
+              call double @llvm.ldexp.f64.i32(double %x, i32 %n)
+              call double @llvm.exp10.f64(double %x)
+              call double @llvm.tan.f64(double %x)
+              ret void
+            }}"#
+        )
+    };
+    let expected = ["i32 signext %n", "@exp10(", "call coldcc double @tan("];
+    check(22, 16, &source("powerpc64le-linux-gnu"), &expected)?;
+    check(22, 16, &source("arm64-apple-macos"), &["@__exp10("])?;
+    assert!(
+        Translated::new(&source("msp430"), 22, 16)
+            .report
+            .is_refused()
+    );
+    Ok(())
+}
+
+#[test]
+fn amd_kernels_keep_the_layout_of_their_arguments() -> Result<()> {
+    let source = r#"!llvm.module.flags = !{!0}
+        !0 = !{i32 1, !"amdhsa_code_object_version", i32 600}"#;
+    check(
+        22,
+        16,
+        source,
+        &[r#""amdgpu_code_object_version", i32 500"#],
+    )?;
+    check(
+        22,
+        19,
+        source,
+        &[r#""amdhsa_code_object_version", i32 600"#],
+    )
+}
+
+#[test]
+fn a_variable_may_have_the_name_of_a_debug_intrinsic() {
+    let body = "#dbg_value(i32 %x, !4, !DIExpression(), !5)\nret void";
+    let source = with_debug_info(body, "", "@llvm.dbg.value = global i8 0");
+    assert!(!Translated::new(&source, 22, 14).text.contains("call"));
 }
 
 /// A function `@f` with this body, and one variable.

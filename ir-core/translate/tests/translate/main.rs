@@ -1,6 +1,7 @@
 //! Translations, judged by the LLVMs that they are for.
 
 mod cases;
+mod limits;
 mod meaning;
 mod rows;
 #[path = "../../../tests/schema/samples.rs"]

@@ -139,6 +139,23 @@ fn trials() -> Vec<(&'static [Operand], String, &'static str)> {
         &format!("%r = call {halves} @llvm.vector.deinterleave2.N(T %x)"),
         halves,
     );
+    let odd = "%m = trunc T %y to B";
+    for (call, result) in [
+        (
+            "i32 @llvm.experimental.cttz.elts.i32.v4i1(B %m, i1 false)",
+            "i32",
+        ),
+        (
+            "i16 @llvm.experimental.vector.extract.last.active.N(T %x, B %m, i16 9)",
+            "i16",
+        ),
+        (
+            "T @llvm.experimental.vector.compress.N(T %x, B %m, T %y)",
+            "T",
+        ),
+    ] {
+        add(&LANES[..1], &format!("{odd}\n%r = call {call}"), result);
+    }
     let mask = "%m = call <4 x i1> @llvm.get.active.lane.mask.v4i1.N(T %x, T %y)";
     add(
         &WORDS[1..],
@@ -304,6 +321,21 @@ fn ensure_same_output(source: &str, from: u32, targets: &[u32]) -> Result<()> {
 #[test]
 fn operations_compute_the_same() -> Result<()> {
     ensure_same_output(&program(), 23, &[7, 11, 19])
+}
+
+#[test]
+fn labels_that_share_a_block_still_lead_there() -> Result<()> {
+    let source = r#"
+        int printf(const char *, ...);
+        __attribute__((noinline)) int f(int x) {
+            asm goto("cmpl $1, %0; je %l1; jg %l2" :: "r"(x) : "cc" : one, more);
+            x = 7;
+        one: more:
+            return x;
+        }
+        int main(void) { printf("%d %d %d\n", f(0), f(1), f(2)); }"#;
+    let source = need!(Llvm::find(22)).compile_c(source, &["-O2"])?;
+    ensure_same_output(&source, 22, &[11, 14])
 }
 
 /// It prints where the fields are, and the bytes that each way of writing them leaves.

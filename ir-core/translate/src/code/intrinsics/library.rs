@@ -1,11 +1,13 @@
 //! Intrinsics that a back end compiles to a call of the C library, as they are here.
 
-use passmill_ir::{Align, Flags, FloatKind, Opcode, Type, Value};
+use passmill_ir::{Align, AttrKind, AttrPlace, Flags, FloatKind, Opcode, Type, Value};
 
 use crate::code::Lowering;
 
-/// How the triples start that have no C library.
-const WITHOUT_LIBRARY: [&str; 6] = ["nvptx", "amdg", "r600", "spir", "dxil", "bpf"];
+/// How the triples start that have no C library, or one whose `int` is not `i32`.
+const WITHOUT_LIBRARY: [&str; 8] = [
+    "nvptx", "amdg", "r600", "spir", "dxil", "bpf", "avr", "msp430",
+];
 
 impl Lowering<'_> {
     pub(super) fn lower_to_library(
@@ -47,8 +49,22 @@ impl Lowering<'_> {
         }
         let exponent = (name == "frexp").then(|| b.slot(Type::I32));
         passed.extend(exponent);
-        let function = format!("{name}{suffix}");
+        let is_apples = triple.windows(7).any(|word| word == b"-apple-");
+        let prefix = if is_apples && name == "exp10" {
+            "__"
+        } else {
+            ""
+        };
+        let function = format!("{prefix}{name}{suffix}");
         let result = (self.declarations).call(b, function.as_bytes(), float, &passed)?;
+        if name == "ldexp" {
+            // Some ABIs want an `int` extended to the whole register, and the others do not mind.
+            let set = tables.intern_attr_set(&[tables.intern_attr(AttrKind::SignExt.into())]);
+            let call = b.body.inst_mut(result.as_inst()?);
+            call.details = tables.edit_details(call.details, |details| {
+                details.attrs = tables.with_attrs_at(details.attrs, AttrPlace::Param(1), set);
+            });
+        }
         let result = b.cast(Opcode::FpTrunc, result, own);
         let Some(slot) = exponent else {
             return Some(result);

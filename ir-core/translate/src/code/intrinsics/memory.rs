@@ -1,7 +1,7 @@
 //! Intrinsics on pointers and memory, and those that ask the optimiser.
 
 use passmill_ir::data_layout::DataLayout;
-use passmill_ir::{Align, Flags, Opcode, Predicate, Type, Value};
+use passmill_ir::{Align, Flags, Opcode, Predicate, Tables, Type, Value};
 
 use crate::builder::Builder;
 use crate::code::Lowering;
@@ -16,10 +16,7 @@ impl Lowering<'_> {
             | ("experimental.widenable.condition", _) => b.int(ty, 1),
             ("ubsantrap", _) => self.intrinsic("trap", ty, &[])?,
             ("ptrmask", &[pointer, mask]) => {
-                let space = b.tables.address_space(b.tables.scalar_type(ty))?;
-                let layout = DataLayout::of_module(b.tables, None);
-                let bits = layout.map_or(b.width(b.type_of(mask)), |it| it.index_bits(space));
-                let int = b.ints_like(ty, bits);
+                let int = b.ints_like(ty, index_bits(b.tables, b.tables.scalar_type(ty))?);
                 // An offset keeps what the pointer may access, where `inttoptr` would not.
                 let (address, mask) = (
                     b.cast(Opcode::PtrToInt, pointer, int),
@@ -40,6 +37,12 @@ impl Lowering<'_> {
             _ => return None,
         })
     }
+}
+
+/// The width of an offset from a pointer. One that is too wide for the machine is truncated.
+pub(super) fn index_bits(tables: &Tables, pointer: Type) -> Option<u32> {
+    let layout = DataLayout::of_module(tables, None).unwrap_or_default();
+    Some(layout.index_bits(tables.address_space(pointer)?))
 }
 
 /// Stores `count` elements. The accesses are volatile, so that the loop never becomes a call.

@@ -28,6 +28,8 @@ pub(super) enum Plan {
         row: &'static Intrinsic,
         is_known: bool,
     },
+    /// Other instructions, unless the length is a constant.
+    Inline(&'static Intrinsic),
     Assume,
     /// The target lacks the last argument, which only makes the call say more.
     Shorten,
@@ -107,6 +109,13 @@ fn plan(tables: &Tables, route: &Route, symbol: Symbol) -> Option<Plan> {
         name if !is_known || route.loses(arrivals::intrinsic_support(name)) => {
             Some(Plan::Lower { row, is_known })
         }
+        name if is_overload_lacking(tables, route, name, data.value_type) => Some(Plan::Lower {
+            row,
+            is_known: false,
+        }),
+        "memcpy.inline" | "memset.inline" if !route.has(Feature::VariableInlineLength) => {
+            Some(Plan::Inline(row))
+        }
         // An LLVM's own upgrade of these loses its way if the result has a name.
         "coro.end" if !route.has(row.own) && route.has(intrinsics::forms(row.name).last()?.own) => {
             Some(Plan::Lower { row, is_known })
@@ -122,6 +131,25 @@ fn plan(tables: &Tables, route: &Route, symbol: Symbol) -> Option<Plan> {
         }
         _ => None,
     }
+}
+
+/// Whether the target has an intrinsic, but not for the types of this signature.
+fn is_overload_lacking(tables: &Tables, route: &Route, name: &str, ty: Type) -> bool {
+    let Some(signature) = tables.signature(ty) else {
+        return false;
+    };
+    let lane = tables.scalar_type(signature.result);
+    let feature = match (name, &signature.params[..]) {
+        ("lrint" | "llrint", _) if lane != signature.result => Feature::VectorLrint,
+        ("lround" | "llround", _) if lane != signature.result => Feature::VectorLround,
+        ("ptrmask", &[_, mask])
+            if tables.int_width(tables.scalar_type(mask)) != memory::index_bits(tables, lane) =>
+        {
+            Feature::ResizedPointerMask
+        }
+        _ => return false,
+    };
+    route.loses(feature)
 }
 
 fn loses_argument(row: &'static Intrinsic, route: &Route) -> bool {
@@ -145,6 +173,12 @@ impl Lowering<'_> {
             .map_or(&[][..], |it| tables.symbol_name_bytes(it))
             .escape_ascii();
         match *plan {
+            Plan::Inline(row) => {
+                let length = self.b.body.operands(call)[2];
+                if self.b.number(length).is_none() && self.lower_call(row).is_some() {
+                    report.rewritten(Feature::VariableInlineLength.keyword(), place);
+                }
+            }
             Plan::Assume => self.assume(report),
             Plan::Shorten => self.clear_last_argument(report),
             Plan::Prefetch => self.prefetch(report),

@@ -16,6 +16,16 @@ impl Lowering<'_> {
             return self.reduce(operation, ty, &args[usize::from(is_fast)..]);
         }
         let b = &mut self.b;
+        match (name, args) {
+            ("experimental.cttz.elts", &[x, _]) => return first_set_lane(b, x, ty),
+            ("experimental.vector.extract.last.active", &[x, mask, otherwise]) => {
+                return last_active_lane(b, x, mask, otherwise);
+            }
+            ("experimental.vector.compress", &[x, mask, rest]) => {
+                return compress(b, x, mask, rest);
+            }
+            _ => {}
+        }
         if name.starts_with("vector.deinterleave") {
             let (count, all) = (
                 b.tables.member_count(ty)? as usize,
@@ -132,6 +142,38 @@ impl Lowering<'_> {
         };
         self.intrinsic(name, ty, &[x, y])
     }
+}
+
+/// The position of the first lane that is not zero, or else the length. Later lanes may be poison.
+fn first_set_lane(b: &mut Builder<'_>, x: Value, ty: Type) -> Option<Value> {
+    let len = b.lanes(b.type_of(x))?;
+    Some((0..len).rev().fold(b.int(ty, len.into()), |later, index| {
+        let lane = b.lane(x, index);
+        let is_set = b.compare_with_zero(Predicate::Ne, lane);
+        b.select(is_set, b.int(ty, index.into()), later)
+    }))
+}
+
+fn last_active_lane(b: &mut Builder<'_>, x: Value, mask: Value, otherwise: Value) -> Option<Value> {
+    Some(
+        (0..b.lanes(b.type_of(x))?).fold(otherwise, |earlier, index| {
+            let (is_active, lane) = (b.lane(mask, index), b.lane(x, index));
+            b.select(is_active, lane, earlier)
+        }),
+    )
+}
+
+/// `result` with the active lanes of `x` at its start.
+fn compress(b: &mut Builder<'_>, x: Value, mask: Value, mut result: Value) -> Option<Value> {
+    let mut count = b.zero(Type::I32);
+    for index in 0..b.lanes(b.type_of(x))? {
+        let (is_active, lane) = (b.lane(mask, index), b.lane(x, index));
+        let longer = b.operation(Opcode::InsertElement, &[result, lane, count]);
+        result = b.select(is_active, longer, result);
+        let step = b.cast(Opcode::ZExt, is_active, Type::I32);
+        count = b.binary(Opcode::Add, count, step);
+    }
+    Some(result)
 }
 
 /// `whole` with `part` from the lane `first` on.

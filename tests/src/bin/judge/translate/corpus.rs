@@ -199,9 +199,9 @@ impl Args {
         Ok(!self.as_written || printer.keeps_debug_info(&case.text)? == Ok(true))
     }
 
-    /// A file that has no output and no message of its own may have crashed passmill.
+    /// A file that has no output and no cause for that may have crashed passmill.
     fn failure(&self, target: u32, case: &Case, messages: &str) -> Result<Verdict> {
-        if messages.contains("error") {
+        if messages.contains("error") && !messages.contains("ended early") {
             return Ok(Verdict::Refused(first_error(messages)));
         }
         let mut command = passmill();
