@@ -52,6 +52,9 @@ fn print_facts(function: Function) {
         let mut facts = Vec::<String>::new();
         match (first, instruction.region(), instruction.as_call()) {
             (Some(first), Some(own), _) => {
+                let earlier = function.entry().and_then(Block::terminator);
+                let is_kept = earlier.is_some_and(|it| instruction.reads_same_as_after(it));
+                facts.extend(is_kept.then(|| "as after the entry".into()));
                 facts.push(match (first.must_alias(own), first.may_alias(own)) {
                     (true, _) => "same".into(),
                     (_, true) => "may alias".into(),

@@ -340,10 +340,10 @@ table! {
         => run.outline(blocks.as_slice(), name.as_slice());
     fn set_signature(subject: Handle, function_type: Handle, origins: NumberList), about subject
         => run.set_signature(subject, function_type, origins.as_slice());
-    fn link(names: BytesList, contents: BytesList, only_needed: u32) -> HandleList => {
+    fn link(names: BytesList, contents: BytesList, flags: LinkFlags) -> HandleList => {
         let [names, contents] = [names, contents]
             .map(|list| list.as_slice().iter().map(|it| it.as_slice()).collect::<Vec<_>>());
-        let symbols = run.link(&names, &contents, only_needed != 0)?;
+        let symbols = run.link(&names, &contents, flags)?;
         Ok(HandleList::new(run.views.alloc_slice_copy(&symbols)))
     };
 }

@@ -51,7 +51,7 @@ impl Args {
             threads: &self.threads,
         };
         process::work_on(&job.input.name, || {
-            let module = linking.run(&inputs, &job.output)?;
+            let module = linking.run(&inputs, &job)?;
             // The process is about to end, which frees the module faster.
             job.write(&module).map(|()| std::mem::forget(module))
         })

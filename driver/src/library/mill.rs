@@ -117,7 +117,7 @@ impl Mill {
                 only_needed: options.only_needed,
                 threads: &Threads::default(),
             };
-            job.write(&linking.run(&all, &job.output)?)?;
+            job.write(&linking.run(&all, &job)?)?;
             conclude(job, report);
             Ok(())
         })

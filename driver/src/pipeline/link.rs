@@ -4,16 +4,17 @@ use std::cell::Cell;
 
 use passmill_bitcode::is_bitcode;
 use passmill_ir::Module;
+use passmill_ir::map::strip_debug_info;
 use passmill_ir::verify::verify_module;
 use passmill_link::container::Kind;
 use passmill_link::{Library, Linker};
 
 use super::decode::{self, Encoded};
 use super::read::Source;
-use super::{Reading, Threads, check};
+use super::{Format, Job, Reading, Threads, check};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::error::{Error, Result};
-use crate::files::{Container, Contents, Input, Output};
+use crate::files::{Container, Contents, Input};
 use crate::observe::Timings;
 
 /// How inputs are linked. Warnings are printed on the way.
@@ -71,8 +72,8 @@ impl<'a> File<'a> {
 }
 
 impl Linking<'_> {
-    /// Links the other inputs into the first. Messages about the result name `output`.
-    pub(crate) fn run(&self, inputs: &[Input], output: &Output) -> Result<Module> {
+    /// Links the other inputs into the first. The result is for `job` to write.
+    pub(crate) fn run(&self, inputs: &[Input], job: &Job) -> Result<Module> {
         let (first, rest) = (inputs.split_first()).ok_or_else(|| Error::usage("no input"))?;
         self.threads.share_all();
         let mut linker = Linker::new(passmill_ir::threads::count() > 1);
@@ -109,14 +110,12 @@ impl Linking<'_> {
             let message = "dropped the module summary, which linking has made stale";
             Diagnostic::warning(message).at(Place::file(first)).emit();
         }
-        let (report, name) = (verify_module(&module), output.to_string());
-        check::input(
-            &mut module,
-            report,
-            &Source::without_text(&name),
-            true,
-            false,
-        )?;
+        let (report, name) = (verify_module(&module), job.output.to_string());
+        let source = Source::without_text(&name);
+        let excuses = check::input(&mut module, report, &source, true, false)?;
+        if excuses.covers_debug_info() && job.format == Format::Bc {
+            strip_debug_info(&mut module);
+        }
         Ok(module)
     }
 

@@ -88,10 +88,41 @@ impl Flag {
     }
 }
 
+/// The items that libraries add to each flag that is a list. They are joined once, at the end.
+#[derive(Default)]
+pub(crate) struct Appended(FxHashMap<Str, Vec<Md>>);
+
+impl Appended {
+    pub(crate) fn join(mut self, tables: &mut Tables) {
+        if self.0.is_empty() {
+            return;
+        }
+        let mut join = |node| {
+            let flag = Flag::read(tables, node)?;
+            let is_unique = match flag.behaviour {
+                Behaviour::Append => false,
+                Behaviour::AppendUnique => true,
+                _ => return None,
+            };
+            let mut seen = FxHashSet::default();
+            let items = flag.items(tables).chain(self.0.remove(&flag.key)?);
+            let items: Vec<Md> = items.filter(|&it| !is_unique || seen.insert(it)).collect();
+            Some(
+                flag.with_value(tables, Md::Node(tables.intern_md_tuple(&items)))
+                    .node,
+            )
+        };
+        let nodes = tables.find_named_metadata(LIST).unwrap_or_default().iter();
+        let joined = nodes.map(|&node| join(node).unwrap_or(node)).collect();
+        *tables.named_metadata_mut(LIST) = joined;
+    }
+}
+
 /// Adds a library's flags, which are nodes of the module by now.
 pub(crate) fn merge(
     tables: &mut Tables,
     added: &[MdNode],
+    appended: &mut Appended,
     warnings: &mut Vec<String>,
 ) -> Result<(), String> {
     let read = |nodes: &[MdNode]| -> Vec<Flag> {
@@ -116,7 +147,7 @@ pub(crate) fn merge(
     for &flag in &ours {
         merged.push(match their_keys.get(&flag.key) {
             _ if flag.behaviour == Behaviour::Require => flag,
-            Some(&other) => combine(tables, flag, other, warnings)?,
+            Some(&other) => combine(tables, flag, other, appended, warnings)?,
             None => flag.alone(tables),
         });
     }
@@ -150,6 +181,7 @@ fn combine(
     tables: &Tables,
     ours: Flag,
     theirs: Flag,
+    appended: &mut Appended,
     warnings: &mut Vec<String>,
 ) -> Result<Flag, String> {
     use Behaviour::*;
@@ -171,10 +203,9 @@ fn combine(
     let is_greater = theirs.number(tables) > ours.number(tables);
     let value = match ruler.behaviour {
         Append | AppendUnique => {
-            let mut seen = FxHashSet::default();
-            let items = ours.items(tables).chain(theirs.items(tables));
-            let items = items.filter(|&it| ruler.behaviour == Append || seen.insert(it));
-            Md::Node(tables.intern_md_tuple(&items.collect::<Vec<_>>()))
+            let items = appended.0.entry(ours.key).or_default();
+            items.extend(theirs.items(tables));
+            ours.value
         }
         _ if ours.value == theirs.value => ours.value,
         Max if is_greater => theirs.value,

@@ -57,6 +57,7 @@ pub struct Linked {
 /// Links libraries into one module, which is valid again after [`finish`](Self::finish).
 pub struct Linker {
     importer: Importer,
+    appended: flags::Appended,
     linked: Linked,
     is_parallel: bool,
 }
@@ -66,6 +67,7 @@ impl Linker {
     pub fn new(is_parallel: bool) -> Self {
         Self {
             importer: Importer::default(),
+            appended: flags::Appended::default(),
             linked: Linked::default(),
             is_parallel,
         }
@@ -98,6 +100,7 @@ impl Linker {
     /// Does what is cheaper once than for each library.
     pub fn finish(mut self, module: &mut Module) -> Linked {
         self.importer.finish(module);
+        self.appended.join(&mut module.tables);
         self.linked
             .defined
             .sort_unstable_by_key(|symbol| symbol.index());
@@ -141,7 +144,12 @@ impl Linker {
             let imported = self.importer.add(module, &mut source, &|_| false);
             let imported = imported.map_err(|error| error.message)?;
             self.linked.defined.extend(imported.defined);
-            flags::merge(&mut module.tables, &imported.flags, &mut warnings)
+            flags::merge(
+                &mut module.tables,
+                &imported.flags,
+                &mut self.appended,
+                &mut warnings,
+            )
         };
         import().map_err(|message: String| Error::new(&name, message))?;
         self.linked.library_count += 1;

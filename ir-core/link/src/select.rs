@@ -58,6 +58,7 @@ pub(crate) fn select(
         states: libraries.iter().map(State::new).collect(),
         libraries,
         providers: FxHashMap::default(),
+        rivals: Vec::new(),
         busy: Vec::new(),
     };
     for library in 0..search.libraries.len() {
@@ -73,6 +74,9 @@ pub(crate) fn select(
         let pending = std::mem::take(&mut search.states[library].pending);
         search.libraries[library].read_bodies(&pending)?;
         (pending.into_iter()).try_for_each(|symbol| search.follow((library, symbol)))?;
+        if search.busy.is_empty() {
+            search.take_overrides()?;
+        }
     }
     Ok(search.states.into_iter().map(|it| it.marks).collect())
 }
@@ -87,6 +91,8 @@ struct Search<'a, 'b> {
     states: Vec<State>,
     /// For [`Extent::Needed`]: the definition of each name that is taken, or else the first.
     providers: FxHashMap<Box<[u8]>, Item>,
+    /// For [`Extent::Needed`]: the definitions of names that have several.
+    rivals: Vec<Item>,
     /// The libraries that have pending symbols.
     busy: Vec<usize>,
 }
@@ -173,13 +179,41 @@ impl Search<'_, '_> {
         self.providers.reserve(exports.len());
         for item in exports {
             let name = self.name(item).into();
-            self.providers.entry(name).or_insert(item);
+            let first = *self.providers.entry(name).or_insert(item);
+            if first != item && !self.name(item).is_empty() {
+                self.rivals.extend([first, item]);
+            }
         }
         let tables = self.tables;
-        for symbol in tables.symbols().filter(|&it| tables.is_declaration(it)) {
+        for symbol in tables.symbols().filter(|&it| !is_final(tables, it)) {
             let name = tables.symbol_name_bytes(symbol);
-            if let Some(&provider) = self.providers.get(name).filter(|_| !name.is_empty()) {
+            let adds = |&it: &Item| {
+                tables.is_declaration(symbol) || self.linkage(it) != Linkage::AvailableExternally
+            };
+            let provider = self.providers.get(name).copied().filter(adds);
+            if let Some(provider) = provider.filter(|_| !name.is_empty()) {
                 self.raise(provider, Mark::Taken)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Also takes each definition of a used library that beats one which has been taken. It
+    /// replaces that one when both are imported.
+    fn take_overrides(&mut self) -> Result<(), Error> {
+        for position in 0..self.rivals.len() {
+            let item @ (library, symbol) = self.rivals[position];
+            let current = self.providers[self.name(item)];
+            let beats = || prevails(self.source(current.0), self.source(library), symbol);
+            if self.states[library].marks.is_used
+                && self.mark(item) != Mark::Taken
+                && self.mark(current) == Mark::Taken
+                // One that this round has taken may be unread, and waits for the next.
+                && !self.source(current.0).is_declaration(current.1)
+                && beats().unwrap_or(false)
+            {
+                self.providers.insert(self.name(item).into(), item);
+                self.raise(item, Mark::Taken)?;
             }
         }
         Ok(())
@@ -224,11 +258,8 @@ impl Search<'_, '_> {
 
     /// A library prefers its own definition, unless another of that name has been taken.
     fn provider_for(&mut self, item @ (library, symbol): Item, is_defined: bool) -> Option<Item> {
-        let tables = self.tables;
-        let is_final = |it| {
-            !tables.is_declaration(it) && tables.symbol(it).linkage != Linkage::AvailableExternally
-        };
-        if self.counterpart(self.name(item)).is_some_and(is_final) {
+        let ours = self.counterpart(self.name(item));
+        if ours.is_some_and(|it| is_final(self.tables, it)) {
             return None;
         }
         let first = *self.providers.get(self.name(item))?;
@@ -296,6 +327,11 @@ impl Search<'_, '_> {
         }
         Ok(kept)
     }
+}
+
+/// Whether the module needs no other definition of one of its symbols.
+fn is_final(tables: &Tables, symbol: Symbol) -> bool {
+    !tables.is_declaration(symbol) && tables.symbol(symbol).linkage != Linkage::AvailableExternally
 }
 
 /// A constructor or a destructor.

@@ -110,7 +110,18 @@ pub(super) fn guarantees(tables: &Tables, body: &Body, call: Inst) -> Guarantees
     if data.flags.contains(Flags::MUSTTAIL) {
         found -= Guarantees::DUPLICABLE;
     }
+    // A result may depend on the thread, as that of `llvm.threadlocal.address` does.
+    if found.contains(Guarantees::SPECULATABLE) && is_coroutine(tables, body) {
+        found -= Guarantees::SPECULATABLE;
+    }
     found
+}
+
+/// Whether a function may suspend, and go on later in another thread.
+pub(crate) fn is_coroutine(tables: &Tables, body: &Body) -> bool {
+    let begins = ["llvm.coro.begin", "llvm.coro.begin.custom.abi"].into_iter();
+    (begins.filter_map(|name| tables.find_symbol(name)))
+        .any(|begin| body.has_uses(tables.const_symbol(begin)))
 }
 
 fn facts(tables: &Tables, body: &Body, call: Inst) -> Facts {

@@ -16,6 +16,7 @@ pub use accesses::{
 };
 pub(crate) use assumptions::is_poison_metadata;
 pub use assumptions::{drop_poison, drop_undefined_behaviour, may_generate_poison};
+pub(crate) use calls::is_coroutine;
 pub use calls::{callee_behind_casts, may_unwind, needs_funclet_bundle};
 pub use pointers::{
     ArgumentUse, memory_of_call, memory_of_function, use_of_argument, use_of_parameter,

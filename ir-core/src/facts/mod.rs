@@ -184,12 +184,6 @@ impl<'a> Code<'a> {
         (self.value_attrs(value).into_iter()).any(|set| self.tables.has_attr(set, kind))
     }
 
-    /// Whether it may suspend, and go on later in another thread.
-    pub(crate) fn is_coroutine(&self) -> bool {
-        let begin = self.tables.find_symbol("llvm.coro.begin");
-        begin.is_some_and(|begin| self.body.has_uses(self.tables.const_symbol(begin)))
-    }
-
     /// The first part of the triple, such as `amdgcn`.
     pub(crate) fn architecture(&self) -> &'a [u8] {
         let triple = self.tables.header.triple.as_deref().unwrap_or_default();

@@ -2,6 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::upgrades::set_list;
+use crate::schema::debug::DiConstant;
 use crate::{DiField, DiKind, Md, MdField, MdKind, MdNode, Str, Symbol, Tables};
 
 /// The `DISubprogram` of a function.
@@ -20,6 +22,22 @@ pub(super) fn line_zero(tables: &Tables, subprogram: MdNode) -> MdNode {
         MdField::new(DiField::Scope, Md::Node(subprogram)),
     ];
     tables.intern_md_node(DiKind::Location, &fields)
+}
+
+/// The source's type no longer says how to call the function, or where it leaves its result.
+pub(super) fn forbid_debuggers_calls(tables: &mut Tables, function: Symbol) -> Option<()> {
+    let subprogram = subprogram_of(tables, function)?;
+    let fields = tables.md_node(subprogram).fields();
+    let position = fields.iter().position(|field| field.is(DiField::Type))?;
+    let old = tables.md_node(fields[position].value().as_node()?);
+    let convention = Md::Named(DiConstant::from_name(b"DW_CC_nocall")?);
+    let mut fields = old.fields().to_vec();
+    fields.retain(|field| !field.is(DiField::Cc));
+    let last = fields.len().saturating_sub(1);
+    fields.insert(last, MdField::new(DiField::Cc, convention));
+    let new = tables.intern_md_node(old.kind(), &fields);
+    tables.set_md_operand(subprogram, position, Md::Node(new));
+    Some(())
 }
 
 /// Another `!llvm.loop` node that says the same, for another loop.
@@ -81,7 +99,26 @@ impl Move {
             let fields: Vec<MdField> = kept.map(map).collect();
             tables.set_md_fields(copies[&node], &fields);
         }
+        self.retain_only_copies(tables, &copies);
         copies
+    }
+
+    /// Static variables and local types stay with the original, and LLVM lets no other retain them.
+    fn retain_only_copies(
+        &self,
+        tables: &mut Tables,
+        copies: &FxHashMap<MdNode, MdNode>,
+    ) -> Option<()> {
+        let from = self.from.filter(|_| self.to.is_none())?;
+        let list = tables.md_node(from).field(DiField::RetainedNodes)?;
+        let list = tables.md_node(list.as_node()?);
+        let copy = |item: Md| Some(Md::Node(*copies.get(&item.as_node()?)?));
+        let kept: Vec<Md> = list.operands().filter_map(copy).collect();
+        if kept.len() < list.fields().len() {
+            let kept = tables.intern_md_tuple(&kept);
+            set_list(tables, *copies.get(&from)?, DiField::RetainedNodes, kept);
+        }
+        Some(())
     }
 
     fn nodes_to_copy(&self, tables: &Tables) -> Vec<MdNode> {

@@ -2,11 +2,10 @@
 
 use super::MapError;
 use super::casts::cast_constant;
-use super::debug::subprogram_of;
-use crate::schema::debug::DiConstant;
+use super::debug::forbid_debuggers_calls;
 use crate::{
-    AttrKind, AttrList, AttrSet, Body, DiField, FunctionType, Inst, Md, MdField, Module, Symbol,
-    Tables, Type, Value,
+    AttrKind, AttrList, AttrSet, Body, FunctionType, Inst, Md, MdNode, Module, Symbol, Tables,
+    Type, Value,
 };
 
 /// A new signature, and where its parameters come from.
@@ -83,8 +82,14 @@ pub fn retype_function(
     }
     let mut data = tables.symbol(function).clone();
     data.value_type = signature.ty;
-    // It names parameters by position.
-    (data.attachments).retain(|it| tables.bytes(it.kind) != b"callback");
+    // These name parameters by position.
+    data.attachments
+        .retain_mut(|it| match tables.bytes(it.kind) {
+            kind if kind.starts_with(b"kernel_arg_") => {
+                (rearranged(tables, it.node, signature.origins).map(|new| it.node = new)).is_some()
+            }
+            kind => kind != b"callback",
+        });
     if let Some(header) = data.function_mut() {
         header.attrs = signature.attributes(tables, header.attrs, &types);
     }
@@ -127,20 +132,12 @@ fn rearrange_parameters(
     Ok(())
 }
 
-/// The source's type no longer says how to call the function, or where it leaves its result.
-fn forbid_debuggers_calls(tables: &mut Tables, function: Symbol) -> Option<()> {
-    let subprogram = subprogram_of(tables, function)?;
-    let fields = tables.md_node(subprogram).fields();
-    let position = fields.iter().position(|field| field.is(DiField::Type))?;
-    let old = tables.md_node(fields[position].value().as_node()?);
-    let convention = Md::Named(DiConstant::from_name(b"DW_CC_nocall")?);
-    let mut fields = old.fields().to_vec();
-    fields.retain(|field| !field.is(DiField::Cc));
-    let last = fields.len().saturating_sub(1);
-    fields.insert(last, MdField::new(DiField::Cc, convention));
-    let new = tables.intern_md_node(old.kind(), &fields);
-    tables.set_md_operand(subprogram, position, Md::Node(new));
-    Some(())
+/// OpenCL's `!kernel_arg_*` lists have an item for each parameter. Nothing is known of a new one.
+fn rearranged(tables: &Tables, list: MdNode, origins: &[Option<usize>]) -> Option<MdNode> {
+    let fields = tables.md_node(list).fields();
+    let item = |origin: &Option<usize>| Some(fields.get((*origin)?)?.value());
+    let items: Vec<Md> = origins.iter().map(item).collect::<Option<_>>()?;
+    Some(tables.intern_md_tuple(&items))
 }
 
 /// Gives a call another signature. New arguments are poison, and its callee stays.

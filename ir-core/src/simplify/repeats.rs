@@ -67,7 +67,7 @@ impl Code<'_> {
             // A coroutine may have moved to another thread, where `pthread_self` differs.
             Opcode::Call => {
                 data.flags.contains(Flags::MUSTTAIL)
-                    || self.is_coroutine()
+                    || effects::is_coroutine(self.tables, self.body)
                     || self.value_has(inst.into(), AttrKind::NoAlias)
                     || [
                         AttrKind::StrictFp,

@@ -2,6 +2,8 @@
 
 mod signature;
 
+use passmill_abi::LinkFlags;
+
 use crate::boundary::calls::interprocedural as host;
 use crate::ir::{Entity, handles};
 use crate::transform::{ValueMap, clone_blocks, map_constants};
@@ -51,7 +53,7 @@ pub fn check_outlining(blocks: &[Block]) -> Result {
 }
 
 /// Erases blocks, of which the first is their only entry, and calls a new internal function that
-/// does what they did. For module passes. Returns the call.
+/// does what they did. For module passes. Returns the call. A `name` that is taken gets a suffix.
 ///
 /// # Errors
 ///
@@ -94,19 +96,26 @@ impl<'a> Library<'a> {
 }
 
 /// Links libraries into the module as `llvm-link` does, translated for the module's LLVM. For
-/// module passes. Returns the symbols that they define. If they cannot be linked, the pass ends.
+/// module passes. If they cannot be linked, the pass ends.
+///
+/// Returns the symbols that they define, with the local ones and without `appending` arrays. A
+/// symbol of the module may get another kind or type, and a local one another name. Do not use the
+/// blocks and instructions of a body that is replaced.
 pub fn link(_module: Module, libraries: &[Library<'_>]) -> Vec<Symbol> {
-    link_some(libraries, false)
+    link_some(libraries, LinkFlags::NONE)
 }
 
 /// Like [`link`], but takes only what the module declares and what that needs, from the libraries
 /// in any order. Of bitcode it reads no other function.
+///
+/// A library of which nothing is needed is left out with its constructors. One that two calls take
+/// from has its statics and constructors twice.
 pub fn link_needed(_module: Module, libraries: &[Library<'_>]) -> Vec<Symbol> {
-    link_some(libraries, true)
+    link_some(libraries, LinkFlags::ONLY_NEEDED)
 }
 
-fn link_some(libraries: &[Library<'_>], only_needed: bool) -> Vec<Symbol> {
+fn link_some(libraries: &[Library<'_>], flags: LinkFlags) -> Vec<Symbol> {
     let parts = libraries.iter().map(|it| (it.name.as_bytes(), it.contents));
     let (names, contents): (Vec<_>, Vec<_>) = parts.unzip();
-    host::link(&names, &contents, only_needed)
+    host::link(&names, &contents, flags)
 }

@@ -13,7 +13,9 @@ use crate::{
 /// module passes.
 ///
 /// An [`Argument`] stands for a position, so get those behind it anew. Code in other modules is
-/// not changed. If the function will touch more memory, call [`util::allow_side_effects`].
+/// not changed, and may replace a function that is not local. If the function will touch more
+/// memory, call [`util::allow_side_effects`]. When the pass ends, an `sret` parameter must be the
+/// first or the second, and an `inalloca` one the last.
 ///
 /// # Errors
 ///
@@ -70,6 +72,10 @@ pub fn remove_parameter(parameter: Argument) -> Result {
 /// # Errors
 ///
 /// As for [`add_parameter`]. Nothing has changed then.
+///
+/// # Panics
+///
+/// If `received` gives `None` for a result that is used.
 pub fn change_result(
     function: Function,
     ty: Type,
@@ -105,6 +111,10 @@ pub fn change_result(
         signature.give_to(call);
         let result = received(&builder, call);
         if let Some(stand_in) = stand_in {
+            assert!(
+                result.is_some() || !stand_in.is_used(),
+                "the old result is used, so `received` must give it"
+            );
             stand_in.replace_with(result.unwrap_or_else(|| Constant::poison(old).into()));
         }
     }

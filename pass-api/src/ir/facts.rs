@@ -54,7 +54,8 @@ impl Value {
         (known.width != 0).then_some(KnownInteger(known))
     }
 
-    /// Whether it has at most so many [`uses`](Self::uses). This takes time for no more than those.
+    /// Whether it has at most so many [`uses`](Self::uses). Unless it is a constant, this takes time
+    /// for no more than those.
     pub fn has_at_most_uses(self, most: usize) -> bool {
         let count = calls::count_uses(self.handle(), (most as u64).saturating_add(1));
         count.map_or_else(|| self.use_count() <= most, |count| count <= most as u64)

@@ -1,9 +1,8 @@
 //! A function's dominator tree in numbers, with its dominance frontiers.
 
-use std::cell::OnceCell;
+use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Block, Function};
 
@@ -17,7 +16,7 @@ pub(super) struct Tree {
     pub(super) parents: Vec<Number>,
     /// For each block, the first after it that it does not dominate.
     pub(super) ends: Vec<Number>,
-    frontiers: OnceCell<Vec<SmallVec<[Number; 2]>>>,
+    edges: Option<JoinEdges>,
 }
 
 impl Tree {
@@ -50,7 +49,7 @@ impl Tree {
             numbers,
             parents,
             ends,
-            frontiers: OnceCell::new(),
+            edges: None,
         }
     }
 
@@ -59,24 +58,103 @@ impl Tree {
         self.numbers.get(&block).copied()
     }
 
-    /// The blocks where paths from `block` meet others.
-    pub(super) fn frontier(&self, block: Number) -> &[Number] {
-        let compute = || {
-            let mut frontiers = vec![SmallVec::new(); self.blocks.len()];
-            for (join, block) in self.blocks.iter().enumerate() {
-                for mut from in block
-                    .predecessors()
-                    .into_iter()
-                    .filter_map(|it| self.number(it))
-                {
-                    while from != self.parents[join] && frontiers[from].last() != Some(&join) {
-                        frontiers[from].push(join);
-                        from = self.parents[from];
-                    }
+    /// The blocks of `scope` where paths from `blocks`, or from such a block, meet others.
+    pub(super) fn joins(&mut self, mut blocks: Vec<Number>, scope: Range<Number>) -> Vec<Number> {
+        if scope.is_empty() {
+            return Vec::new();
+        }
+        let mut edges = (self.edges.take()).unwrap_or_else(|| JoinEdges::new(self));
+        let (mut joins, mut seen) = (Vec::new(), FxHashSet::default());
+        while let Some(block) = blocks.pop() {
+            edges.take_leaving(block..self.ends[block], &mut |join| {
+                if scope.contains(&join) && seen.insert(join) {
+                    joins.push(join);
+                    blocks.push(join);
                 }
-            }
-            frontiers
+            });
+        }
+        edges.put_back();
+        self.edges = Some(edges);
+        joins
+    }
+}
+
+/// The edges that do not come from their target's immediate dominator. A frontier is searched for
+/// among them, since to list all frontiers takes quadratic space.
+struct JoinEdges {
+    /// Sources and targets, in order.
+    edges: Vec<(Number, Number)>,
+    /// A binary tree, with its root at 1 and the edges as its leaves. A leaf has the greater of the
+    /// target's dominator and its previous source, and a node has the least below it. So an edge is
+    /// the first from the subtree of a block to a block of its frontier if its key is less.
+    keys: Vec<Number>,
+    /// The nodes that a search has changed, with their keys from before.
+    changes: Vec<(usize, Number)>,
+}
+
+impl JoinEdges {
+    fn new(tree: &Tree) -> Self {
+        let mut edges = Vec::new();
+        for (to, block) in tree.blocks.iter().enumerate() {
+            let sources = block.predecessors().into_iter();
+            let sources = sources.filter_map(|from| tree.number(from));
+            edges.extend(
+                sources
+                    .filter(|&from| from != tree.parents[to])
+                    .map(|from| (from, to)),
+            );
+        }
+        edges.sort_unstable();
+        let leaves = edges.len().next_power_of_two();
+        let (mut keys, mut previous) = (vec![Number::MAX; 2 * leaves], tree.parents.clone());
+        for (key, &(from, to)) in keys[leaves..].iter_mut().zip(&edges) {
+            *key = std::mem::replace(&mut previous[to], from);
+        }
+        for node in (1..leaves).rev() {
+            keys[node] = keys[2 * node].min(keys[2 * node + 1]);
+        }
+        let changes = Vec::new();
+        Self {
+            edges,
+            keys,
+            changes,
+        }
+    }
+
+    /// Takes out an edge to each block of a subtree's frontier, unless that one is out already.
+    fn take_leaving(&mut self, subtree: Range<Number>, found: &mut dyn FnMut(Number)) {
+        self.take_below(1, 0..self.keys.len() / 2, &subtree, found);
+    }
+
+    fn take_below(
+        &mut self,
+        node: usize,
+        leaves: Range<usize>,
+        subtree: &Range<Number>,
+        found: &mut dyn FnMut(Number),
+    ) {
+        let source = |leaf: usize| self.edges.get(leaf).map_or(Number::MAX, |edge| edge.0);
+        if self.keys[node] >= subtree.start
+            || source(leaves.start) >= subtree.end
+            || source(leaves.end - 1) < subtree.start
+        {
+            return;
+        }
+        self.changes.push((node, self.keys[node]));
+        self.keys[node] = if leaves.len() == 1 {
+            found(self.edges[leaves.start].1);
+            Number::MAX
+        } else {
+            let middle = leaves.start.midpoint(leaves.end);
+            self.take_below(2 * node, leaves.start..middle, subtree, found);
+            self.take_below(2 * node + 1, middle..leaves.end, subtree, found);
+            self.keys[2 * node].min(self.keys[2 * node + 1])
         };
-        &self.frontiers.get_or_init(compute)[block]
+    }
+
+    fn put_back(&mut self) {
+        for (node, key) in self.changes.drain(..).rev() {
+            self.keys[node] = key;
+        }
     }
 }

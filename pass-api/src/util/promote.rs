@@ -7,7 +7,7 @@
 use std::cmp::Ordering;
 
 use passmill_abi::Side;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::debug_values::DebugVariable;
 use super::frontiers::{Number, Tree};
@@ -140,7 +140,7 @@ impl Promoter {
             })
         });
 
-        let mut values = Values::new(&self.tree, ty, &reached);
+        let mut values = Values::new(&mut self.tree, ty, &reached);
         for in_block in reached.chunk_by(|a, b| a.0 == b.0) {
             let mut current = None;
             for &(block, inst, access) in in_block {
@@ -215,7 +215,7 @@ struct Values<'a> {
 
 impl<'a> Values<'a> {
     /// `accesses` are in the order of the tree, and of each block.
-    fn new(tree: &'a Tree, ty: Type, accesses: &[(Number, Instruction, Access)]) -> Self {
+    fn new(tree: &'a mut Tree, ty: Type, accesses: &[(Number, Instruction, Access)]) -> Self {
         let mut sites = Vec::new();
         for in_block in accesses.chunk_by(|a, b| a.0 == b.0) {
             let last = in_block.iter().rfind(|it| it.2 != Access::Load);
@@ -238,24 +238,15 @@ impl<'a> Values<'a> {
             }
             _ => 0..tree.blocks.len(),
         };
-        let mut pending: Vec<Number> = sites.iter().map(|site| site.block).collect();
-        let (written, mut joins) = (sites.len(), FxHashSet::default());
-        while let Some(block) = pending.pop().filter(|_| !scope.is_empty()) {
-            for &join in tree.frontier(block) {
-                if !scope.contains(&join) || !joins.insert(join) {
-                    continue;
-                }
-                match sites[..written].binary_search_by_key(&join, |site| site.block) {
-                    Ok(site) => sites[site].is_join = true,
-                    Err(_) => {
-                        sites.push(Site {
-                            block: join,
-                            is_join: true,
-                            ..Site::default()
-                        });
-                        pending.push(join);
-                    }
-                }
+        let written = sites.len();
+        for join in tree.joins(sites.iter().map(|site| site.block).collect(), scope) {
+            match sites[..written].binary_search_by_key(&join, |site| site.block) {
+                Ok(site) => sites[site].is_join = true,
+                Err(_) => sites.push(Site {
+                    block: join,
+                    is_join: true,
+                    ..Site::default()
+                }),
             }
         }
         sites.sort_unstable_by_key(|site| site.block);

@@ -3,6 +3,8 @@
 use passmill_api::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::comdats::comdat_of;
+
 /// The attachments that make a symbol need another.
 const TIES: [&str; 2] = ["associated", "implicit.ref"];
 
@@ -53,7 +55,7 @@ fn is_root(symbol: Symbol) -> bool {
 fn reach(symbols: &[Symbol]) -> FxHashSet<Constant> {
     let mut comdats = FxHashMap::<Comdat, Vec<Value>>::default();
     for &symbol in symbols {
-        if let Some(comdat) = symbol.comdat() {
+        if let Some(comdat) = comdat_of(symbol) {
             comdats.entry(comdat).or_default().push(symbol.into());
         }
     }

@@ -153,8 +153,13 @@ impl Inline {
         let slots = instructions
             .into_iter()
             .filter(|it| it.opcode() == Opcode::ALLOCA);
-        let bytes = slots.filter_map(|slot| slot.stored_type()?.alloc_size());
-        bytes.fold(count, |size, it| {
+        let bytes = slots.filter_map(|slot| {
+            let each = slot.stored_type()?.alloc_size()?;
+            Some(each.saturating_mul(slot.operand(0).as_u64()?))
+        });
+        let copy = |it: Argument| it.attributes().get("byval")?.type_argument()?.alloc_size();
+        let copies = function.arguments().into_iter().filter_map(copy);
+        bytes.chain(copies).fold(count, |size, it| {
             size.saturating_add(it / BYTES_PER_INSTRUCTION)
         })
     }

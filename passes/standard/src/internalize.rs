@@ -3,6 +3,7 @@
 use passmill_api::prelude::*;
 use rustc_hash::FxHashSet;
 
+use crate::comdats::comdat_of;
 use crate::names::Names;
 
 /// What a back end or the start-up code may use though no IR names it.
@@ -54,7 +55,7 @@ impl ModulePass for Internalize {
             return Ok(());
         }
         // In a comdat, a symbol would be discarded in favour of another module's.
-        let dissolved: FxHashSet<Comdat> = hidden.iter().filter_map(|it| it.comdat()).collect();
+        let dissolved: FxHashSet<Comdat> = hidden.iter().copied().filter_map(comdat_of).collect();
         for symbol in module.symbols() {
             if symbol.comdat().is_some_and(|it| dissolved.contains(&it)) {
                 symbol.set_comdat(None);
@@ -65,15 +66,6 @@ impl ModulePass for Internalize {
             .for_each(|it| it.set_linkage(Linkage::INTERNAL));
         report::count("internalized", hidden.len() as u64);
         Ok(())
-    }
-}
-
-/// An alias is in the comdat of its target.
-fn comdat_of(symbol: Symbol) -> Option<Comdat> {
-    let target = || symbol.initializer()?.strip_bitcasts().as_symbol()?.comdat();
-    match symbol.kind() {
-        Kind::ALIAS => target(),
-        _ => symbol.comdat(),
     }
 }
 

@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod comdats;
 mod cse;
 mod dce;
 mod global_dce;

@@ -3,7 +3,7 @@
 use passmill_api::prelude::*;
 use rustc_hash::FxHashMap;
 
-/// No load leaves a loop that has more instructions that may write.
+/// Nothing that reads memory leaves a loop that has more instructions that may write.
 const MOST_WRITERS: usize = 100;
 /// How many loops one instruction can leave.
 const MOST_LEVELS: usize = 16;
@@ -16,8 +16,8 @@ impl Pass for Licm {
     const SUMMARY: &str = "Hoists invariant computations and loads out of loops";
     const DESCRIPTION: &str = "\
 Moves an instruction whose operands do not change in a loop to its preheader, which is added if need \
-be. It must be safe to run early, or certain to run. A load moves only if alias analysis finds no \
-write to it in the loop.";
+be. It must be safe to run early, or certain to run. A load or a call moves only if alias analysis \
+finds no write in the loop to what it reads.";
 }
 
 impl FunctionPass for Licm {
@@ -119,22 +119,26 @@ impl Plan {
     /// `entered` is the loop, if any, that cannot be entered without running the instruction.
     fn consider(&mut self, instruction: Instruction, certain: Guarantees, entered: Option<Loop>) {
         let is_safe = certain.contains(Guarantees::SPECULATABLE);
-        let region = match instruction.opcode() {
-            Opcode::LOAD if instruction.is_plain_access() => instruction.region(),
-            Opcode::UDIV | Opcode::SDIV | Opcode::UREM | Opcode::SREM => None,
+        let reads = match instruction.opcode() {
             _ if is_safe => None,
-            _ => return,
+            Opcode::LOAD if instruction.is_plain_access() => {
+                instruction.region().map(Reads::Region)
+            }
+            Opcode::UDIV | Opcode::SDIV | Opcode::UREM | Opcode::SREM => None,
+            _ => match instruction.as_call() {
+                Some(call) if only_reads(call, certain) => Some(Reads::Call(call)),
+                _ => return,
+            },
         };
         let operands = instruction.operands();
         let can_leave = |&lp: &Loop| {
             let writers = &self.loops[&lp].writers;
-            let is_unwritten = |region: Region| {
-                writers.len() <= MOST_WRITERS
-                    && !writers.iter().any(|&it| region.may_be_written_by(it))
+            let is_unwritten = |reads: Reads| {
+                writers.len() <= MOST_WRITERS && !writers.iter().any(|&it| reads.may_change_by(it))
             };
             !operands.iter().any(|&operand| self.stays_in(lp, operand))
                 && (is_safe || entered == Some(lp) || instruction.can_load_early())
-                && region.is_none_or(is_unwritten)
+                && reads.is_none_or(is_unwritten)
         };
         let left = loops_around(instruction.block())
             .take(MOST_LEVELS)
@@ -156,4 +160,46 @@ impl Plan {
             None => lp.contains(value),
         }
     }
+}
+
+/// Whether its result depends only on its arguments and on memory, and it does nothing else.
+fn only_reads(call: Call, certain: Guarantees) -> bool {
+    certain.contains(Guarantees::REMOVABLE | Guarantees::DUPLICABLE)
+        && !call.attributes().has("strictfp")
+        && !call.result_attributes().has("noalias")
+}
+
+/// The memory on which a result depends.
+#[derive(Clone, Copy)]
+enum Reads {
+    Region(Region),
+    Call(Call),
+}
+
+impl Reads {
+    fn may_change_by(self, writer: Instruction) -> bool {
+        let call = match self {
+            Reads::Region(region) => return region.may_be_written_by(writer),
+            Reads::Call(call) => call,
+        };
+        if let Some(stored) = writer.region().filter(|_| writer.is_plain_access()) {
+            // Without the store's alias scopes, which hold within one iteration.
+            return Region::around(stored.pointer()).may_be_read_by(call);
+        }
+        let is_written = |pointer: Value| {
+            pointer.ty().scalar().is_pointer() && Region::around(pointer).may_be_written_by(writer)
+        };
+        let memory = call.memory_access();
+        memory.may_read(MemoryKind::Other)
+            || memory.may_read(MemoryKind::Inaccessible)
+            || memory.may_read(MemoryKind::Arguments)
+                && call.arguments().into_iter().any(is_written)
+            || suspends(writer)
+    }
+}
+
+/// A coroutine may go on in another thread, where `pthread_self` differs.
+fn suspends(instruction: Instruction) -> bool {
+    let callee = instruction.as_call().and_then(Call::called_function);
+    callee.is_some_and(|it| it.name().starts_with("llvm.coro.suspend"))
 }

@@ -37,6 +37,48 @@ region:
   ret void
 }
 
+; REMARK: depends on their function's frame
+declare ptr addrspace(4) @llvm.amdgcn.kernarg.segment.ptr()
+define amdgpu_kernel void @kernel() {
+  br label %region
+region:
+  call ptr addrspace(4) @llvm.amdgcn.kernarg.segment.ptr()
+  ret void
+}
+
+; REMARK: matrix state
+define void @matrix() "aarch64_new_za" {
+  br label %region
+region:
+  ret void
+}
+
+; REMARK: special value would have to be passed
+declare x86_amx @llvm.x86.tilezero.internal(i16, i16)
+define void @tile() {
+  %tile = call x86_amx @llvm.x86.tilezero.internal(i16 8, i16 8)
+  br label %region
+region:
+  bitcast x86_amx %tile to <256 x i32>
+  ret void
+}
+
+declare i32 @ask(...)
+define i32 @invokes(i1 %c) personality ptr @ask {
+  br label %region
+region:
+  %answer = invoke i32 (...) @ask() to label %loop unwind label %pad
+loop:
+  br i1 %c, label %loop, label %outside
+pad:
+  landingpad i32 cleanup
+  unreachable
+outside:
+  ret i32 %answer
+}
+
 ; CHECK: define internal i32 @sum.part({{.*}} i32 %n{{.*}}) [[ATTRIBUTES:#[0-9]+]]
 ; CHECK:   ret i32 0
+; CHECK: define internal void @invokes.part(
+; CHECK:   store i32 %answer
 ; CHECK: attributes [[ATTRIBUTES]] = { nounwind "target-cpu"="x86-64" }

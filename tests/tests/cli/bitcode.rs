@@ -62,12 +62,12 @@ fn invalid_debug_info_stays_in_text_and_is_left_out_of_bitcode() -> Result<()> {
         &run("-o out.bc").err,
         &["LLVM will drop the debug information"],
     );
-    let mut disassembler = llvm.tool("llvm-dis")?;
-    let text = disassembler
-        .arg(project.path("out.bc"))
-        .arg("-o=-")
-        .text()?;
-    assert_has(&text, &["define void @f() {"]);
+    project.ok("link in.ll --llvm 19 -o linked.bc");
+    for output in ["out.bc", "linked.bc"] {
+        let mut disassembler = llvm.tool("llvm-dis")?;
+        let text = disassembler.arg(project.path(output)).arg("-o=-").text()?;
+        assert_has(&text, &["define void @f() {"]);
+    }
     Ok(())
 }
 

@@ -22,6 +22,7 @@ pub(crate) fn add_tests(mut suite: Suite) -> Suite {
     suite
         .test(crate::gpu_kernel::compiles_with_an_older_back_end)
         .test(files)
+        .test(a_static_variable_stays_with_its_function)
         .test(llvm_accepts_all_on_the_files)
 }
 
@@ -42,6 +43,18 @@ fn files() -> Result<()> {
         .arg(test_plugin("interprocedural")?)
         .succeed()
         .map(drop)
+}
+
+/// LLVM 23 drops all debug information if a second subprogram retains it.
+fn a_static_variable_stays_with_its_function() -> Result<()> {
+    const SOURCE: &str = "void e(int); int f(int a) { static int s; if (a) e(s++); return a; }";
+    let llvm = Llvm::find(23)?;
+    let ir = llvm.compile_c(SOURCE, &["-O1", "-g"])?;
+    for pass in ["outline", "wrap"] {
+        let output = transform(llvm, &ir, pass)?;
+        ensure!(output.contains("define internal"), "{pass} did nothing");
+    }
+    Ok(())
 }
 
 /// The files hold the awkward cases, so every change gets all of them.

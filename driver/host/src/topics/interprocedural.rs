@@ -1,9 +1,9 @@
 //! `passmill.interprocedural/1`: inlining, outlining, signatures and linking.
 
-use passmill_abi::{Handle, NO_NUMBER};
+use passmill_abi::{Handle, LinkFlags, NO_NUMBER};
 use passmill_ir::map::casts::{cast_constant, strip_bitcast};
 use passmill_ir::map::{self, Obstacle, Signature};
-use passmill_ir::{Block, Inst, Symbol};
+use passmill_ir::{Block, Inst, Linkage, Symbol};
 use passmill_link::{Library, Linker};
 
 use crate::base::checks::check_name;
@@ -135,9 +135,10 @@ impl Run<'_> {
         &mut self,
         names: &[&[u8]],
         contents: &[&[u8]],
-        only_needed: bool,
+        flags: LinkFlags,
     ) -> Result<Vec<Handle>> {
         require!(names.len() == contents.len(), "each library needs a name");
+        require!(flags.unknown() == LinkFlags::NONE, "a flag is not known");
         let (had_changed, mut linker) = (
             self.changes.module,
             Linker::new(self.shared.settings.parallel),
@@ -148,7 +149,7 @@ impl Run<'_> {
             for (name, contents) in names.iter().zip(contents) {
                 libraries.extend(Library::open(&String::from_utf8_lossy(name), contents)?);
             }
-            match only_needed {
+            match flags.contains(LinkFlags::ONLY_NEEDED) {
                 true => linker.add_needed(module, libraries.into_iter().map(Library::optional))?,
                 false => (libraries.into_iter()).try_for_each(|it| linker.add(module, it))?,
             }
@@ -170,7 +171,9 @@ impl Run<'_> {
             self.warn(Entity::Module, &warning.to_string());
         }
         self.changes.defined.extend(&linked.defined);
-        let defined = linked.defined.into_iter().map(Entity::Symbol);
+        let is_list = |&it: &Symbol| self.symbol(it).linkage == Linkage::Appending;
+        let defined = linked.defined.into_iter().filter(|it| !is_list(it));
+        let defined = defined.map(Entity::Symbol);
         Ok(defined.map(|symbol| self.encode(symbol)).collect())
     }
 }

@@ -41,6 +41,11 @@ impl Address {
         }
     }
 
+    /// Whether `inst` is its base or one of its indices.
+    pub(super) fn has_part(&self, inst: Inst) -> bool {
+        self.base == inst.into() || self.terms.iter().any(|it| it.index == inst.into())
+    }
+
     fn add_term(&mut self, term: Term) -> Option<()> {
         match self.terms.iter_mut().find(|it| it.index == term.index) {
             Some(same) => same.scale = same.scale.checked_add(term.scale)?,

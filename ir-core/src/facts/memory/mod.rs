@@ -28,6 +28,13 @@ pub struct Region {
     pub access: Option<Inst>,
 }
 
+impl Region {
+    /// All that offsets from its pointer reach.
+    pub fn unbounded(self) -> Self {
+        Self { size: None, ..self }
+    }
+}
+
 /// How two regions lie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Overlap {

@@ -201,7 +201,7 @@ impl Code<'_> {
     /// A coroutine's caller runs again while it is suspended, and may then use what it has passed.
     fn is_restricted(&self, object: Value) -> bool {
         self.value_has(object, AttrKind::NoAlias)
-            && !(object.as_arg().is_some() && self.is_coroutine())
+            && !(object.as_arg().is_some() && effects::is_coroutine(self.tables, self.body))
     }
 
     /// Whether nothing changes it while the function runs.

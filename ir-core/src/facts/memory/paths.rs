@@ -1,5 +1,7 @@
 //! What may have been written on the way to an instruction.
 
+use std::cell::Cell;
+
 use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
@@ -20,32 +22,42 @@ enum Step {
 impl Code<'_> {
     /// Whether what `reader` reads may have been written since `earlier` last ran.
     pub fn may_be_written_since(&self, earlier: Inst, reader: Inst) -> bool {
-        let is_clear = |clobbers: &dyn Fn(Inst) -> bool| {
+        let is_clear = |spoils: &dyn Fn(Inst) -> bool| {
             self.walk_back(reader, |inst| match inst == earlier {
                 true => Step::EndPath,
-                false if self.could_write(inst) && clobbers(inst) => Step::GiveUp,
+                false if spoils(inst) => Step::GiveUp,
                 false => Step::GoOn,
             })
         };
         let Some(region) = self.region_of(reader) else {
-            return !is_clear(&|writer| match self
-                .region_of(writer)
-                .filter(|_| self.is_plain(writer))
-            {
-                Some(written) => {
-                    let place = Place {
-                        has_scopes: false,
-                        ..self.place(written)
-                    };
-                    self.access_at(reader, &place).contains(Access::READ)
-                }
-                None => self.own_access(writer).contains(Access::WRITE),
-            });
+            return !is_clear(&|it| self.could_write(it) && self.may_feed(it, reader));
         };
-        let clear =
-            |place: &Place| is_clear(&|it| self.access_at(it, place).contains(Access::WRITE));
-        self.with_and_without_scopes(region, |place| clear(place).then_some(()))
-            .is_none()
+        // Above where an address is computed, its parts may be those of an earlier iteration, so
+        // offsets tell nothing.
+        let is_recomputed = Cell::new(false);
+        let is_unwritten = |region| {
+            let walk = |place: &Place| {
+                let spoils = |inst| {
+                    is_recomputed.set(is_recomputed.get() || place.address.has_part(inst));
+                    self.could_write(inst) && self.access_at(inst, place).contains(Access::WRITE)
+                };
+                is_clear(&spoils).then_some(())
+            };
+            self.with_and_without_scopes(region, walk).is_some()
+        };
+        !is_unwritten(region) || is_recomputed.get() && !is_unwritten(region.unbounded())
+    }
+
+    /// Whether `writer` may write what the call `reader` reads, in the same iteration or a later.
+    fn may_feed(&self, writer: Inst, reader: Inst) -> bool {
+        let Some(written) = self.region_of(writer).filter(|_| self.is_plain(writer)) else {
+            return self.own_access(writer).contains(Access::WRITE);
+        };
+        let place = Place {
+            has_scopes: false,
+            ..self.place(written.unbounded())
+        };
+        self.access_at(reader, &place).contains(Access::READ)
     }
 
     /// The plain store that, on every path to a plain load, was the last to write all that it reads.

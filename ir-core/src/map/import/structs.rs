@@ -1,6 +1,6 @@
 //! Which types of the module the types of an imported one are.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::map::substitution::map_inner_types;
 use crate::{StructBody, Tables, Type, TypeKind};
@@ -49,10 +49,36 @@ pub(super) fn import_types(tables: &mut Tables, source: &Tables) -> Vec<Type> {
             }
             return types;
         }
-        for ty in different {
+        let is_defined = |ty| tables.struct_body(named[&ty]).is_some();
+        for ty in with_users(source, different, is_defined) {
             named.insert(ty, tables.create_struct(name(ty)));
         }
     }
+}
+
+/// Adds the structs that differ in turn, because they hold a different one and the module defines
+/// their name.
+fn with_users(
+    source: &Tables,
+    mut different: Vec<Type>,
+    is_defined: impl Fn(Type) -> bool,
+) -> Vec<Type> {
+    let mut users = vec![Vec::new(); source.type_count()];
+    for ty in (0..source.type_count()).map(Type::new) {
+        source.for_each_inner_type(ty, |inner| users[inner.index()].push(ty));
+    }
+    let (mut pending, mut seen) = (different.clone(), FxHashSet::from_iter(different.clone()));
+    while let Some(inner) = pending.pop() {
+        for &user in users[inner.index()].iter().filter(|&&it| seen.insert(it)) {
+            match source.type_kind(user) {
+                TypeKind::Named(_) if !is_defined(user) => continue,
+                TypeKind::Named(_) => different.push(user),
+                _ => {}
+            }
+            pending.push(user);
+        }
+    }
+    different
 }
 
 fn translate(tables: &Tables, source: &Tables, named: &FxHashMap<Type, Type>) -> Vec<Type> {

@@ -53,6 +53,12 @@ const LICENCES: [&str; 8] = [
     "unsafe-fp-math",
 ];
 
+/// Features that take away what a callee that does not name them may count on.
+const BELOW_BASELINE: [&str; 6] = ["+soft-float", "-fp-armv8", "-neon", "-sse", "-sse2", "-x87"];
+
+/// How the triples start on which no feature changes how a vector is passed.
+const ONE_CONVENTION: [&str; 3] = ["amdgcn", "nvptx", "spir"];
+
 /// The stack protectors, weakest first.
 const PROTECTORS: [AttrKind; 3] = [AttrKind::Ssp, AttrKind::SspStrong, AttrKind::SspReq];
 
@@ -137,6 +143,11 @@ pub(super) fn check(
         theirs.get("coroutine.presplit").is_some(),
         "the callee is a coroutine that has not been split"
     );
+    let own_state = ["aarch64_new_", "aarch64_pstate_za_new"];
+    forbid!(
+        theirs.enabled().any(|it| theirs.is_among(it, &own_state)),
+        "the callee has a matrix state of its own"
+    );
     if ours.all == theirs.all {
         return Ok(());
     }
@@ -163,25 +174,26 @@ fn check_target(ours: Settings<'_>, theirs: Settings<'_>, source: &Body) -> Resu
             && processor != ours.get("target-cpu"),
         "the callee is for another processor"
     );
-    let offered = ours.get("target-features");
-    let Some(needed) = theirs
-        .get("target-features")
-        .filter(|&it| Some(it) != offered)
-    else {
+    let [offered, needed] = [ours, theirs].map(|it| it.get("target-features").unwrap_or_default());
+    if offered == needed && processor == ours.get("target-cpu") {
         return Ok(());
-    };
-    let offered: FxHashSet<&[u8]> = offered.unwrap_or_default().split_str(",").collect();
+    }
+    let [offered, needed] = [offered, needed].map(|it| FxHashSet::from_iter(it.split_str(",")));
     let is_met = |feature: &[u8]| match feature {
         [] => true,
         [b'-', name @ ..] => !offered.contains(&[b"+", name].concat()[..]),
         _ => offered.contains(feature),
     };
+    let is_withheld =
+        |it: &&str| offered.contains(it.as_bytes()) && !needed.contains(it.as_bytes());
     forbid!(
-        !needed.split_str(",").all(is_met),
+        !needed.iter().copied().all(is_met) || BELOW_BASELINE.iter().any(is_withheld),
         "the caller lacks a target feature of the callee"
     );
+    let triple = ours.tables.header.triple.as_deref().unwrap_or_default();
     forbid!(
-        passes_wide_vectors(ours.tables, source),
+        !ONE_CONVENTION.iter().any(|it| triple.starts_with_str(it))
+            && passes_wide_vectors(ours.tables, source),
         "the callee has a call whose vectors the caller's target features would pass differently"
     );
     Ok(())

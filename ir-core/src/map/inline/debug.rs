@@ -37,8 +37,11 @@ pub(super) fn relocate(
         copies: FxHashMap::default(),
     };
     let loop_kind = tables.find_str("llvm.loop");
+    // No debugger could stop in it, and calls of calls of it would multiply the markers.
+    let is_empty = (insts.iter())
+        .all(|&inst| body.opcode(inst) == Opcode::Ret || body.is_debug_marker(tables, inst));
     for &inst in insts {
-        if nodes.site.is_none() && body.is_debug_marker(tables, inst) {
+        if (nodes.site.is_none() || is_empty) && body.is_debug_marker(tables, inst) {
             body.erase_inst(tables, inst);
             continue;
         }

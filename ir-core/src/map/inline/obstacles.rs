@@ -209,6 +209,19 @@ impl Site<'_> {
                 is_invoked && !is_handled_as(source.value_type(tables, exception)),
                 "the two functions have different landing pads"
             ),
+            (Opcode::Alloca, _)
+                if source.inst_block(inst) != source.entry_block()
+                    || !super::stack::is_fixed(tables, source, inst) =>
+            {
+                forbid!(
+                    is_invoked && !self.is_forced,
+                    "the callee grows the stack, which an exception would not free"
+                );
+                forbid!(
+                    effects::is_coroutine(tables, self.body),
+                    "the callee grows the stack, which a coroutine cannot"
+                );
+            }
             (opcode, _) if opcode.is_call() => self.check_inner_call(inst)?,
             _ => {}
         }

@@ -127,7 +127,10 @@ pub(super) fn keep_in_entry(tables: &Tables, body: &mut Body, call: Inst) {
     while let Some(inst) = next {
         next = body.next_inst(inst);
         if (body.opcode(inst) == Opcode::Alloca && is_fixed(tables, body, inst))
-            || intrinsic_called(tables, body, inst) == Some(b"localescape")
+            || matches!(
+                intrinsic_called(tables, body, inst),
+                Some(b"localescape" | b"experimental.convergence.entry")
+            )
         {
             // Not right in front of the call, or each split of the block would move it again.
             let point = match body.opcode(inst) {
@@ -143,7 +146,7 @@ fn frame_start(body: &Body) -> InsertPoint {
     InsertPoint::Start(body.entry_block().expect("the caller has a block"))
 }
 
-fn is_fixed(tables: &Tables, body: &Body, alloca: Inst) -> bool {
+pub(super) fn is_fixed(tables: &Tables, body: &Body, alloca: Inst) -> bool {
     let count = body.operands(alloca).first().and_then(|it| it.as_const());
     count.is_some_and(|it| tables.const_as_u64(it).is_some())
         && !body.inst(alloca).flags.contains(Flags::INALLOCA)

@@ -1,10 +1,10 @@
 //! What an outlined function takes over from its parent.
 
-use crate::map::debug::{line_zero, subprogram_of};
+use crate::map::debug::{forbid_debuggers_calls, line_zero, subprogram_of};
 use crate::schema::AttrRole;
 use crate::{
-    AttrData, AttrKind, AttrList, AttrPlace, DiField, FunctionData, Linkage, Md, MdField, MdNode,
-    Symbol, SymbolData, SymbolKind, Tables, Type,
+    Attachment, AttrData, AttrKind, AttrList, AttrPlace, DiField, FunctionData, Linkage, Md,
+    MdField, MdNode, Str, Symbol, SymbolData, SymbolKind, Tables, Type,
 };
 
 /// How the keys start that say how the parent is entered.
@@ -61,18 +61,29 @@ fn is_inherited(tables: &Tables, attr: &AttrData) -> bool {
     }
 }
 
-/// The copy of the parent's subprogram keeps its name in the source, but is another symbol.
-pub(super) fn name_subprogram(tables: &mut Tables, function: Symbol) -> Option<()> {
-    let (subprogram, name) = subprogram_of(tables, function).zip(tables.symbol_name(function))?;
-    let mut fields = tables.md_node(subprogram).fields().to_vec();
-    fields.retain(|it| !it.is(DiField::LinkageName) && !it.is(DiField::Declaration));
+/// The parent's subprogram as another symbol, which has its name in the source, and neither its
+/// parameters nor the variables that the blocks do not mention.
+pub(super) fn add_subprogram(tables: &mut Tables, parent: Symbol, function: Symbol) -> Option<()> {
+    let (original, name) = subprogram_of(tables, parent).zip(tables.symbol_name(function))?;
+    let mut fields = tables.md_node(original).fields().to_vec();
+    let dropped = [
+        DiField::LinkageName,
+        DiField::Declaration,
+        DiField::RetainedNodes,
+    ];
+    fields.retain(|field| !dropped.iter().any(|&it| field.is(it)));
     let position = fields.iter().take_while(|it| it.is(DiField::Name)).count();
     fields.insert(
         position,
         MdField::new(DiField::LinkageName, Md::String(name)),
     );
-    tables.set_md_fields(subprogram, &fields);
-    Some(())
+    let node = tables.create_distinct_md_node(tables.md_node(original).kind(), |_| fields);
+    let kind = Str::DBG;
+    tables
+        .symbol_mut(function)
+        .attachments
+        .push(Attachment { kind, node });
+    forbid_debuggers_calls(tables, function)
 }
 
 /// The location for a call in `function` that belongs to no line, if it needs one.

@@ -42,6 +42,7 @@ pub fn outline(
     let gate = funnel(body, blocks[0], |from| !region.inside.contains(&from));
     let exits = region.make_exits(body);
     region.forget_lifetimes(tables, body);
+    region.split_normal_edges(body);
     let slots = region.store_results(tables, body);
     let inputs = region.inputs(body);
 
@@ -67,6 +68,7 @@ pub fn outline(
         .map(|&it| body.value_type(tables, it))
         .collect();
     let function = header::add(tables, parent, name, result, &params);
+    header::add_subprogram(tables, parent, function);
     let mut outlined = Body::new(function, &params);
     let entry = outlined.create_block();
     outlined.insert_block(entry, None);
@@ -88,7 +90,6 @@ pub fn outline(
     let Module { tables, bodies, .. } = module;
     let outlined = bodies.get_mut(function).expect("it has just got a body");
     Cursor::at(InsertPoint::End(entry)).add(outlined, Opcode::Br, Type::VOID, &[first]);
-    header::name_subprogram(tables, function);
     let body = bodies.get_mut(parent).expect("it had a body");
     let branch = body.last_inst(gate).expect("the gate has a branch");
     body.erase_inst(tables, branch);
@@ -206,10 +207,34 @@ impl Region {
             .for_each(|it| body.erase_inst(tables, it));
     }
 
+    /// Gives each invoke's result a block that only it leads to, where it can be stored.
+    fn split_normal_edges(&mut self, body: &mut Body) {
+        for position in 0..self.blocks.len() {
+            let block = self.blocks[position];
+            let invoke = body
+                .terminator(block)
+                .filter(|&it| body.opcode(it) == Opcode::Invoke);
+            let normal = body.successors(block).next();
+            if invoke.is_some_and(|it| self.is_result(body, it))
+                && let Some(normal) = normal.filter(|&it| body.predecessors(it).nth(1).is_some())
+            {
+                let own = funnel(body, normal, |from| from == block);
+                self.blocks.push(own);
+                self.inside.insert(own);
+            }
+        }
+    }
+
+    fn is_result(&self, body: &Body, inst: Inst) -> bool {
+        body.uses(inst).any(|it| self.is_outside(body, it.user))
+    }
+
     /// Stores each value that is used outside in a slot of the parent. Returns both.
     fn store_results(&self, tables: &Tables, body: &mut Body) -> Vec<(Inst, Inst)> {
-        let is_result = |&inst: &Inst| body.uses(inst).any(|it| self.is_outside(body, it.user));
-        let results: Vec<Inst> = self.insts(body).filter(is_result).collect();
+        let results: Vec<Inst> = self
+            .insts(body)
+            .filter(|&it| self.is_result(body, it))
+            .collect();
         let frame = InsertPoint::Start(body.entry_block().expect("the parent has a block"));
         let mut places = FxHashMap::default();
         let store = |value: Inst| {
@@ -224,9 +249,6 @@ impl Region {
                 Opcode::Phi => Some(block),
                 _ => None,
             };
-            // With other edges to its block, the result of an invoke dominates only dead code.
-            let is_shared = body.opcode(value) == Opcode::Invoke
-                && home.is_some_and(|it| body.predecessors(it).nth(1).is_some());
             let first = home.and_then(|it| {
                 *places
                     .entry(it)
@@ -237,14 +259,8 @@ impl Region {
                 Some(first) => InsertPoint::Before(first),
                 None => InsertPoint::After(value),
             };
-            if !is_shared {
-                Cursor::at(point).add(
-                    body,
-                    Opcode::Store,
-                    Type::VOID,
-                    &[value.into(), slot.into()],
-                );
-            }
+            let operands = [value.into(), slot.into()];
+            Cursor::at(point).add(body, Opcode::Store, Type::VOID, &operands);
             (value, slot)
         };
         results.into_iter().map(store).collect()

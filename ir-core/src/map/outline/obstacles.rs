@@ -6,13 +6,14 @@ use crate::effects::callee_behind_casts;
 use crate::map::Obstacle;
 use crate::map::code::{first_after_phis, intrinsic_called};
 use crate::{
-    AttrKind, AttrPlace, Block, Body, ConstKind, Flags, Inst, Opcode, Tables, Type, Value,
+    AttrKind, AttrPlace, Block, Body, ConstKind, Flags, Inst, Opcode, Tables, TypeKind, Value,
     ValueKind,
 };
 
 /// How the names start of intrinsics that are about the function that they are in.
-const BOUND_INTRINSICS: [&str; 16] = [
+const BOUND_INTRINSICS: [&str; 17] = [
     "addressofreturnaddress",
+    "amdgcn.kernarg.segment.ptr",
     "call.preallocated",
     "coro.",
     "eh.",
@@ -46,6 +47,10 @@ pub fn check_outlining(tables: &Tables, body: &Body, blocks: &[Block]) -> Result
         Some(header) == body.entry_block(),
         "the first block is the function's entry"
     );
+    forbid!(
+        has_matrix_state(tables, body),
+        "the function has a matrix state"
+    );
     // Dead code may use a value before it is defined, which the new function could not.
     forbid!(!is_reachable(body, header), "the blocks are unreachable");
     let is_outside = |inst| {
@@ -75,16 +80,28 @@ pub fn check_outlining(tables: &Tables, body: &Body, blocks: &[Block]) -> Result
         );
         for inst in body.block_insts(block) {
             check_inst(tables, body, inst)?;
-            let is_token = |value| body.value_type(tables, value) == Type::TOKEN;
+            let kind = |value| tables.type_kind(body.value_type(tables, value));
+            let is_token = |value| matches!(kind(value), TypeKind::Token | TypeKind::X86Amx);
+            // A result goes through memory, where not every type of a target may be.
+            let is_unstorable =
+                is_token(inst.into()) || matches!(kind(inst.into()), TypeKind::Target { .. });
             let mut operands = body.operands(inst).iter();
             forbid!(
                 operands.any(|&it| it.as_inst().is_some_and(is_outside) && is_token(it))
-                    || is_token(inst.into()) && body.uses(inst).any(|it| is_outside(it.user)),
-                "a token would have to be passed"
+                    || is_unstorable && body.uses(inst).any(|it| is_outside(it.user)),
+                "a token or a target's special value would have to be passed"
             );
         }
     }
     Ok(())
+}
+
+/// AArch64's ZA and ZT0, which a callee shares only by a contract of its own.
+fn has_matrix_state(tables: &Tables, body: &Body) -> bool {
+    let list = tables.symbol(body.function()).function().map(|it| it.attrs);
+    let attrs = tables.attrs(tables.attr_list(list.unwrap_or_default()).function);
+    let mut keys = attrs.filter_map(|it| it.name(tables).strip_prefix(b"aarch64_"));
+    keys.any(|key| key.contains(&b'z'))
 }
 
 fn is_reachable(body: &Body, block: Block) -> bool {

@@ -184,3 +184,13 @@ super::choices!(FieldKind {
     /// The operands of the tuple in `handle`, written in braces as `GenericDINode` has them.
     BRACED = 6,
 });
+
+/// How libraries are linked.
+#[repr(transparent)]
+#[derive(StableAbi, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct LinkFlags(pub u32);
+super::bits!(LinkFlags {
+    /// Only what the module declares and what that needs, from the libraries in any order. One of
+    /// which nothing is needed is left out with its constructors.
+    ONLY_NEEDED = 1 << 0,
+});

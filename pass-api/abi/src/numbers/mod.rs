@@ -57,6 +57,7 @@ pub const NUMBER_SETS: &[(&str, &[NamedNumber])] = &[
     ("MemoryGuarantees", MemoryGuarantees::KNOWN),
     ("Assumptions", Assumptions::KNOWN),
     ("Overlap", Overlap::KNOWN),
+    ("LinkFlags", LinkFlags::KNOWN),
     ("Property", Property::KNOWN),
 ];
 

@@ -2,7 +2,7 @@
 
 use abi_stable::StableAbi;
 
-use crate::{Bytes, BytesList, Context, Handle, HandleList, NumberList};
+use crate::{Bytes, BytesList, Context, Handle, HandleList, LinkFlags, NumberList};
 
 /// `passmill.interprocedural/1`, for module passes. The first release lacks it.
 ///
@@ -22,6 +22,8 @@ pub struct InterproceduralTable {
     pub outline_obstacle: unsafe extern "C" fn(cx: *mut Context, blocks: HandleList) -> Bytes,
     /// Erases blocks, of which the first is their only entry, and calls a new internal function
     /// that does what they did. It is an error if there is an obstacle. Returns the call.
+    ///
+    /// A `name` that is taken gets a suffix.
     pub outline: unsafe extern "C" fn(cx: *mut Context, blocks: HandleList, name: Bytes) -> Handle,
     /// Gives a function, or one call, another function type.
     ///
@@ -29,7 +31,12 @@ pub struct InterproceduralTable {
     /// `NO_NUMBER`. That keeps its type, name, attributes and uses, and its handle is from then on
     /// that of its new position. A call passes poison for a new one. A parameter that goes, and a
     /// call's result that gets another type, must be unused. The pass mends a function's `ret`s,
-    /// and gives each of its calls the new type.
+    /// and gives each of its calls the new type. It also sees to it that `sret`, `inalloca` and
+    /// `musttail` are valid when it ends. Variable arguments must stay as they are.
+    ///
+    /// What describes the old signature goes or is rearranged: `allocsize`, `allockind`,
+    /// `!callback` and `!kernel_arg_*`, and for a new result its attributes, `returned` and a
+    /// call's name. Debug information says that a debugger cannot call the function.
     pub set_signature: unsafe extern "C" fn(
         cx: *mut Context,
         subject: Handle,
@@ -37,14 +44,17 @@ pub struct InterproceduralTable {
         origins: NumberList,
     ),
     /// Links libraries into the module: text, bitcode or archives of bitcode, from any LLVM.
-    /// `names` says what messages call each of `contents`. Returns the symbols that they define.
+    /// `names` says what messages call each of `contents`. If they cannot be linked, the pass has
+    /// failed. A flag that the host does not know is an error.
     ///
-    /// Unless `only_needed` is 0, it takes only what the module declares and what that needs, from
-    /// the libraries in any order. If they cannot be linked, the pass has failed.
+    /// Returns the symbols that they define, in no fixed order, with the local ones and without
+    /// `appending` arrays. A symbol of the module keeps its handle, but may get another kind or
+    /// type, and a local one another name. Handles into a body that is replaced must not be used
+    /// again. Each call copies anew the statics and constructors of a library that it uses.
     pub link: unsafe extern "C" fn(
         cx: *mut Context,
         names: BytesList,
         contents: BytesList,
-        only_needed: u32,
+        flags: LinkFlags,
     ) -> HandleList,
 }

@@ -42,7 +42,8 @@ pub struct SimplifyTable {
     pub is_repeat: unsafe extern "C" fn(cx: *mut Context, repeat: Handle, first: Handle) -> u32,
     /// Takes from `first` the flags and metadata about its result that its `repeat` lacks.
     pub merge_repeat: unsafe extern "C" fn(cx: *mut Context, repeat: Handle, first: Handle),
-    /// `USE_COUNT`, or `most` if that is less. It takes time for no more uses than that.
+    /// `USE_COUNT`, or `most` if that is less. Unless the value is a constant, it takes time for no
+    /// more uses than that.
     pub count_uses: unsafe extern "C" fn(cx: *mut Context, value: Handle, most: u64) -> u64,
     /// Removes the entry of a phi that has operand `index`, in constant time. The last entry takes
     /// its place.

@@ -1,6 +1,6 @@
 //! `passmill.interprocedural/1`.
 
-use passmill_abi::{Bytes, BytesList, Handle, HandleList, NumberList};
+use passmill_abi::{Bytes, BytesList, Handle, HandleList, LinkFlags, NumberList};
 
 use super::{connection, panics, required, wrap_all};
 use crate::{Call, Symbol, Text};
@@ -31,10 +31,10 @@ pub(crate) fn set_signature(subject: Handle, ty: Handle, origins: &[u64]) {
     required(done, "changing a signature");
 }
 
-pub(crate) fn link(names: &[&[u8]], contents: &[&[u8]], only_needed: bool) -> Vec<Symbol> {
+pub(crate) fn link(names: &[&[u8]], contents: &[&[u8]], flags: LinkFlags) -> Vec<Symbol> {
     let views = |all: &[&[u8]]| all.iter().map(|it| Bytes::new(it)).collect::<Vec<_>>();
     let (names, contents) = (views(names), views(contents));
     let (names, contents) = (BytesList::new(&names), BytesList::new(&contents));
-    let symbols = call!(interprocedural?.link(names, contents, only_needed.into()));
+    let symbols = call!(interprocedural?.link(names, contents, flags));
     copy!(required(symbols, "linking"), wrap_all)
 }

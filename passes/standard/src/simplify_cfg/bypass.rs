@@ -5,11 +5,11 @@ use passmill_api::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Visits each block before those that lead to it, so that an edge goes to its last target at once.
-pub(super) fn sweep_up(function: Function, order: &[Block]) -> bool {
+/// Unless it `may_decide`, no edge goes past a conditional branch.
+pub(super) fn sweep_up(order: &[Block], may_decide: bool) -> bool {
     let mut sweep = Sweep {
         ranks: order.iter().copied().zip(0..).collect(),
-        // Threads that have parted must meet where they did, or a barrier later on is not theirs.
-        may_decide: !function.attributes().has("convergent"),
+        may_decide,
         entries: FxHashMap::default(),
         indexed: FxHashSet::default(),
     };
@@ -118,9 +118,10 @@ impl Sweep {
         }
 
         let route = |&(from, edge): &(Block, Use)| {
-            let target = self
-                .target(&way, from)
-                .filter(|_| util::can_redirect(edge))?;
+            // Older LLVMs refuse a `callbr` that has one block twice.
+            let is_free =
+                util::can_redirect(edge) && from.terminator()?.opcode() != Opcode::CALL_BR;
+            let target = self.target(&way, from).filter(|_| is_free)?;
             let mut values = outputs.get(&target).cloned().unwrap_or_default();
             for (phi, value) in &mut values {
                 if let Some(own) = value.as_phi().filter(|own| own.block() == block) {

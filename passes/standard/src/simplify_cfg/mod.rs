@@ -44,12 +44,14 @@ impl FunctionPass for SimplifyCfg {
             return Ok(());
         }
         let mut order = reachable_blocks(function);
+        // Threads that have parted must meet where they did, or a barrier later on is not theirs.
+        let may_decide = !is_convergent(function);
         for _ in 0..MOST_ROUNDS {
             let has_folded = self.sweep_down(&order);
             if has_folded {
                 order = reachable_blocks(function);
             }
-            if bypass::sweep_up(function, &order) {
+            if bypass::sweep_up(&order, may_decide) {
                 order = reachable_blocks(function);
             } else if !has_folded {
                 break;
@@ -85,6 +87,12 @@ impl SimplifyCfg {
         }
         changed
     }
+}
+
+/// A kernel need not have the attribute, since nothing calls it.
+fn is_convergent(function: Function) -> bool {
+    let is_free = |it: Instruction| it.guarantees().contains(Guarantees::NOT_CONVERGENT);
+    function.attributes().has("convergent") || !function.instructions().into_iter().all(is_free)
 }
 
 /// In reverse post-order. The others are erased.

@@ -4,6 +4,8 @@ use passmill_api::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 const MOST_SELECTS: usize = 3;
+/// A constant with more parts is not looked into.
+const MOST_CONSTANTS: usize = 256;
 
 /// A block with one way in and one way out, whose code may as well run always.
 struct Arm {
@@ -114,11 +116,17 @@ pub(super) fn flatten(block: Block, with_one_entry: &FxHashSet<Block>, most: usi
 
 /// Up to LLVM 14 a constant may divide, which a phi does only on the edge that has it.
 fn may_trap(value: Value) -> bool {
-    value.as_constant().is_some_and(|constant| {
+    let is_compound = |it: &Value| it.as_constant().is_some_and(|it| it.as_symbol().is_none());
+    let mut pending = Vec::from_iter(Some(value).filter(is_compound));
+    for _ in 0..MOST_CONSTANTS {
+        let Some(constant) = pending.pop().and_then(Value::as_constant) else {
+            return false;
+        };
         let opcode = constant.as_operator().map(Operator::opcode);
-        matches!(
-            opcode,
-            Some(Opcode::UDIV | Opcode::SDIV | Opcode::UREM | Opcode::SREM)
-        ) || constant.operands().into_iter().any(may_trap)
-    })
+        if let Some(Opcode::UDIV | Opcode::SDIV | Opcode::UREM | Opcode::SREM) = opcode {
+            return true;
+        }
+        pending.extend(constant.operands().into_iter().filter(is_compound));
+    }
+    true
 }

@@ -243,7 +243,7 @@ fn members_to_access(ty: Type, under: &[(Instruction, Type, u64)]) -> Option<Vec
     let is_cut = || {
         under
             .iter()
-            .any(|piece| piece.1.store_size() != ty.store_size())
+            .any(|piece| piece.1 == ty.scalar() || piece.1.store_size() != ty.store_size())
     };
     (is_aggregate(ty) || ty.is_vector() && is_cut()).then(|| members_of(ty))?
 }

@@ -8,11 +8,13 @@ $dead_group = comdat any
 ; CHECK: @sibling = linkonce_odr global
 ; CHECK: @tied = internal global
 ; CHECK: @alias = alias
+; CHECK: @in_group = linkonce_odr alias
 @table = internal constant [1 x ptr] [ptr blockaddress(@labelled, %label)], !associated !0
 @sibling = linkonce_odr global i8 0, comdat($group)
 @tied = internal global i8 0
 @dead_table = private constant ptr @dead_one
 @alias = alias void (), ptr @aliased
+@in_group = linkonce_odr alias i8, getelementptr (i8, ptr @sibling, i64 1)
 @dead_alias = internal alias void (), ptr @aliased
 
 ; CHECK: declare i32 @personality(

@@ -63,3 +63,20 @@ define i32 @unoptimised(i32 %x) noinline optnone {
   %b = call i32 @forced(i32 %a)
   ret i32 %b
 }
+
+define void @large_frame() {
+  alloca i8, i64 1000000
+  ret void
+}
+define void @large_copy(ptr byval([1000000 x i8]) %copy) {
+  ret void
+}
+
+; CHECK-LABEL: define void @frugal(
+; CHECK-NEXT:    call void @large_frame(
+; CHECK-NEXT:    call void @large_copy(
+define void @frugal(ptr %p) {
+  call void @large_frame()
+  call void @large_copy(ptr byval([1000000 x i8]) %p)
+  ret void
+}

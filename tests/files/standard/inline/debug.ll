@@ -26,6 +26,18 @@ define i32 @without() {
   ret i32 %y
 }
 
+define void @empty(i32 %x) !dbg !11 {
+    #dbg_value(i32 %x, !12, !DIExpression(), !13)
+  ret void
+}
+
+; CHECK:       define void @stays_empty(
+; CHECK-NEXT:    ret void
+define void @stays_empty() !dbg !14 {
+  call void @empty(i32 1), !dbg !15
+  ret void
+}
+
 ; CHECK:      [[LEAF]] = !DILocation(line: 1, scope: !4, inlinedAt: [[MIDDLE:![0-9]+]])
 ; CHECK-NEXT: [[MIDDLE]] = distinct !DILocation(line: 2, scope: !5, inlinedAt: [[TOP:![0-9]+]])
 ; CHECK-NEXT: [[TOP]] = distinct !DILocation(line: 3, scope: !6)
@@ -43,3 +55,8 @@ define i32 @without() {
 !8 = !DILocation(line: 1, scope: !4)
 !9 = !DILocation(line: 2, scope: !5)
 !10 = !DILocation(line: 3, scope: !6)
+!11 = distinct !DISubprogram(name: "empty", file: !1, type: !3, spFlags: DISPFlagDefinition, unit: !0)
+!12 = !DILocalVariable(name: "x", arg: 1, scope: !11, file: !1)
+!13 = !DILocation(line: 4, scope: !11)
+!14 = distinct !DISubprogram(name: "stays_empty", file: !1, type: !3, spFlags: DISPFlagDefinition, unit: !0)
+!15 = !DILocation(line: 5, scope: !14)

@@ -23,6 +23,15 @@ define void @narrow() "target-features"="+sse2" {
   call void @wide(<8 x float> zeroinitializer)
   ret void
 }
+define void @featureless() {
+  call void @wide(<8 x float> zeroinitializer)
+  ret void
+}
+define void @new_matrix() "aarch64_new_za" { ret void }
+define void @grows(i32 %n) {
+  alloca i8, i32 %n
+  ret void
+}
 define void @saves() {
   call i32 @setjmp(ptr null)
   ret void
@@ -96,5 +105,37 @@ pad:
   %token = cleanuppad within none []
   cleanupret from %token unwind to caller
 end:
+  ret void
+}
+
+; CHECK-DAG: @featureless is not inlined: {{.*}} vectors
+; CHECK-DAG: @grows is not inlined: {{.*}} an exception would not free
+define void @catches() "target-features"="+avx" personality ptr @personality {
+  call void @featureless()
+  invoke void @grows(i32 1) to label %end unwind label %pad
+pad:
+  landingpad i32 cleanup
+  br label %end
+end:
+  ret void
+}
+
+; CHECK-DAG: @grows is not inlined: {{.*}} a coroutine cannot
+declare ptr @llvm.coro.begin(token, ptr)
+define void @suspends() presplitcoroutine {
+  call ptr @llvm.coro.begin(token none, ptr null)
+  call void @grows(i32 1)
+  ret void
+}
+
+; CHECK-DAG: @new_matrix is not inlined: {{.*}} matrix state
+define void @has_matrix() "aarch64_new_za" {
+  call void @new_matrix()
+  ret void
+}
+
+; CHECK-DAG: @plain is not inlined: the caller lacks a target feature
+define void @without_floats() "target-features"="-sse2" {
+  call void @plain()
   ret void
 }

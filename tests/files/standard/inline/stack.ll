@@ -73,3 +73,12 @@ define void @may(i32 %n) {
   call void @use(ptr %late)
   ret void
 }
+
+; CHECK-LABEL: define void @converges(
+; CHECK-NEXT:    @llvm.experimental.convergence.entry()
+declare token @llvm.experimental.convergence.entry()
+define void @converges(i32 %n) convergent {
+  call void @jumps(i32 %n)
+  %token = call token @llvm.experimental.convergence.entry()
+  ret void
+}

@@ -39,3 +39,19 @@ latch:
 exit:
   ret void
 }
+
+; CHECK-LABEL: @measures_once(
+; CHECK:       %length = call i64 @length(ptr %text)
+; CHECK-NEXT:  br label %loop
+define void @measures_once(ptr noalias %text, ptr %out) {
+entry:
+  br label %loop
+loop:
+  %length = call i64 @length(ptr %text)
+  store i64 %length, ptr %out
+  call void @unknown()
+  br label %loop
+}
+
+declare i64 @length(ptr nocapture) nounwind willreturn memory(argmem: read)
+declare void @unknown()

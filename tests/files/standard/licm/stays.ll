@@ -57,6 +57,44 @@ loop:
   br label %loop
 }
 
+define void @changes_threads() presplitcoroutine {
+entry:
+  %frame = call ptr @llvm.coro.begin(token none, ptr null)
+  br label %loop
+loop:
+  call ptr @llvm.threadlocal.address.p0(ptr @own)
+  call i64 @pthread_self()
+  call i8 @llvm.coro.suspend(token none, i1 false)
+  br label %loop
+}
+
+define void @text_is_stored_to(ptr %text, ptr %p) {
+entry:
+  br label %loop
+loop:
+  call i64 @length(ptr %text)
+  store i8 0, ptr %p
+  br label %loop
+}
+
+define void @text_is_passed_on(ptr noalias %text) {
+entry:
+  br label %loop
+loop:
+  call i64 @length(ptr %text)
+  call void @unknown(ptr %text)
+  br label %loop
+}
+
+@own = thread_local global i32 0
+
+declare ptr @llvm.coro.begin(token, ptr)
+declare i8 @llvm.coro.suspend(token, i1)
+declare ptr @llvm.threadlocal.address.p0(ptr)
+declare i64 @pthread_self() nounwind willreturn memory(none)
+declare i64 @length(ptr nocapture) nounwind willreturn memory(argmem: read)
+declare void @unknown(ptr)
+
 !0 = distinct !{!0}
 !1 = distinct !{!1, !0}
 !2 = !{!1}

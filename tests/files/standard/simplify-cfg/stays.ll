@@ -38,6 +38,30 @@ no:
   ret void
 }
 
+define void @kernel_meets_again(i1 %c) {
+entry:
+  br i1 %c, label %join, label %ask
+ask:
+  %answer = call i1 @ask()
+  br label %join
+join:
+  %both = phi i1 [ true, %entry ], [ %answer, %ask ]
+  br i1 %both, label %yes, label %no
+yes:
+  call void @barrier()
+  br label %no
+no:
+  ret void
+}
+
+define void @jumps_from_assembly() {
+  callbr void asm "", "!i"() to label %end [label %other]
+other:
+  br label %end
+end:
+  ret void
+}
+
 define void @suspends() presplitcoroutine {
   %state = call i8 @llvm.coro.suspend(token none, i1 false)
   switch i8 %state, label %suspend [ i8 0, label %resume ]

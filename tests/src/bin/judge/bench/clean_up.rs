@@ -23,7 +23,12 @@ const PIPELINES: [&str; 7] = [
     "sroa,simplify,simplify-cfg,cse,licm,dce",
 ];
 
-const FUNCTIONS: [Shape; 3] = [
+const FUNCTIONS: [Shape; 4] = [
+    Shape {
+        name: "a ladder of 50,000 rungs",
+        size: 50_000,
+        print: ladder,
+    },
     Shape {
         name: "a loop that updates 50,000 variables",
         size: 50_000,
@@ -163,4 +168,21 @@ fn loops(out: &mut dyn Write, size: usize) -> io::Result<()> {
         writeln!(out, "  br i1 %c{n}, label %b{n}, label %b{next}")?;
     }
     writeln!(out, "b{size}:\n  ret void\n}}")
+}
+
+/// Each block of one side leads to all later ones of the other, so frontiers are as long as can be.
+fn ladder(out: &mut dyn Write, size: usize) -> io::Result<()> {
+    writeln!(
+        out,
+        "declare i1 @ask(i32)\ndefine void @f() {{\n  %s = alloca i32\n  br label %b0"
+    )?;
+    for (n, next) in (0..size).zip(1..) {
+        writeln!(
+            out,
+            "b{n}:\n  store i32 {n}, ptr %s\n  %c{n} = call i1 @ask(i32 0)\n  \
+             br i1 %c{n}, label %b{next}, label %j{n}\n\
+             j{n}:\n  %x{n} = load i32, ptr %s\n  call i1 @ask(i32 %x{n})\n  br label %j{next}"
+        )?;
+    }
+    writeln!(out, "b{size}:\n  ret void\nj{size}:\n  ret void\n}}")
 }

@@ -1,9 +1,10 @@
 //! What the passes and the analyses achieve on SQLite, beside LLVM's.
 
 use std::collections::HashSet;
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use passmill_tests::artifacts::test_plugin;
+use passmill_tests::artifacts::{self, Profile, test_plugin};
 use passmill_tests::ir_text::ensure_same_lines;
 use passmill_tests::{Input, Llvm, Run};
 
@@ -70,6 +71,12 @@ pub(super) fn aliases() -> Result<()> {
         [count(&ours, ": disjoint")?, count(&theirs, "no alias")?],
     );
     ensure!(disjoint >= 0.9, "too few pairs are told apart");
+
+    let arguments = ["--workspace", "--example", "aliases"];
+    let watcher = artifacts::build(Profile::CURRENT, &arguments, "aliases")?;
+    let outcome = Command::new(watcher).outcome_with(ir)?;
+    print!("{}", outcome.text());
+    ensure!(outcome.status.success(), "{}", outcome.stderr);
     Ok(())
 }
 

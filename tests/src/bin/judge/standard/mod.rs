@@ -25,7 +25,7 @@ const RAW: [&str; 3] = ["-O2", "-Xclang", "-disable-llvm-passes"];
 pub(crate) enum Judgement {
     /// Count the instructions and the debug variables that are left of SQLite, beside opt
     Size,
-    /// Count the pairs of accesses in SQLite that cannot alias, beside opt
+    /// Count the pairs of accesses in SQLite that cannot alias, beside opt, and watch them run
     Aliases,
     /// Run programs in C, C++ and Rust before and after all passes
     Programs(programs::Args),
