@@ -21,7 +21,7 @@ use crate::{Block, Builder, Constant, Function, Instruction, Module, Symbol, Typ
 /// Ask once for each rewrite, when it is decided and before its first edit. The answer is yes
 /// except under a `--rewrite-limit`. After one no, this call of `run` gets only no, so a rewrite may
 /// rely on all that were asked for before it. The module must be right wherever that happens.
-/// A function pass's steps on the module always get yes.
+/// A function pass's steps on the module get no only when it is to run on no function.
 #[must_use]
 pub fn may_rewrite(subject: impl Into<Subject>) -> bool {
     calls::may_rewrite(subject.into().0)

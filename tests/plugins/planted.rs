@@ -82,4 +82,31 @@ impl FunctionPass for Trip {
     }
 }
 
-export_plugin!(function Mirror, function Trip);
+/// Rewrites only in its steps on the module.
+#[derive(Deserialize)]
+struct Shelve {}
+
+impl Pass for Shelve {
+    const NAME: &str = "shelve";
+    const SUMMARY: &str = "Moves each variable to one section, and then to another";
+}
+
+fn shelve(module: Module, section: &str) -> Result {
+    for variable in module.variables() {
+        if transform::may_rewrite(module) {
+            variable.set_section(section);
+        }
+    }
+    Ok(())
+}
+
+impl FunctionPass for Shelve {
+    const BEFORE: Option<ModuleStep<Self>> = Some(|_, module| shelve(module, "first"));
+    const AFTER: Option<ModuleStep<Self>> = Some(|_, module| shelve(module, "second"));
+
+    fn run(&self, _: Function) -> Result {
+        Ok(())
+    }
+}
+
+export_plugin!(function Mirror, function Trip, function Shelve);

@@ -170,14 +170,11 @@ impl Bracket<'_> {
         let mut function = None;
         if rewrite.is_none() {
             let run = self.bad.0.clone();
-            let found = self.narrow_functions(&run)?;
-            if let Some((count, _)) = found
-                .as_ref()
-                .filter(|_| run.pass().kind == Scope::Function)
-            {
-                rewrite = self.narrow_rewrites(&run, Some(*count))?;
+            let count;
+            (count, function) = self.narrow_functions(&run)?;
+            if run.pass().kind == Scope::Function {
+                rewrite = self.narrow_rewrites(&run, Some(count))?;
             }
-            function = found.map(|(_, name)| name);
         }
         let [good, bad] = [&self.good.1.module, &self.bad.1.module];
         let named = rewrite.as_ref().and_then(|(_, it)| it.function.as_ref());
@@ -195,8 +192,8 @@ impl Bracket<'_> {
         })
     }
 
-    /// Gives the number and the name of the function, unless the fault needs none to be selected.
-    fn narrow_functions(&mut self, run: &Stop) -> Result<Option<(usize, String)>> {
+    /// Gives how many functions must be selected, which may be none, and the name of the last.
+    fn narrow_functions(&mut self, run: &Stop) -> Result<(usize, Option<String>)> {
         let Module { tables, bodies, .. } = &self.good.1.module;
         let printer = Printer::new(tables);
         let bodies = bodies.in_order(tables).into_iter();
@@ -212,7 +209,7 @@ impl Bracket<'_> {
         let name = count
             .checked_sub(1)
             .and_then(|at| names.into_iter().nth(at));
-        Ok(name.map(|name| (count, name)))
+        Ok((count, name))
     }
 
     /// Gives the number and the place of the rewrite, unless the fault needs none of those that the

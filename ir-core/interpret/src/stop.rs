@@ -12,6 +12,9 @@ pub enum Stop {
     /// It needs more steps or memory than it may have.
     #[error("it does not end within the budget")]
     Budget,
+    /// It is in a loop that it cannot leave.
+    #[error("it never ends")]
+    Endless,
 }
 
 pub(crate) type Result<T = (), E = Stop> = std::result::Result<T, E>;

@@ -5,7 +5,7 @@ use passmill_ir::fold::Word;
 use crate::stop::{Result, Stop};
 
 /// An integer, float or pointer of up to 128 bits. Vectors and aggregates take one for each leaf.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Scalar {
     /// Its bits in this execution. A pointer's are its address.
     pub(crate) bits: u128,

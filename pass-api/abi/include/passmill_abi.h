@@ -860,7 +860,7 @@ typedef struct PassmillRewritesTable {
   //
   // Ask once for each rewrite, when it is decided and before its first edit. The module must be
   // right whichever question is the first to be refused. A function pass's steps on the module
-  // always get 1, since its runs may need all that they do.
+  // get 0 only when it has no runs, since those may need all that they do.
   uint32_t (*may_rewrite)(struct PassmillContext *cx, PassmillHandle subject);
 } PassmillRewritesTable;
 

@@ -99,6 +99,22 @@ fn a_module_pass_is_followed_to_its_rewrite_in_bitcode() {
 }
 
 #[test]
+fn the_steps_of_a_function_pass_are_followed_to_their_rewrite() {
+    let variables = "@a = global i8 0\n@b = global i8 0\n@c = global i8 0\n";
+    let project = project(&format!("{MODULE}{variables}"), "");
+    let found = project.ok("bisect in.ll --passes shelve --test 'grep -q @b.*second'");
+    assert_has(
+        &found.out,
+        &[
+            "rewrite 5 of run 1 of pass `shelve`, even with no function selected.",
+            "--function-limit 0 --rewrite-limit 5 -o bad.ll",
+        ],
+    );
+    let with_runs = project.ok("run in.ll --passes shelve --stop-after shelve --rewrite-limit 0");
+    assert_eq!(with_runs.out.matches("second").count(), 3);
+}
+
+#[test]
 fn a_pass_that_never_asks_is_followed_to_its_function() {
     let found = Project::with_probe("").ok("bisect in.ll --passes thaw,thaw --test '! grep -q %d'");
     assert_has(

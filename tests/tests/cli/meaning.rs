@@ -41,7 +41,7 @@ fn a_wrong_pass_fails_with_a_command_that_shows_it_again() {
     ];
     assert_has(
         &message,
-        &["pass `thaw` changed the meaning of @wraps", "judged 2 of 2"],
+        &["judged 2 of 2", "pass `thaw` changed the meaning of @wraps"],
     );
     assert_has(&message, &difference);
     assert!(!project.path("out.ll").exists());

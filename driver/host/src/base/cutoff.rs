@@ -9,7 +9,8 @@ pub struct Limit {
     /// Only this many of the module's defined functions may be selected, from the first on.
     pub functions: Option<usize>,
     /// Only this many rewrites are allowed. A function pass counts them in the last of
-    /// `functions`, or else in each function, so that no count depends on threads.
+    /// `functions`, or else in each function, so that no count depends on threads. If `functions`
+    /// is 0, it counts them in its steps on the module.
     pub rewrites: Option<u64>,
 }
 

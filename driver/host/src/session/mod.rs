@@ -87,7 +87,10 @@ impl Session {
         let limit = std::mem::take(&mut self.limit);
         let mut all = Outcome::default();
         for &stage in pass.stages() {
-            let rewrites = limit.rewrites.filter(|_| stage == Stage::Main);
+            // Runs on functions may need all that the steps on the module do.
+            let is_counted = stage == Stage::Main || limit.functions == Some(0);
+            let rewrites = limit.rewrites.filter(|_| is_counted);
+            let rewrites = rewrites.map(|most| most.saturating_sub(all.rewrites.asked));
             let limit = Limit { rewrites, ..limit };
             let (outcome, result) = self.run_stage(pass, filter, stage, limit, first_added);
             outcomes::absorb(&mut all, outcome, &self.module);

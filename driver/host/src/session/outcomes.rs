@@ -34,7 +34,6 @@ pub(super) fn absorb(all: &mut Outcome, mut stage: Outcome, module: &Module) {
     }
     all.printed.extend(printed);
     all.optnone_skipped = all.optnone_skipped.max(optnone_skipped);
-    if rewrites.asked != 0 {
-        all.rewrites = rewrites;
-    }
+    all.rewrites.asked += rewrites.asked;
+    all.rewrites.last = rewrites.last.or(all.rewrites.last.take());
 }

@@ -135,7 +135,7 @@ impl<'a> Trial<'a> {
             results
         };
         let detail = match other {
-            Err(Stop::Undefined(_)) => None,
+            Err(Stop::Undefined(_) | Stop::Endless) => None,
             &Err(stop) => return Err(Discord::Stop(stop)),
             Ok(other) => match comparer.events(event, other, compared) {
                 Ok(()) => return Ok(()),

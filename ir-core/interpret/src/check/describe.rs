@@ -126,7 +126,10 @@ pub(super) fn outcome(
                 let line = text.lines().next().unwrap_or_default();
                 Some(format!(", at `{line}` in {}", printer.symbol(function)))
             });
-            format!("has {stop}{}", place.unwrap_or_default())
+            match stop {
+                Stop::Endless => format!("loops for ever{}", place.unwrap_or_default()),
+                _ => format!("has {stop}{}", place.unwrap_or_default()),
+            }
         }
     }
 }

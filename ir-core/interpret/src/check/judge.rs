@@ -13,7 +13,7 @@ use super::trial::{self, Findings, Subject, Verdict};
 use super::{Difference, Scope, describe};
 use crate::program::Program;
 use crate::stop::Stop;
-use crate::world::{Place, Pointee, float_to};
+use crate::world::{Numbers, Place, Pointee, float_to};
 
 /// How many of a function's numbers and variables inputs are made of.
 const MOST_CONSTANTS: usize = 96;
@@ -82,9 +82,19 @@ pub(super) fn subject<'a>(
         variables,
         is_closed: false,
         ignores_result: false,
+        first_numbers: match is_main(pair, bodies[0].1) {
+            true => Numbers::Bare,
+            false => Numbers::Zeros,
+        },
         has_flat_memory: !pair.has_address_spaces,
         histories: RefCell::default(),
     }
+}
+
+/// A program's one real run tells more than any generated one.
+fn is_main(pair: &Pair<'_>, body: &Body) -> bool {
+    pair.options.scope == Scope::Module
+        && pair.tables(0).symbol_name_bytes(body.function()) == b"main"
 }
 
 pub(super) fn budget(pair: &Pair<'_>, body: &Body) -> Budget {
@@ -93,9 +103,7 @@ pub(super) fn budget(pair: &Pair<'_>, body: &Body) -> Budget {
         u64::from(pair.options.effort.get()),
     );
     let is_whole = pair.options.scope == Scope::Module;
-    // A program's one real run tells more than any generated one.
-    let is_main = is_whole && pair.tables(0).symbol_name_bytes(body.function()) == b"main";
-    let run = if is_main {
+    let run = if is_main(pair, body) {
         50_000_000
     } else {
         4_000 + 4 * size + u64::from(is_whole) * 8_000

@@ -182,7 +182,10 @@ impl<'s, 'a> Search<'s, 'a> {
     fn propose(&mut self) -> Inputs {
         self.runs += 1;
         if self.runs == 1 {
-            return Inputs::default();
+            return Inputs {
+                numbers: self.subject.first_numbers,
+                ..Inputs::default()
+            };
         }
         let proposal = match self.runs % 8 {
             2 => None,

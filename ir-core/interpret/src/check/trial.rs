@@ -10,7 +10,7 @@ use super::agreement::{Discord, Link, Mismatch};
 use crate::machine::{Event, Identity, Machine, Scalars, Trace};
 use crate::program::{Exposure, Histories, Program, Promise};
 use crate::stop::{Result, Stop};
-use crate::world::{Inputs, Place, Wanted, World, key_of};
+use crate::world::{Inputs, Numbers, Place, Wanted, World, key_of};
 
 /// After may take this many steps for each of Before's, and this many more.
 const SLOWDOWN: u64 = 24;
@@ -28,6 +28,8 @@ pub(super) struct Subject<'a> {
     /// All its callers are known, so After may assume of its arguments what it says.
     pub(super) is_closed: bool,
     pub(super) ignores_result: bool,
+    /// What its first run gets.
+    pub(super) first_numbers: Numbers,
     /// Pointers may be equal, and unknown functions may write to what they are not given.
     pub(super) has_flat_memory: bool,
     pub(super) histories: RefCell<Histories>,
@@ -183,7 +185,7 @@ impl<'a> Trial<'a> {
             let mut other = None;
             if let Some(after) = &mut self.after {
                 after.fuel += SLOWDOWN * (fuel - self.before.fuel);
-                let result = next[1].take().unwrap_or_else(|| after.run());
+                let result = next[1].take().unwrap_or_else(|| after.run_warily());
                 match self.agree(&event, &result) {
                     Ok(()) => other = result.ok(),
                     Err(Discord::Stop(stop)) => return Verdict::AfterStops(stop),

@@ -119,8 +119,7 @@ impl Machine<'_> {
     ) -> Result {
         let shape = &*transfer.shape;
         let (pointer, spot) = match self.reach_for(transfer, false) {
-            // A stack slot may be read outside its lifetime, which gives poison.
-            Err(DEAD) if !self.is_before && self.is_dormant(transfer.pointer) => {
+            Err(stop) if self.loads_poison(transfer.pointer, stop) => {
                 (0..result.len).for_each(|lane| self.set(result.lane(lane), Scalar::POISON));
                 return Ok(());
             }
@@ -141,9 +140,16 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn is_dormant(&mut self, pointer: Operand) -> bool {
-        let spot = self.get(pointer).and_then(|pointer| self.find(pointer, 0));
-        spot.is_ok_and(|spot| self.object_at(spot).kind == ObjectKind::Stack)
+    /// Whether a load that has failed gives poison instead: one of a stack slot outside its
+    /// lifetime, or from a place that is not known.
+    fn loads_poison(&mut self, pointer: Operand, stop: Stop) -> bool {
+        let Some(pointer) = self.get(pointer).ok().filter(|_| !self.is_before) else {
+            return false;
+        };
+        (self.has_unknowns && pointer.is_poison())
+            || (stop == DEAD
+                && (self.find(pointer, 0))
+                    .is_ok_and(|spot| self.object_at(spot).kind == ObjectKind::Stack))
     }
 
     #[inline]

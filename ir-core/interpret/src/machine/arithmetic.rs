@@ -8,7 +8,8 @@ use super::Machine;
 use crate::stop::{Result, Stop};
 use crate::value::{Origin, Scalar, State};
 
-const DIVIDES: Stop = Stop::Undefined("divides by zero or by poison, or overflows in a division");
+pub(super) const DIVIDES: Stop =
+    Stop::Undefined("divides by zero or by poison, or overflows in a division");
 
 impl Machine<'_> {
     /// One lane of an operation.
@@ -96,10 +97,15 @@ impl Machine<'_> {
             return self.compute_floats(operation, &operands);
         }
         let bits: SmallVec<[u128; 3]> = operands.iter().map(|it| it.bits).collect();
-        match operands.iter().all(|operand| operand.is_definite()) {
-            true => self.outcome(operation, operation.apply(&bits)),
-            false => Ok(compute_open(operation, &operands, &bits)),
+        if operands.iter().all(|it| it.is_definite()) || is_decided_by_sign(operation, &operands) {
+            return self.outcome(operation, operation.apply(&bits));
         }
+        let open: SmallVec<[u128; 3]> = operands.iter().map(|it| it.open_bits(width)).collect();
+        let state = joint_state(&operands);
+        Ok(match compute_open(operation, &bits, &open) {
+            Ok((bits, open)) => Scalar::known(bits).opened(open, state),
+            Err(_) => anything(operation, state),
+        })
     }
 }
 
@@ -126,55 +132,58 @@ pub(super) fn joint_state(operands: &[Scalar]) -> State {
     states.max().unwrap_or_default().without_nonzero()
 }
 
-/// An operation on integers with open bits. Bit fields need the bitwise ones to be precise.
-fn compute_open(operation: &Operation, operands: &[Scalar], bits: &[u128]) -> Scalar {
+/// The bits of an operation on integers with open bits, and which of them are open. Bit fields
+/// need the bitwise ones to be precise.
+pub(super) fn compute_open<W: Word>(
+    operation: &Operation,
+    bits: &[W],
+    open: &[W],
+) -> Result<(W, W), Fault> {
     use Opcode::{AShr, Add, And, LShr, Mul, Or, Shl, Sub, Xor};
-    let (width, state) = (operation.from.bits(), joint_state(operands));
-    let (first, second) = (operands[0], operands.get(1).copied().unwrap_or_default());
-    let open = [first, second].map(|it| it.open_bits(width));
-    let (either, ones) = (
-        open[0] | open[1],
-        [first.bits & !open[0], second.bits & !open[1]],
-    );
-    let may_both_have = (first.bits | open[0]) & (second.bits | open[1]);
+    let (width, last) = (operation.from.bits(), bits.len() - 1);
+    let without = |bits: &W, mask: &W| bits.xor(&bits.and(mask));
+    let either = open[0].or(&open[last]);
+    let ones = without(&bits[0], &open[0]).or(&without(&bits[last], &open[last]));
+    let may_both_have = bits[0].or(&open[0]).and(&bits[last].or(&open[last]));
     let plain = Operation {
         flags: Flags::empty(),
         ..*operation
     };
     let mask = match operation.operator {
-        Operator::Plain(Or) if may_both_have == 0 => Ok(either & !ones[0] & !ones[1]),
+        Operator::Plain(Or) if may_both_have.is_zero() => Ok(without(&either, &ones)),
         _ if operation.flags.intersects(Flags::POISON) => Err(Fault::Unknown),
-        Operator::Plain(And) => Ok(either & may_both_have),
-        Operator::Plain(Or) => Ok(either & !ones[0] & !ones[1]),
+        Operator::Plain(And) => Ok(either.and(&may_both_have)),
+        Operator::Plain(Or) => Ok(without(&either, &ones)),
         Operator::Plain(Xor) => Ok(either),
-        Operator::Plain(Add | Sub | Mul) => Ok((u128::MAX << either.trailing_zeros()).cut(width)),
-        Operator::Plain(Shl | LShr | AShr) if open[1] == 0 => plain.apply(&[open[0], second.bits]),
-        Operator::Plain(opcode) if opcode.is_cast() => plain.apply(&[open[0]]),
-        Operator::Compare(predicate) => {
-            let is_equality = matches!(predicate, Predicate::Eq | Predicate::Ne);
-            let differ = (first.bits ^ second.bits) & !either != 0;
-            match (is_equality && differ) || is_decided_by_sign(predicate, width, first, second) {
-                true => Ok(0),
-                false => Err(Fault::Unknown),
-            }
+        // A carry may reach all bits above the lowest that is open.
+        Operator::Plain(Add | Sub | Mul) => Ok(either.or(&either.negated(width))),
+        Operator::Plain(Shl | LShr | AShr) if open[last].is_zero() => {
+            plain.apply(&[open[0].clone(), bits[last].clone()])
+        }
+        Operator::Plain(opcode) if opcode.is_cast() => plain.apply(open),
+        Operator::Compare(Predicate::Eq | Predicate::Ne)
+            if !without(&bits[0].xor(&bits[last]), &either).is_zero() =>
+        {
+            Ok(W::from(false))
         }
         _ => Err(Fault::Unknown),
     };
-    match mask.and_then(|mask| Ok((plain.apply(bits)?, mask))) {
-        Ok((bits, mask)) => Scalar::known(bits).opened(mask, state),
-        Err(_) => anything(operation, state),
-    }
+    let result = mask.and_then(|mask| Ok((plain.apply(bits)?, mask)));
+    result.or(Err(Fault::Unknown))
 }
 
 /// Whether it tests only the sign of what `memcmp` gave.
-fn is_decided_by_sign(predicate: Predicate, width: u32, first: Scalar, second: Scalar) -> bool {
+fn is_decided_by_sign(operation: &Operation, operands: &[Scalar]) -> bool {
     use Predicate::{Sge, Sgt, Sle, Slt};
+    let (Operator::Compare(predicate), &[first, second]) = (operation.operator, operands) else {
+        return false;
+    };
     first.state == State::NonZero
         && second.is_definite()
         && match predicate {
             _ if second.bits == 0 => true,
             Slt | Sge => second.bits == 1,
-            Sgt | Sle => second.bits == u128::ones(width),
+            Sgt | Sle => second.bits == u128::ones(operation.from.bits()),
             _ => false,
         }
 }

@@ -212,7 +212,8 @@ impl<'a> Machine<'a> {
                         || self
                             .object(provenance)
                             .is_some_and(|it| it.kind.is_read_only()));
-                if self.is_before && (!value.is_definite() || (self.floats(value) && !is_own)) {
+                let is_open = !value.is_definite() || (self.floats(value) && !is_own);
+                if is_open && (self.is_before || self.has_unknowns) {
                     return Ok(leaves.iter().map(|_| Scalar::POISON).collect());
                 }
                 key = key_of((key, if may_be_copy || is_own { 1 } else { value.bits }));

@@ -162,6 +162,11 @@ impl Machine<'_> {
                         pending.push((member, spot.plus(program.member(ty, index)?.1 as u32)));
                     }
                 }
+                _ if program.is_wide(ty) => {
+                    let offsets = program.shape(ty)?.offsets.clone().into_iter();
+                    let spots = offsets.map(|offset| spot.plus(offset));
+                    pending.extend(program.limbs(constant)?.into_iter().zip(spots));
+                }
                 (kind, None) => {
                     let value = match *kind {
                         ConstKind::Int(bits) => Scalar::known(bits.into()),

@@ -153,10 +153,10 @@ impl<'a> Machine<'a> {
             });
             let mut next = || operands.next().unwrap_or(0.0);
             match (leaf.format, joint_state(arguments)) {
+                (_, State::Poison) if self.is_before || self.has_unknowns => Scalar::POISON,
                 (Format::Float(kind), _) if !self.is_before => {
                     Scalar::known(float_from(kind, function(next(), next())))
                 }
-                (_, State::Poison) => Scalar::POISON,
                 (_, state) => Scalar::any(leaf.width(), state),
             }
         };

@@ -44,6 +44,7 @@ pub(super) enum Fill {
     Initializer,
 }
 
+#[derive(Clone)]
 pub(crate) struct Object {
     pub(crate) base: u32,
     pub(crate) size: u32,
@@ -347,7 +348,9 @@ impl Machine<'_> {
             (worst, best) = (worst.max(piece.state), best.min(piece.state));
         }
         // LLVM itself copies memory as integers, whatever bytes of it are poison.
-        if best == State::Poison || (worst == State::Poison && self.is_before) {
+        if best == State::Poison
+            || (worst == State::Poison && (self.is_before || self.has_unknowns))
+        {
             return Scalar::POISON.with_origin(origin);
         }
         let scalar = Scalar::known(bits.cut(width)).with_origin(origin);

@@ -8,6 +8,7 @@ mod addresses;
 mod arithmetic;
 mod calls;
 mod constants;
+mod endless;
 mod floats;
 mod intrinsics;
 mod library;
@@ -16,6 +17,7 @@ mod printing;
 mod promises;
 mod steps;
 mod unwinding;
+mod wide;
 
 use std::cell::RefCell;
 
@@ -127,6 +129,8 @@ pub(crate) struct Machine<'a> {
     histories: Option<&'a RefCell<Histories>>,
     is_before: bool,
     is_big_endian: bool,
+    /// Poison stands for any value that is not known, so nothing may give it one. See [`endless`].
+    has_unknowns: bool,
     /// How many more steps it may take.
     pub(crate) fuel: u64,
     pub(crate) trace: Trace<'a>,
@@ -163,6 +167,7 @@ impl<'a> Machine<'a> {
             histories,
             is_before: program.side == Side::Before,
             is_big_endian: program.layout.is_big_endian(),
+            has_unknowns: false,
             fuel,
             trace: Trace::default(),
             entry: None,
@@ -197,13 +202,18 @@ impl<'a> Machine<'a> {
     /// Runs to the next event.
     pub(crate) fn run(&mut self) -> Result<Event<'a>> {
         loop {
-            let op = &self.frame.code.ops[self.frame.next];
-            self.frame.next += 1;
-            self.spend(1)?;
-            if let Some(event) = self.step(op)? {
+            if let Some(event) = self.next_step()? {
                 return Ok(event);
             }
         }
+    }
+
+    #[inline]
+    fn next_step(&mut self) -> Result<Option<Event<'a>>> {
+        let op = &self.frame.code.ops[self.frame.next];
+        self.frame.next += 1;
+        self.spend(1)?;
+        self.step(op)
     }
 
     /// The function and the instruction that the machine is at.

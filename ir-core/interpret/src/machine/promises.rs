@@ -17,6 +17,7 @@ use crate::stop::{Result, Stop};
 use crate::value::{Provenance, Scalar, State};
 
 /// What a parameter promises of its object while its function runs.
+#[derive(Clone)]
 pub(super) struct Lease {
     /// The lease that the argument came through, from 1.
     parent: usize,
@@ -76,7 +77,7 @@ impl Machine<'_> {
         } else {
             value
         };
-        if promise.is_defined && value.state >= State::Undef {
+        if promise.is_defined && value.state >= State::Undef && !self.has_unknowns {
             self.trace.culprit = value.origin;
             return Err(Stop::Undefined(
                 "has poison or `undef` where `noundef` forbids it",

@@ -29,6 +29,11 @@ impl<'a> Machine<'a> {
                     self.set(result.lane(lane), value);
                 }
             }
+            Kind::ComputeWide(operation, operands) => {
+                let limbs = self.get_all(operands)?;
+                let limbs = self.compute_wide(operation, &limbs)?;
+                self.set_all(result, &limbs);
+            }
             Kind::Gather(parts) => {
                 for (lane, &part) in parts.iter().enumerate() {
                     let value = self.get(part)?;
@@ -60,6 +65,7 @@ impl<'a> Machine<'a> {
                 for (lane, leaf) in (0..).zip(&shape.leaves) {
                     let mut value = self.get(value.lane(lane))?;
                     match value.state {
+                        State::Poison if self.has_unknowns => {}
                         State::Poison => value = self.arbitrary(leaf.width(), State::Plain),
                         State::Undef => value.state = State::Plain,
                         State::Plain | State::NonZero => {}

@@ -156,7 +156,13 @@ fn intrinsic(program: &Program<'_>, function: Symbol, signature: &Signature) -> 
         return (!is_unknown).then_some(Unmodelled("a target's intrinsic"));
     };
     if let Some(pure) = PureIntrinsic::of(tables, name, ty, Flags::empty()) {
-        return Some(Computes(pure));
+        let (PureIntrinsic::Lanes(operation)
+        | PureIntrinsic::Pair(operation, _)
+        | PureIntrinsic::Reduce(operation)) = pure;
+        return Some(match operation.is_narrow() {
+            true => Computes(pure),
+            false => Unmodelled("an intrinsic on over 128 bits"),
+        });
     }
     Some(match row.newest().name {
         "assume" => Assume,

@@ -59,6 +59,8 @@ pub(crate) struct Op {
 pub(crate) enum Kind {
     /// Lane by lane. A second operand that is not needed is empty.
     Compute(Operation, [Operand; 2]),
+    /// The same on the limbs of integers of over 128 bits.
+    ComputeWide(Operation, [Operand; 2]),
     /// Each scalar of the result is one of these.
     Gather(Box<[Operand]>),
     /// A `bitcast` between lanes of these widths.

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use passmill_ir::fold::{FloatMode, Operation};
+use passmill_ir::fold::{FloatMode, Format, Operation};
 use passmill_ir::{
     Align, AttrList, Block, Body, CallingConv, Const, ConstKind, Flags, Inst, Opcode, Tables, Type,
-    Value, ValueKind,
+    TypeKind, Value, ValueKind,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code::{Call, Code, Edge, Kind, Op, Operand, Pooled, Target, Transfer, Update};
+use super::shape::WIDE;
 use super::{Label, Program, Promise, Side, Signature};
 use crate::stop::{Result, Stop};
 use crate::value::Scalar;
@@ -106,6 +107,10 @@ impl Lowering<'_> {
                 }
                 continue;
             }
+            if self.program.is_wide(tables.const_type(constant)) {
+                pending.extend(self.program.limbs(constant)?.into_iter().rev());
+                continue;
+            }
             self.code.pool.push(match *tables.const_kind(constant) {
                 ConstKind::Int(bits) => Pooled::Ready(Scalar::known(bits.into())),
                 ConstKind::Null => Pooled::Ready(Scalar::known(0)),
@@ -197,6 +202,12 @@ impl Lowering<'_> {
         let (program, tables, body) = (self.program, self.tables, self.body);
         let (data, values) = (body.inst(inst), body.operands(inst));
         let stored_type = data.stored_type.unwrap_or(Type::VOID);
+        let mut types = (values.iter().map(|&it| self.type_of(it))).chain([data.ty]);
+        if types.any(|ty| program.is_wide(ty))
+            && let Some(kind) = self.wide_kind(inst)?
+        {
+            return Ok(kind);
+        }
         Ok(match data.opcode {
             Opcode::Ret => Kind::Return(self.operands::<1>(values)?[0]),
             Opcode::Resume => Kind::Resume(self.operand(values[0])?),
@@ -287,6 +298,30 @@ impl Lowering<'_> {
                 Kind::Compute(operation.ok_or(unmodelled)?, self.operands(values)?)
             }
         })
+    }
+
+    /// For an instruction that has a wide integer. There is none if it only moves the limbs.
+    fn wide_kind(&mut self, inst: Inst) -> Result<Option<Kind>> {
+        use Opcode::{Call, ExtractValue, Freeze, InsertValue, Invoke, Load, Ret, Select, Store};
+        let (program, body) = (self.program, self.body);
+        let (data, values) = (body.inst(inst), body.operands(inst));
+        let promise = program.promise_of(body, inst);
+        match data.opcode {
+            _ if promise.is_some_and(|it| !it.ranges.is_empty()) => Err(WIDE),
+            Load | Store | Select | Freeze | Ret | Call | Invoke | ExtractValue | InsertValue => {
+                Ok(None)
+            }
+            opcode => {
+                let format = |ty| match *self.tables.type_kind(ty) {
+                    TypeKind::Int(width) => Ok(Format::Int(width)),
+                    _ => Err(WIDE),
+                };
+                let (from, to) = (format(self.type_of(values[0]))?, format(data.ty)?);
+                let operation = Operation::new(opcode, data.predicate, data.flags, from, to);
+                let operation = operation.ok_or(WIDE)?;
+                Ok(Some(Kind::ComputeWide(operation, self.operands(values)?)))
+            }
+        }
     }
 
     fn transfer(&mut self, inst: Inst, pointer: Value, ty: Type) -> Result<Transfer> {

@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use builtins::{Builtin, Library, Writer};
 pub(crate) use code::{Call, Code, Edge, Kind, Op, Operand, Pooled, Target, Transfer, Update};
 pub(crate) use labels::{Histories, Label};
-pub(crate) use shape::{Leaf, Shape, Stride};
+pub(crate) use shape::{Leaf, Shape, Stride, limb_widths};
 pub(crate) use signature::{Param, Promise, Signature};
 
 use crate::stop::{Result, Stop};

@@ -4,7 +4,7 @@ use std::sync::{Arc, PoisonError};
 
 use passmill_ir::data_layout::{DataLayout, Size};
 use passmill_ir::fold::Format;
-use passmill_ir::{Type, TypeKind};
+use passmill_ir::{Const, ConstKind, Type, TypeKind};
 
 use super::Program;
 use crate::stop::{Result, Stop};
@@ -12,6 +12,19 @@ use crate::stop::{Result, Stop};
 /// A value with more parts, or an object with more bytes, is not modelled.
 const MOST_PARTS: usize = 4096;
 const MOST_BYTES: u64 = 1 << 28;
+const MOST_BITS: u32 = 4096;
+const LARGE: Stop = Stop::Unmodelled("a value of over 4,096 parts");
+
+/// What little is done with a wide integer beside computing and moving it.
+pub(super) const WIDE: Stop = Stop::Unmodelled("this use of an integer of over 128 bits");
+
+/// The widths of the scalars of an integer, the least significant first. A wide one has several.
+pub(crate) fn limb_widths(
+    width: u32,
+) -> impl ExactSizeIterator<Item = u32> + DoubleEndedIterator + Clone {
+    let most = if width > u128::BITS { 64 } else { width };
+    (0..width.div_ceil(most)).map(move |position| most.min(width - position * most))
+}
 
 /// The type of a scalar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -140,7 +153,7 @@ impl Program<'_> {
         };
         match *self.tables.type_kind(self.tables.scalar_type(ty)) {
             TypeKind::Int(width @ ..=128) | TypeKind::Byte(width @ ..=128) => Ok(Leaf::int(width)),
-            TypeKind::Int(_) => Err(Stop::Unmodelled("an integer of over 128 bits")),
+            TypeKind::Int(_) => Err(WIDE),
             TypeKind::Float(kind) => Ok(Leaf {
                 format: Format::Float(kind),
                 is_pointer: false,
@@ -151,6 +164,26 @@ impl Program<'_> {
             }
             _ => Err(Stop::Unmodelled("a target's own type")),
         }
+    }
+
+    pub(crate) fn is_wide(&self, ty: Type) -> bool {
+        matches!(self.tables.type_kind(ty), TypeKind::Int(129..))
+    }
+
+    /// The limbs of a wide constant.
+    pub(crate) fn limbs(&self, constant: Const) -> Result<Vec<Const>> {
+        let tables = self.tables;
+        let words = tables.const_int_words(constant).unwrap_or_default();
+        let limb = |(position, leaf): (usize, &Leaf)| {
+            let kind = match tables.const_kind(constant) {
+                ConstKind::WideInt(_) => ConstKind::Int(words[position]),
+                kind @ (ConstKind::Undef | ConstKind::Poison) => kind.clone(),
+                _ => return Err(WIDE),
+            };
+            Ok(tables.intern_const(tables.int_type(leaf.width()), kind))
+        };
+        let shape = self.shape(tables.const_type(constant))?;
+        shape.leaves.iter().enumerate().map(limb).collect()
     }
 
     pub(crate) fn shape(&self, ty: Type) -> Result<Arc<Shape>> {
@@ -181,13 +214,28 @@ impl Program<'_> {
                 if matches!(tables.type_kind(ty), TypeKind::Vector { .. }) {
                     return Err(Stop::Unmodelled("a scalable vector"));
                 }
-                shape.leaves.push(self.leaf(ty)?);
-                shape.offsets.push(offset as u32);
+                let TypeKind::Int(width @ 129..=MOST_BITS) = *tables.type_kind(ty) else {
+                    shape.leaves.push(self.leaf(ty)?);
+                    shape.offsets.push(offset as u32);
+                    continue;
+                };
+                for (start, leaf) in (0..).step_by(8).zip(limb_widths(width).map(Leaf::int)) {
+                    let within = match self.layout.is_big_endian() {
+                        true => width.div_ceil(8) - start - leaf.len() as u32,
+                        false => start,
+                    };
+                    shape.leaves.push(leaf);
+                    shape.offsets.push(offset as u32 + within);
+                }
                 continue;
             };
+            // Operations find the lanes of a vector by their numbers.
+            if matches!(tables.type_kind(ty), TypeKind::Vector { .. }) {
+                self.leaf(ty)?;
+            }
             parts += count.min(MOST_BYTES) as usize;
             if parts > MOST_PARTS {
-                return Err(Stop::Unmodelled("a value of over 4,096 parts"));
+                return Err(LARGE);
             }
             for index in (0..count).rev() {
                 let within = self.member(ty, index).map(|(_, within)| within);
@@ -195,6 +243,9 @@ impl Program<'_> {
                 let member = tables.member_type(ty, index);
                 pending.extend(member.map(|it| (it, offset + within.unwrap_or(0))));
             }
+        }
+        if shape.leaves.len() > MOST_PARTS {
+            return Err(LARGE);
         }
         shape.size = size.ok().filter(|_| is_storable).map(|size| size as u32);
         let used: usize = shape.leaves.iter().map(|leaf| leaf.len()).sum();

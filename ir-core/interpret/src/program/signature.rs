@@ -10,6 +10,7 @@ use passmill_ir::{
     Md, Symbol, Type, effects,
 };
 
+use super::shape::WIDE;
 use super::{Program, Shape};
 use crate::stop::{Result, Stop};
 
@@ -153,6 +154,7 @@ impl Program<'_> {
                     promise.is_nonnull |= *kind == Dereferenceable && self.lacks_null(ty);
                     promise.is_defined = true;
                 }
+                (Range, _) if self.is_wide(ty) => return Err(WIDE),
                 (Range, AttrValue::Range(_, bounds)) => {
                     let bits = |bound: &BigInt| i128::try_from(bound).unwrap_or(0) as u128;
                     promise.ranges = vec![bounds.each_ref().map(bits)];

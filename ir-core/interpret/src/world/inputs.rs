@@ -24,6 +24,8 @@ pub(crate) struct Inputs {
 /// Which numbers are likely. Tame ones let a run end; extreme ones find mistakes at the limits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Numbers {
+    /// Parameters are 1 and memory is zero: what `main` gets from a command with no arguments.
+    Bare,
     #[default]
     Zeros,
     Small,
@@ -82,7 +84,8 @@ impl Inputs {
         }
         let mut random = self.random(key);
         let (nulls, aliases) = match (depth, self.numbers) {
-            (0, Numbers::Zeros | Numbers::Small) => (0, 50),
+            (1.., Numbers::Bare) => (100, 0),
+            (0, Numbers::Bare | Numbers::Zeros | Numbers::Small) => (0, 50),
             (0, _) => (8, 50),
             (1 | 2, Numbers::Zeros) => (40, 10),
             (1 | 2, _) => (15, 10),
@@ -110,6 +113,7 @@ impl Inputs {
         let mut random = self.random(key);
         // The chances in a hundred of zero, and of that or another small number.
         let (zeros, tame) = match (self.numbers, is_parameter) {
+            (Numbers::Bare, _) => return u128::from(is_parameter),
             (Numbers::Zeros, _) => (85, 100),
             (Numbers::Small, _) => (25, 100),
             (Numbers::Mixed, false) => (20, 75),

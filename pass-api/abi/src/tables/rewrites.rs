@@ -15,6 +15,6 @@ pub struct RewritesTable {
     ///
     /// Ask once for each rewrite, when it is decided and before its first edit. The module must be
     /// right whichever question is the first to be refused. A function pass's steps on the module
-    /// always get 1, since its runs may need all that they do.
+    /// get 0 only when it has no runs, since those may need all that they do.
     pub may_rewrite: unsafe extern "C" fn(cx: *mut Context, subject: Handle) -> u32,
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
+use passmill_tests::artifacts::{Profile, driver_with, isolated};
 use passmill_tests::{Input, Llvm, corpus, passmill};
 
 use super::tally::Tally;
@@ -13,6 +14,11 @@ use crate::bench::measure::once;
 
 const LEAST_JUDGED: f64 = 80.0;
 
+/// All that change a module by themselves. Those that leave little for others come last.
+const BUNDLED: &str = "generic-cast-to-ptr,foreach-expand,merge-opencl-types,fold-gep-casts,\
+sroa,simplify,simplify-cfg,cse,licm,dce,scev-i8-gep,inline,gep-to-i8,opaque-pointers,\
+internalize,global-dce";
+
 #[derive(clap::Args)]
 pub(crate) struct Passes {
     /// What the passes run on
@@ -20,10 +26,7 @@ pub(crate) struct Passes {
     inputs: Vec<Inputs>,
 
     /// The passes, which run one after another and are each judged
-    #[arg(
-        long,
-        default_value = "generic-cast-to-ptr,foreach-expand,fold-gep-casts,scev-i8-gep,merge-opencl-types,gep-to-i8,opaque-pointers"
-    )]
+    #[arg(long, default_value = BUNDLED)]
     passes: String,
 
     /// Take only every Nth file of the corpus
@@ -128,8 +131,11 @@ pub(super) fn optimised_sqlite() -> Result<()> {
 
 pub(super) fn speed() -> Result<()> {
     let input = Input::Sqlite.path()?;
-    let tally = Tally::of(&mut on_file("scev-i8-gep", &input))?;
-    let ours = once(on_file("scev-i8-gep", &input).stderr(std::process::Stdio::null()))?;
+    let messages = tempfile::NamedTempFile::new()?;
+    let mut run = isolated(Command::new(driver_with(Profile::Release)?));
+    run.args(on_file("scev-i8-gep", &input).get_args());
+    let ours = once(run.stderr(messages.reopen()?))?;
+    let tally = Tally::of_messages(&fs::read_to_string(&messages)?);
     let opt = once(
         Llvm::find(22)?
             .tool("opt")?

@@ -1,7 +1,10 @@
 //! Planting a fault of one instruction in each program.
 
+use std::fs;
+
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
+use passmill_tests::artifacts::target_dir;
 use passmill_tests::csmith::Program;
 use passmill_tests::{Llvm, Run, cpu_limited};
 
@@ -88,7 +91,7 @@ fn printed(ir: &str) -> Result<String> {
         .with("faulty")
         .with(ir)
         .text_or(|| {
-            let outcome = cpu_limited(llvm.path("lli")?, 2)
+            let outcome = cpu_limited(llvm.path("lli")?, 1)
                 .args(flags)
                 .outcome_with(ir)?;
             ensure!(!outcome.stderr.contains("error:"), "{}", outcome.stderr);
@@ -105,10 +108,11 @@ fn judge(program: &Program) -> Result<(usize, Option<bool>)> {
         if output != program.expected {
             let is_found = !Tally::of_texts(&ir, &faulty)?.alarms.is_empty();
             if !is_found {
-                println!(
-                    "seed {}: missed a fault that prints {output:?}",
-                    program.seed
-                );
+                let folder = target_dir().join(format!("missed-faults/{}", program.seed));
+                fs::create_dir_all(&folder)?;
+                fs::write(folder.join("before.ll"), ir)?;
+                fs::write(folder.join("after.ll"), faulty)?;
+                println!("{}: missed, and prints {output:?}", folder.display());
             }
             return Ok((planted, Some(is_found)));
         }

@@ -2,7 +2,7 @@
 
 mod alarms;
 mod faults;
-mod tally;
+pub(crate) mod tally;
 
 use std::ops::Range;
 
@@ -90,7 +90,11 @@ fn ir_of(program: &Program) -> Result<String> {
 }
 
 fn execute(programs: &Programs) -> Result<()> {
-    let interpreter = artifacts::build(Profile::CURRENT, &["--example", "execute"], "execute")?;
+    let interpreter = artifacts::build(
+        Profile::CURRENT,
+        &["--workspace", "--example", "execute"],
+        "execute",
+    )?;
     let is_right = programs.map(|program| {
         let outcome = std::process::Command::new(&interpreter).outcome_with(ir_of(program)?)?;
         let is_right = outcome.status.success() && outcome.text() == program.expected;

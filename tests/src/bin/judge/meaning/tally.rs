@@ -3,23 +3,23 @@
 use std::fmt::{self, Display};
 use std::iter::Sum;
 use std::process::Command;
-use std::{array, fs};
+use std::{array, fs, iter};
 
 use anyhow::{Result, ensure};
 use passmill_tests::{Run, passmill};
 
 /// The sums of the lines that passmill has printed.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(crate) struct Tally {
     /// The functions that were judged and changed, and the blocks that ran and changed.
     counts: [u64; 4],
-    /// The first line of each difference.
-    pub(super) alarms: Vec<String>,
+    /// The message of each difference.
+    pub(crate) alarms: Vec<String>,
 }
 
 impl Tally {
     /// Runs passmill. A crash is an error, and a refusal of some input is not.
-    pub(super) fn of(command: &mut Command) -> Result<Self> {
+    pub(crate) fn of(command: &mut Command) -> Result<Self> {
         let scratch = tempfile::tempdir()?;
         let outcome = command.env("TMPDIR", scratch.path()).outcome()?;
         let has_crashed =
@@ -30,11 +30,30 @@ impl Tally {
             outcome.status,
             outcome.stderr
         );
-        Ok(outcome.stderr.lines().map(Self::of_line).sum())
+        Ok(Self::of_messages(&outcome.stderr))
+    }
+
+    /// From what passmill has written to standard error.
+    pub(crate) fn of_messages(messages: &str) -> Self {
+        let mut tally = Self::default();
+        let mut lines = messages.lines().peekable();
+        while let Some(line) = lines.next() {
+            let notes = iter::from_fn(|| lines.next_if(|it| it.starts_with(' ')));
+            let message: Vec<_> = [line].into_iter().chain(notes).collect();
+            if line.contains("the meaning of") {
+                tally.alarms.push(message.join("\n  "));
+            }
+            tally.add(counts_in(line));
+        }
+        tally
+    }
+
+    fn add(&mut self, counts: [u64; 4]) {
+        self.counts = array::from_fn(|index| self.counts[index] + counts[index]);
     }
 
     /// Compares two modules.
-    pub(super) fn of_texts(before: &str, after: &str) -> Result<Self> {
+    pub(crate) fn of_texts(before: &str, after: &str) -> Result<Self> {
         let folder = tempfile::tempdir()?;
         let paths = ["before.ll", "after.ll"].map(|name| folder.path().join(name));
         fs::write(&paths[0], before)?;
@@ -42,35 +61,29 @@ impl Tally {
         Self::of(passmill().arg("compare").args(paths))
     }
 
-    fn of_line(line: &str) -> Self {
-        let said = line.split_once("judged ").map_or("", |(_, said)| said);
-        let numbers: Vec<u64> = said
-            .split(' ')
-            .filter_map(|word| word.parse().ok())
-            .collect();
-        Self {
-            counts: numbers.try_into().unwrap_or_default(),
-            alarms: Vec::from_iter(line.contains("the meaning of").then(|| line.to_owned())),
-        }
-    }
-
-    pub(super) fn percent_judged(&self) -> f64 {
+    pub(crate) fn percent_judged(&self) -> f64 {
         100.0 * self.counts[0] as f64 / self.counts[1] as f64
     }
 
-    pub(super) fn percent_run(&self) -> f64 {
+    pub(crate) fn percent_run(&self) -> f64 {
         100.0 * self.counts[2] as f64 / self.counts[3] as f64
     }
 
-    pub(super) fn has_changes(&self) -> bool {
+    pub(crate) fn has_changes(&self) -> bool {
         self.counts[1] > 0
     }
+}
+
+fn counts_in(line: &str) -> [u64; 4] {
+    let said = line.split_once("judged ").map_or("", |(_, said)| said);
+    let numbers = said.split(' ').filter_map(|word| word.parse().ok());
+    Vec::from_iter(numbers).try_into().unwrap_or_default()
 }
 
 impl Sum for Tally {
     fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
         tallies.fold(Self::default(), |mut sum, tally| {
-            sum.counts = array::from_fn(|index| sum.counts[index] + tally.counts[index]);
+            sum.add(tally.counts);
             sum.alarms.extend(tally.alarms);
             sum
         })

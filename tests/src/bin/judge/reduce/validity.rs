@@ -2,11 +2,9 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Result, ensure};
-use passmill_tests::artifacts::{Profile, driver_with, isolated};
-use passmill_tests::{Run, corpus};
+use passmill_tests::{Run, corpus, passmill};
 use rayon::prelude::*;
 
 use crate::bitcode::oracle::{Oracle, View};
@@ -37,14 +35,14 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn execute(self) -> Result<()> {
-        let (oracle, driver) = (Oracle::new(self.llvm)?, driver_with(Profile::Release)?);
+        let oracle = Oracle::new(self.llvm)?;
         let mut files = corpus::ll_files(&std::path::absolute(&self.folder)?)?;
         files.retain(|file| file.metadata().is_ok_and(|it| it.len() <= LARGEST_FILE));
         let count = self.sample.min(files.len());
         let sample = (0..count)
             .into_par_iter()
             .map(|at| &files[at * files.len() / count]);
-        let results = sample.map(|file| judge(&oracle, &driver, file));
+        let results = sample.map(|file| judge(&oracle, file));
         let results: Vec<_> =
             (results.collect::<Result<Vec<_>>>()?.into_iter().flatten()).collect();
         let candidates: usize = results.iter().map(|it| it.0).sum();
@@ -62,13 +60,13 @@ impl Args {
 }
 
 /// How many candidates were judged, and whether all are valid.
-fn judge(oracle: &Oracle, driver: &Path, file: &Path) -> Result<Option<(usize, bool)>> {
+fn judge(oracle: &Oracle, file: &Path) -> Result<Option<(usize, bool)>> {
     if oracle.assemble(View::Plain, &fs::read(file)?)?.is_err() {
         return Ok(None);
     }
     let folder = tempfile::tempdir()?;
     fs::write(folder.path().join("test"), TEST)?;
-    let mut reduce = isolated(Command::new(driver));
+    let mut reduce = passmill();
     reduce.current_dir(&folder).arg("reduce").arg(file);
     reduce.args([
         "-j1",
