@@ -42,6 +42,8 @@ mod files;
 mod filetest;
 #[cfg(feature = "cli")]
 mod isolate;
+#[cfg(feature = "cli")]
+mod launch;
 mod library;
 mod llvm;
 mod observe;

@@ -1,21 +1,26 @@
-//! `passmill bridge`: builds the plugin that lets clang and opt run a passmill pipeline.
+//! `passmill bridge`: builds the plugin that lets clang, opt and lld run a passmill pipeline.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use bstr::ByteSlice;
 use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
 use crate::files::Output;
+use crate::launch::{output_of, own_path};
 use crate::llvm::find_tool;
 
 const SHIM: &str = include_str!("shim.cpp");
 
+/// The oldest LLVM whose linker loads a plugin and has a place for it in full LTO.
+pub(crate) const LINKS_FROM: u32 = 15;
+
+const CACHE_VARIABLE: &str = "PASSMILL_BRIDGE_DIR";
+
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The major version of the clang or opt that will load it
+    /// The major version of the clang, opt or lld that will load it
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(13..=99))]
     llvm: u32,
 
@@ -24,12 +29,30 @@ pub(crate) struct Args {
     compiler: Option<PathBuf>,
 
     /// Where it is kept [default: passmill in XDG_CACHE_HOME or ~/.cache]
-    #[arg(long, value_name = "FOLDER", env = "PASSMILL_BRIDGE_DIR")]
+    #[arg(long, value_name = "FOLDER", env = CACHE_VARIABLE)]
     cache_dir: Option<PathBuf>,
+}
+
+/// The path that `passmill bridge --llvm N` prints.
+pub(crate) fn library(llvm: u32) -> Result<PathBuf> {
+    let cache_dir = env::var_os(CACHE_VARIABLE)
+        .filter(|it| !it.is_empty())
+        .map(PathBuf::from);
+    Args {
+        llvm,
+        compiler: None,
+        cache_dir,
+    }
+    .find_or_build()
 }
 
 impl Args {
     pub(crate) fn execute(self) -> Result<()> {
+        let line = [self.find_or_build()?.as_os_str().as_encoded_bytes(), b"\n"].concat();
+        Output::Stdout.write(|stdout| stdout.write_all(&line))
+    }
+
+    fn find_or_build(self) -> Result<PathBuf> {
         let recipe = Recipe::new(self.llvm)?;
         let folder = self.cache_folder()?;
         let library = folder.join(recipe.file_name());
@@ -37,8 +60,7 @@ impl Args {
             let compiler = self.compiler.or_else(|| find_tool("clang++", self.llvm));
             recipe.build(&compiler.unwrap_or_else(|| "c++".into()), &folder, &library)?;
         }
-        let line = [library.as_os_str().as_encoded_bytes(), b"\n"].concat();
-        Output::Stdout.write(|stdout| stdout.write_all(&line))
+        Ok(library)
     }
 
     fn cache_folder(&self) -> Result<PathBuf> {
@@ -123,23 +145,10 @@ impl Recipe {
 
 /// Tells the shim where this program is. Octal escapes keep any path mere text.
 fn driver_path_definition() -> Result<String> {
-    let path = env::current_exe().map_err(|cause| Error::io("find", "passmill".as_ref(), cause))?;
+    let path = own_path()?;
     let bytes = path.as_os_str().as_encoded_bytes().iter();
     let escaped: String = bytes.map(|byte| format!("\\{byte:03o}")).collect();
     Ok(format!(
         "static const char *const DriverPath = \"{escaped}\";\n"
     ))
-}
-
-fn output_of(command: &mut Command) -> Result<String> {
-    let program = PathBuf::from(command.get_program());
-    let output = command
-        .output()
-        .map_err(|cause| Error::io("run", &program, cause))?;
-    if !output.status.success() {
-        let (program, messages) = (program.display(), output.stderr.to_str_lossy());
-        let message = format!("{program} ended with {}\n{messages}", output.status);
-        return Err(Error::failure(message.trim_end()));
-    }
-    Ok(output.stdout.to_str_lossy().trim().to_owned())
 }

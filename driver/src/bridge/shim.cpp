@@ -26,6 +26,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <dlfcn.h>
+#include <utility>
 
 using namespace llvm;
 
@@ -173,8 +174,8 @@ Error replace(Module &M, StringRef Bitcode) {
   return Error::success();
 }
 
-/// Returns whether the module changed.
-Expected<bool> runPipeline(Module &M, ModuleAnalysisManager &Analyses) {
+/// Runs the pipeline that the flag `Choice` names, if any. Returns whether the module changed.
+Expected<bool> runPipeline(Module &M, ModuleAnalysisManager &Analyses, StringRef Choice) {
   SmallString<0> Before;
   {
 #if LLVM_VERSION_MAJOR == 18
@@ -188,8 +189,10 @@ Expected<bool> runPipeline(Module &M, ModuleAnalysisManager &Analyses) {
   }
   std::string Version = "--llvm=" + std::to_string(LLVM_VERSION_MAJOR);
   std::string Name = "--input-name=" + M.getSourceFileName();
-  Expected<std::string> After =
-      runDriver({"--bridge", "--emit=bc", "--empty-if-unchanged", Version, Name, "-"}, Before);
+  std::vector<StringRef> Words = {"--bridge", "--emit=bc", "--empty-if-unchanged", Version, Name, "-"};
+  if (!Choice.empty())
+    Words.push_back(Choice);
+  Expected<std::string> After = runDriver(Words, Before);
   if (!After)
     return After.takeError();
   // Reading would cost time, and reorder use lists, which can change the machine code.
@@ -206,12 +209,17 @@ Expected<bool> runPipeline(Module &M, ModuleAnalysisManager &Analyses) {
 
 /// What the passes of one pass builder share.
 struct Schedule {
-  /// The user's pipeline names `passmill`, so the optimiser's start and end do not run it too.
+  /// The user's pipeline names `passmill`, so no position counts.
   bool IsNamed = false;
-  /// What the configuration says: `start` or `end`. It is empty until we ask.
-  std::string Position;
-  /// The module that the pipeline has last run on.
-  const Module *Done = nullptr;
+  /// The optimiser that is being put together has had its start, and not yet its end. One that has
+  /// an end and no start belongs to a link.
+  bool IsOpen = false;
+  /// LLVM has asked for our passes.
+  bool IsPlaced = false;
+  /// The optimiser is known to prepare for a link.
+  bool IsBeforeLink = false;
+  /// The positions that have a pipeline. It is empty until we ask.
+  std::string Positions;
 };
 
 /// Whether `-ffat-lto-objects` has put the module's bitcode aside, to optimise the rest again.
@@ -221,21 +229,26 @@ bool hasEmbeddedItself(const Module &M) {
 
 struct PassmillPass : PassInfoMixin<PassmillPass> {
   std::shared_ptr<Schedule> Shared;
-  /// `start`, `end`, or empty where the user's pipeline names it.
+  /// `start`, `end` or `link`, or empty where the user's pipeline names this pass.
   StringRef Position;
+  /// The flag that chooses the pipeline, or nothing for that of `[bridge]`.
+  std::string Choice;
 
-  PassmillPass(std::shared_ptr<Schedule> Shared, StringRef Position)
-      : Shared(std::move(Shared)), Position(Position) {}
+  PassmillPass(std::shared_ptr<Schedule> Shared, StringRef Position, std::string Choice)
+      : Shared(std::move(Shared)), Position(Position), Choice(std::move(Choice)) {}
+
+  static PassmillPass at(std::shared_ptr<Schedule> Shared, StringRef Position) {
+    Shared->IsPlaced = true;
+    return {std::move(Shared), Position, ("--position=" + Position).str()};
+  }
 
   static StringRef name() { return "passmill"; }
   static bool isRequired() { return true; }
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
     Expected<bool> Changed = isDue(M);
-    if (Changed && *Changed) {
-      Shared->Done = &M;
-      Changed = runPipeline(M, Analyses);
-    }
+    if (Changed && *Changed)
+      Changed = runPipeline(M, Analyses, Choice);
     if (Changed)
       return *Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
     // Removes the unfinished output file, which opt would leave behind for make to trust.
@@ -247,34 +260,82 @@ struct PassmillPass : PassInfoMixin<PassmillPass> {
   Expected<bool> isDue(const Module &M) {
     if (Position.empty() || Shared->IsNamed)
       return Position.empty();
-    if (Shared->Done == &M && hasEmbeddedItself(M))
+    if (Position == "link" && hasEmbeddedItself(M))
       return false;
-    if (Shared->Position.empty()) {
+    if (Shared->Positions.empty()) {
       // A failure is reported once.
-      Shared->Position = "nowhere";
-      Expected<std::string> Answer = runDriver({"--bridge-position"}, "");
+      Shared->Positions = "nowhere";
+      std::string Name = "--input-name=" + M.getSourceFileName();
+      std::vector<StringRef> Words = {"--bridge-positions", Name};
+      // clang gives a module this flag before it optimises it for LTO.
+      if (Position != "link" && !Shared->IsBeforeLink && !M.getModuleFlag("EnableSplitLTOUnit"))
+        Words.push_back("--without-lto");
+      Expected<std::string> Answer = runDriver(Words, "");
       if (!Answer)
         return Answer.takeError();
-      Shared->Position = StringRef(*Answer).trim().str();
+      Shared->Positions = *Answer;
     }
-    return Shared->Position == Position;
+    return StringRef(Shared->Positions).contains(Position);
   }
 };
 
+#if LLVM_VERSION_MAJOR >= 20
+bool isBeforeLink(OptimizationLevel, ThinOrFullLTOPhase Phase) {
+  return Phase == ThinOrFullLTOPhase::ThinLTOPreLink || Phase == ThinOrFullLTOPhase::FullLTOPreLink;
+}
+#else
+template <typename Level> bool isBeforeLink(Level) { return false; }
+#endif
+
+#if LLVM_VERSION_MAJOR >= 15
+/// At level 0, ThinLTO has no place for a plugin. It is known by its last passes, so we follow them.
+void followUnoptimisedThinLink(PassBuilder &Builder, std::shared_ptr<Schedule> Shared) {
+  PassInstrumentationCallbacks *Callbacks = Builder.getPassInstrumentationCallbacks();
+  if (!Callbacks)
+    return;
+  struct Progress {
+    ModuleAnalysisManager *Analyses = nullptr;
+    size_t Seen = 0;
+  };
+  auto State = std::make_shared<Progress>();
+  Builder.registerAnalysisRegistrationCallback(
+      [State](ModuleAnalysisManager &Analyses) { State->Analyses = &Analyses; });
+  Callbacks->registerAfterPassCallback([=](StringRef Pass, auto Unit, const PreservedAnalyses &) {
+    static const char *const Last[] = {"LowerTypeTestsPass", "EliminateAvailableExternallyPass", "GlobalDCEPass"};
+    if (Shared->IsPlaced || !State->Analyses || Pass != Last[State->Seen] || ++State->Seen < 3)
+      return;
+    State->Seen = 0;
+    if (auto *M = any_cast<const Module *>(&Unit))
+      PassmillPass::at(Shared, "link").run(const_cast<Module &>(**M), *State->Analyses);
+  });
+}
+#endif
+
 void registerPasses(PassBuilder &Builder) {
   auto Shared = std::make_shared<Schedule>();
-  auto addAt = [Shared](StringRef Position) {
-    // The other parameters differ between versions.
-    return [=](ModulePassManager &Passes, auto...) { Passes.addPass(PassmillPass(Shared, Position)); };
-  };
-  Builder.registerPipelineStartEPCallback(addAt("start"));
-  Builder.registerOptimizerLastEPCallback(addAt("end"));
+  // The other parameters differ between versions.
+  Builder.registerPipelineStartEPCallback([Shared](ModulePassManager &Passes, auto...) {
+    Shared->IsOpen = true;
+    Passes.addPass(PassmillPass::at(Shared, "start"));
+  });
+  Builder.registerOptimizerLastEPCallback([Shared](ModulePassManager &Passes, auto... Others) {
+    Shared->IsBeforeLink |= isBeforeLink(Others...);
+    Passes.addPass(PassmillPass::at(Shared, std::exchange(Shared->IsOpen, false) ? "end" : "link"));
+  });
+#if LLVM_VERSION_MAJOR >= 15
+  Builder.registerFullLinkTimeOptimizationLastEPCallback(
+      [Shared](ModulePassManager &Passes, auto...) { Passes.addPass(PassmillPass::at(Shared, "link")); });
+  followUnoptimisedThinLink(Builder, Shared);
+#endif
   Builder.registerPipelineParsingCallback(
       [Shared](StringRef Name, ModulePassManager &Passes, ArrayRef<PassBuilder::PipelineElement>) {
-        if (Name != "passmill")
+        std::string Choice;
+        if (Name.consume_front("passmill<") && Name.consume_back(">"))
+          Choice = ("--pipeline=" + Name).str();
+        else if (Name != "passmill")
           return false;
         Shared->IsNamed = true;
-        Passes.addPass(PassmillPass(Shared, ""));
+        Passes.addPass(PassmillPass(Shared, "", Choice));
         return true;
       });
 }

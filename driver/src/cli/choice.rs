@@ -39,7 +39,7 @@ pub(super) struct PassArgs {
 
     /// Run each function that a pass changes, before and after, and fail if they differ
     #[arg(long)]
-    check_meaning: bool,
+    pub(super) check_meaning: bool,
 
     /// The same with no line on how much was judged, for `passmill test`
     #[arg(long, hide = true)]

@@ -1,6 +1,8 @@
 //! The command line: one module for each subcommand, with its `Args` and their `execute`.
 
 mod bisect;
+mod cargo;
+mod cc;
 mod choice;
 mod compare;
 mod completions;
@@ -9,6 +11,7 @@ mod interrupt;
 mod link;
 mod list;
 mod logging;
+mod reads;
 mod reduce;
 mod run;
 mod setup;
@@ -25,13 +28,23 @@ use crate::files::Output;
 /// Takes over the process, and does what its arguments say.
 pub fn main() -> ExitCode {
     crate::process::take_over();
-    let cli = Cli::parse();
-    match crate::plugin::fault::guard_process(|| cli.execute()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            error.emit();
-            ExitCode::from(error.status().code())
-        }
+    let result = stand_in_for_rustc().unwrap_or_else(|| {
+        let cli = Cli::parse();
+        crate::plugin::fault::guard_process(|| cli.execute())
+    });
+    result.unwrap_or_else(|error| {
+        error.emit();
+        ExitCode::from(error.status().code())
+    })
+}
+
+/// Cargo and rustc start a wrapper or a linker with no words of our choice.
+fn stand_in_for_rustc() -> Option<Result<ExitCode>> {
+    let words: Vec<_> = std::env::args_os().skip(1).collect();
+    let first = words.first()?.to_string_lossy();
+    match first == "help" || Command::has_subcommand(&first) {
+        true => None,
+        false => crate::launch::cargo::stand_in(words),
     }
 }
 
@@ -71,7 +84,11 @@ enum Command {
     New(crate::scaffold::Args),
     /// Run .ll test files that have RUN and CHECK lines
     Test(crate::filetest::Args),
-    /// Print the path of a plugin that runs a pipeline inside clang and opt
+    /// Run clang, with the pipeline between its stages
+    Cc(cc::Args),
+    /// Run Cargo, with the pipeline on each crate
+    Cargo(cargo::Args),
+    /// Print the path of a plugin that runs a pipeline inside clang, opt and lld
     Bridge(crate::bridge::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
@@ -79,9 +96,9 @@ enum Command {
 
 impl Cli {
     /// Carries out the subcommand.
-    fn execute(self) -> Result<()> {
+    fn execute(self) -> Result<ExitCode> {
         logging::start(self.verbose);
-        match self.command {
+        let result = match self.command {
             Command::Run(args) => args.execute(),
             Command::Translate(args) => args.execute(),
             Command::Verify(args) => args.execute(),
@@ -93,9 +110,12 @@ impl Cli {
             Command::Explain(args) => args.execute(),
             Command::New(args) => args.execute(),
             Command::Test(args) => args.execute(),
+            Command::Cc(args) => return args.execute(),
+            Command::Cargo(args) => args.execute(),
             Command::Bridge(args) => args.execute(),
             Command::Completions(args) => args.execute(),
-        }
+        };
+        result.map(|()| ExitCode::SUCCESS)
     }
 }
 

@@ -3,6 +3,7 @@
 //! The format is frozen: keys may be added, and none may change its meaning. Names of passes and
 //! options depend on the plugins, so they keep their places here and the pipeline checks them.
 
+mod bridge;
 mod demangle;
 mod file;
 mod options;
@@ -14,11 +15,12 @@ mod versions;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use bridge::{Bridge, Position};
 pub(crate) use file::{ConfigFile, FILE_NAME, VARIABLE};
 pub(crate) use options::{Options, Override};
 pub(crate) use pattern::Patterns;
 pub(crate) use span::{Name, Span};
-pub(crate) use step::{Action, Conditions, Pipeline, Step};
+pub(crate) use step::{Action, Conditions, OPT_TAKES_ALL, Pipeline, Step};
 pub(crate) use versions::{Fit, LlvmRange, Requirement};
 
 use crate::error::Result;
@@ -59,30 +61,6 @@ pub(crate) struct PluginEntry {
     pub(crate) sha256: Option<String>,
     /// What the version of each plugin in the library must meet.
     pub(crate) version: Option<Requirement>,
-}
-
-/// The `[bridge]` table.
-#[derive(Debug, Default)]
-pub(crate) struct Bridge {
-    pub(crate) pipeline: Option<String>,
-    pub(crate) position: Position,
-}
-
-/// Where in LLVM's optimiser the bridge runs the pipeline.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Position {
-    Start,
-    #[default]
-    End,
-}
-
-impl Position {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Start => "start",
-            Self::End => "end",
-        }
-    }
 }
 
 impl Config {
@@ -187,29 +165,6 @@ impl PluginEntry {
             sha256: sha256.map(|digest| digest.text.to_ascii_lowercase()),
             version: version.map(Requirement::read).transpose()?,
         })
-    }
-}
-
-impl Bridge {
-    fn read(node: &Node, pipelines: &[Pipeline]) -> Result<Self> {
-        let [pipeline, position] = node.table()?.fields(["pipeline", "position"])?;
-        let mut bridge = Self::default();
-        if let Some(name) = pipeline.map(Node::string).transpose()? {
-            let names = pipelines.iter().map(|pipeline| &pipeline.name.text);
-            if !names.clone().any(|known| *known == name.text) {
-                return Err(name.unknown("pipeline", names));
-            }
-            bridge.pipeline = Some(name.text);
-        }
-        if let Some(name) = position.map(Node::string).transpose()? {
-            let all = [Position::Start, Position::End];
-            let position = all
-                .into_iter()
-                .find(|position| position.name() == name.text);
-            bridge.position =
-                position.ok_or_else(|| name.unknown("position", all.map(Position::name)))?;
-        }
-        Ok(bridge)
     }
 }
 

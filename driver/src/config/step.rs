@@ -14,6 +14,10 @@ const MAX_REPEAT: u32 = 1_000_000;
 /// How deeply pipelines may include each other.
 const MAX_DEPTH: usize = 64;
 
+/// Why a step of `opt` goes with no `functions`.
+pub(crate) const OPT_TAKES_ALL: &str =
+    "`opt` runs on the whole module, and cannot select functions";
+
 /// A `[pipeline.NAME]` table.
 #[derive(Debug)]
 pub(crate) struct Pipeline {
@@ -40,6 +44,8 @@ pub(crate) enum Action {
         name: Name,
         index: usize,
     },
+    /// LLVM's own passes, in the syntax of `opt -passes`.
+    Opt(Name),
 }
 
 /// Where a step applies, and how often.
@@ -90,6 +96,7 @@ impl Step {
         let [
             pass,
             pipeline,
+            opt,
             options,
             triple,
             llvm,
@@ -99,6 +106,7 @@ impl Step {
         ] = table.fields([
             "pass",
             "pipeline",
+            "opt",
             "options",
             "triple",
             "llvm",
@@ -106,8 +114,8 @@ impl Step {
             "repeat",
             "check-meaning",
         ])?;
-        let action = match (pass, pipeline, options) {
-            (Some(pass), None, _) => {
+        let action = match (pass, pipeline, opt, options) {
+            (Some(pass), None, None, _) => {
                 let options = options
                     .map(Node::table)
                     .transpose()?
@@ -118,7 +126,7 @@ impl Step {
                     options: Options(options),
                 }
             }
-            (None, Some(pipeline), None) => {
+            (None, Some(pipeline), None, None) => {
                 let name = pipeline.string()?;
                 let Some(&index) = pipelines.get(name.text.as_str()) else {
                     let mut names: Vec<_> = pipelines.keys().collect();
@@ -127,7 +135,25 @@ impl Step {
                 };
                 Action::Pipeline { name, index }
             }
-            (None, Some(_), Some(options)) => {
+            (None, None, Some(opt), None) => {
+                let passes = opt.string()?;
+                if passes.text.trim().is_empty() || passes.text.contains('\0') {
+                    return Err(opt
+                        .span
+                        .error("expected passes of LLVM, such as \"sroa,gvn\""));
+                }
+                if let Some(functions) = functions {
+                    return Err(functions.span.error(OPT_TAKES_ALL));
+                }
+                Action::Opt(passes)
+            }
+            (None, None, Some(_), Some(options)) => {
+                let error = options
+                    .span
+                    .error("`options` belong to a pass, not to `opt`");
+                return Err(error.help("LLVM's passes take theirs as in \"gvn<no-pre>\""));
+            }
+            (None, Some(_), None, Some(options)) => {
                 return Err(options
                     .span
                     .error("`options` belong to a pass, not to a pipeline"));
@@ -135,7 +161,7 @@ impl Step {
             _ => {
                 return Err(node
                     .span
-                    .error("a step needs exactly one of `pass` and `pipeline`"));
+                    .error("a step needs exactly one of `pass`, `pipeline` and `opt`"));
             }
         };
         let conditions = Conditions {

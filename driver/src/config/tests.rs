@@ -16,7 +16,8 @@ fn check_every_key(text: &str) {
     assert_eq!((config.llvm, config.whole_program), (Some(16), Some(false)));
     assert_eq!(config.data_layout.unwrap().text, "e-i64:64");
     assert_eq!(config.bridge.pipeline.as_deref(), Some("cleanup"));
-    assert_eq!(config.bridge.position, Position::Start);
+    assert_eq!(Vec::from_iter(config.bridge.positions()), [Position::Start]);
+    assert_eq!(config.bridge.pipeline_at(Position::Start), Some("cleanup"));
     assert_eq!(
         config.plugins[0].library.path,
         Path::new("dir/vendor/libacme.so")
@@ -87,6 +88,11 @@ fn every_key_of_the_second_release_keeps_its_meaning() {
     assert_eq!(fits(&steps[0]), [Fit::All, Fit::Some, Fit::None]);
     assert_eq!(fits(&steps[1]), [Fit::None, Fit::Some, Fit::All]);
     assert!(steps[0].conditions.keeps_meaning && !steps[1].conditions.keeps_meaning);
+    let at = [Position::Start, Position::End, Position::Link];
+    let names = at.map(|position| config.bridge.pipeline_at(position));
+    assert_eq!(names, ["early", "default", "early"].map(Some));
+    let action = &config.pipelines[1].steps[0].action;
+    assert!(matches!(action, Action::Opt(passes) if passes.text == "sroa,gvn<no-pre>"));
 }
 
 #[test]
@@ -147,6 +153,26 @@ fn faults_have_a_place_and_advice() {
             step("") + "\n[bridge]\npipeline = 'b'",
             "4:12: error: unknown pipeline `b`",
             "`a`?",
+        ),
+        (
+            step("") + "\n[bridge]\nlink = 'a'\nposition = 'end'",
+            "5:12: error: `position` cannot go with",
+            "",
+        ),
+        (
+            step("") + "\n[bridge]\nlink = 'b'",
+            "4:8: error: unknown pipeline `b`",
+            "`a`?",
+        ),
+        (
+            step("{ opt = ' ' }"),
+            "2:19: error: expected passes of LLVM",
+            "",
+        ),
+        (
+            step("{ opt = 'gvn', functions = 'f' }"),
+            "2:38: error: `opt` runs on the whole",
+            "",
         ),
         (
             "telepathy = true\npassmill-version = '99.1'".into(),

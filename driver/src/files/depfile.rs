@@ -32,7 +32,35 @@ pub(crate) fn write_depfile<'a>(
         }
         text.push(b'\n');
     }
-    for dependency in shared {
+    text.extend(empty_rules(shared)?);
+    depfile.write(|file| file.write_all(&text))
+}
+
+/// Adds `dependencies` to the first of a compiler's `rules`, and an empty rule for each if asked.
+pub(crate) fn extend_depfile(
+    rules: &[u8],
+    dependencies: &[PathBuf],
+    adds_rules: bool,
+) -> Result<Vec<u8>> {
+    let end = rules
+        .windows(2)
+        .position(|pair| pair[0] != b'\\' && pair[1] == b'\n');
+    let (first, rest) = rules.split_at(end.map_or(rules.len(), |at| at + 1));
+    let mut text = first.to_vec();
+    for dependency in dependencies {
+        text.extend(b" \\\n  ");
+        text.extend(escaped(dependency)?);
+    }
+    text.extend(rest);
+    if adds_rules {
+        text.extend(empty_rules(dependencies)?);
+    }
+    Ok(text)
+}
+
+fn empty_rules(dependencies: &[PathBuf]) -> Result<Vec<u8>> {
+    let mut text = Vec::new();
+    for dependency in dependencies {
         let dependency = escaped(dependency)?;
         // ninja would refuse a rule for a name that it has not seen.
         if as_target(&dependency) == dependency {
@@ -40,7 +68,7 @@ pub(crate) fn write_depfile<'a>(
             text.extend(b":\n");
         }
     }
-    depfile.write(|file| file.write_all(&text))
+    Ok(text)
 }
 
 fn escaped(path: &Path) -> Result<Vec<u8>> {

@@ -16,7 +16,7 @@ pub(crate) use base::Base;
 pub(crate) use claims::{Claims, FileId};
 pub(crate) use container::Container;
 pub(crate) use contents::Contents;
-pub(crate) use depfile::write_depfile;
+pub(crate) use depfile::{extend_depfile, write_depfile};
 pub(crate) use foreign::recognise;
 pub(crate) use input::{Input, find_inputs};
 pub(crate) use output::{Output, create_folder};

@@ -3,8 +3,6 @@
 //! Each module that is tested comes from running the pipeline anew, up to a [`Stop`]. So it is
 //! just what `passmill run` gives with that stop's flags.
 
-use std::ptr;
-
 use passmill_host::{Limit, Remark, Scope};
 use passmill_ir::Module;
 use passmill_ir::text::{self, Printer};
@@ -97,9 +95,9 @@ impl Bisection<'_> {
     fn stops_after_changes(&self, runs: &[Ran]) -> Vec<Stop> {
         let mut counts = FxHashMap::default();
         let stops = runs.iter().filter_map(|ran| {
-            let count: &mut usize = counts.entry(ptr::from_ref(ran.pass)).or_default();
+            let count: &mut usize = counts.entry(ran.actor.id()).or_default();
             *count += 1;
-            Stop::after(ran.pass, *count, self.registry).filter(|_| ran.has_changed)
+            Stop::after(ran.actor, *count, self.registry).filter(|_| ran.has_changed)
         });
         stops.collect()
     }
@@ -163,7 +161,7 @@ impl Bracket<'_> {
     fn narrow_within_run(mut self) -> Result<Culprit> {
         let run = self.bad.0.clone();
         // A module pass may go through its functions in any order, and many times.
-        let mut rewrite = match run.pass().kind {
+        let mut rewrite = match run.scope() {
             Scope::Module => self.narrow_rewrites(&run, None)?,
             Scope::Function => None,
         };
@@ -172,7 +170,7 @@ impl Bracket<'_> {
             let run = self.bad.0.clone();
             let count;
             (count, function) = self.narrow_functions(&run)?;
-            if run.pass().kind == Scope::Function {
+            if run.scope() == Scope::Function {
                 rewrite = self.narrow_rewrites(&run, Some(count))?;
             }
         }

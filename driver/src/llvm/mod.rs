@@ -1,6 +1,8 @@
-//! The installed LLVM, which only bitcode and the bridge need.
+//! The installed LLVM, which only some bitcode, steps of `opt` and the bridge need.
 
 pub(crate) mod bitcode;
+pub(crate) mod opt;
+mod tool;
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;

@@ -38,6 +38,10 @@ pub(crate) struct ObserveArgs {
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE.html"))]
     pub(super) report: Option<PathBuf>,
 
+    /// What tells this run's tables from those of the others in a build.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub(super) heading: Option<String>,
+
     /// The remarks are wanted in the journal.
     #[cfg_attr(feature = "cli", arg(skip))]
     gathers_remarks: bool,

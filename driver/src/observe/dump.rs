@@ -77,7 +77,11 @@ impl Dump {
     /// Removes the script, as no pass has failed.
     pub(super) fn succeed(&self) {
         // The output is written by now, and a script that stays does no harm.
-        let _ = self.folder.remove_script();
+        let _ = self.remove_script();
+    }
+
+    pub(super) fn remove_script(&self) -> Result<()> {
+        self.folder.remove_script()
     }
 
     fn write(&self, name: &str, parts: &[&[u8]]) -> Result<()> {

@@ -99,15 +99,21 @@ impl Journal {
 
     /// Prints and writes what `args` ask for.
     pub(crate) fn show(&self, args: &ObserveArgs) -> Result<()> {
-        if args.stats {
-            let mut table = format!("{:>10}  pass: counter\n", "count");
+        let heading = args
+            .heading
+            .as_ref()
+            .map(|it| format!("{}:\n", one_line(it)));
+        let heading = heading.unwrap_or_default();
+        // Most files of a build have nothing to count.
+        if args.stats && (args.heading.is_none() || !self.counters.is_empty()) {
+            let mut table = format!("{heading}{:>10}  pass: counter\n", "count");
             for (pass, name, count) in self.counters() {
                 table += &format!("{count:10}  {pass}: {}\n", one_line(name));
             }
             eprint_bytes(table.as_bytes());
         }
         if args.time_passes {
-            eprint_bytes(self.timings.table().as_bytes());
+            eprint_bytes((heading + &self.timings.table()).as_bytes());
         }
         if let Some(path) = &args.remarks_file {
             let lines = self

@@ -2,6 +2,8 @@
 //!
 //! Nothing here changes the module, and nothing costs time unless a flag asks for it.
 
+#[cfg(feature = "cli")]
+mod apart;
 mod args;
 mod diff;
 mod dump;
@@ -132,6 +134,12 @@ impl<'a> Observer<'a> {
         self.dump
             .as_ref()
             .map_or(Ok(()), |dump| dump.prepare_for_failure(run))
+    }
+
+    /// The same for a step of LLVM's passes, which the last pass's script would not reproduce.
+    pub(crate) fn before_opt(&mut self, name: &'static str) -> Result<()> {
+        self.before_step(name);
+        self.dump.as_ref().map_or(Ok(()), Dump::remove_script)
     }
 
     /// Takes what the pass had to say out of its `outcome`.

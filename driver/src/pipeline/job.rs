@@ -14,7 +14,7 @@ use super::read::Read;
 use super::runner::Runner;
 use super::selection::Selection;
 use super::translation::{self, Translation};
-use super::{Plan, Ran, Reading, Stop, Threads};
+use super::{Actor, Plan, Ran, Reading, Stop, Threads};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::error::{Error, Result};
 use crate::files::{Care, Input, Output, create_folder};
@@ -155,7 +155,7 @@ impl Mill<'_> {
 
     /// Where the dumps of a job go, if they are asked for.
     pub(crate) fn dump_folder(&self, job: &Job) -> Option<DumpFolder> {
-        let passes = self.plan.passes().map(|pass| pass.name.as_str());
+        let passes = self.plan.actors().map(Actor::name);
         let passes = passes.chain(self.translate_to.map(|_| translation::NAME));
         self.observe
             .dump_folder(job.relative_path.as_deref(), passes)
@@ -174,6 +174,10 @@ impl Mill<'_> {
             timings: &mut observer.journal.timings,
         }
         .one_module()?;
+        if self.empty_if_unchanged {
+            // The compiler that reads the result makes a new summary.
+            read.module.drop_stale_records();
+        }
         observer.start(&read.module, read.text.as_deref())?;
         // Only a refusal to translate has more use for it.
         let text = read.text.take().filter(|_| self.translate_to.is_some());

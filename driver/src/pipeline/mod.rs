@@ -1,5 +1,6 @@
 //! From inputs to outputs: the checked plan, and the jobs that carry it out.
 
+mod actor;
 #[cfg(feature = "cli")]
 pub(crate) mod batch;
 mod check;
@@ -20,6 +21,7 @@ mod trials;
 #[cfg(feature = "cli")]
 pub(crate) mod worker;
 
+pub(crate) use actor::Actor;
 pub(crate) use choice::{Choice, Prepared};
 pub(crate) use encode::to_bytes;
 pub(crate) use job::{Format, Job, Mill};

@@ -6,6 +6,7 @@ use std::ptr;
 use indexmap::IndexSet;
 use serde_json::{Map, Value as Json};
 
+use super::Actor;
 use super::meaning::Check;
 use crate::config::{Action, Conditions, Config, Name, Options, Override, Step};
 use crate::diagnostic::{Diagnostic, suggest};
@@ -33,6 +34,8 @@ pub(super) enum Work {
         options: Map<String, Json>,
     },
     Pipeline(usize),
+    /// LLVM's own passes.
+    Opt(Name),
 }
 
 impl Plan {
@@ -74,9 +77,13 @@ impl Plan {
         })
     }
 
-    /// The passes that may run, some perhaps more than once.
-    pub(super) fn passes(&self) -> impl Iterator<Item = &'static Pass> {
-        self.instances().map(Instance::pass)
+    /// What may run, some perhaps more than once.
+    pub(super) fn actors(&self) -> impl Iterator<Item = Actor> {
+        self.works().filter_map(|work| match work {
+            Work::Pass { instance, .. } => Some(Actor::Pass(instance.pass())),
+            Work::Opt(_) => Some(Actor::Opt),
+            Work::Pipeline(_) => None,
+        })
     }
 
     /// The files that those passes read, each once.
@@ -87,14 +94,15 @@ impl Plan {
     }
 
     fn instances(&self) -> impl Iterator<Item = &Instance> {
-        let stages = self
-            .root
-            .iter()
-            .chain(self.pipelines.iter().flatten().flatten());
-        stages.filter_map(|stage| match &stage.work {
+        self.works().filter_map(|work| match work {
             Work::Pass { instance, .. } => Some(instance),
-            Work::Pipeline(_) => None,
+            Work::Pipeline(_) | Work::Opt(_) => None,
         })
+    }
+
+    fn works(&self) -> impl Iterator<Item = &Work> {
+        let nested = self.pipelines.iter().flatten().flatten();
+        self.root.iter().chain(nested).map(|stage| &stage.work)
     }
 }
 
@@ -151,6 +159,7 @@ impl Planner<'_> {
                     }
                     Work::Pipeline(index)
                 }
+                Action::Opt(passes) => Work::Opt(passes.clone()),
             };
             stages.push(Stage {
                 work,

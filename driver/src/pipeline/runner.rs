@@ -3,17 +3,20 @@
 use std::time::Duration;
 
 use passmill_abi::{ADDS_BEHAVIOUR, RemarkKind};
-use passmill_host::{Identity, Remark, Session, Settings};
+use passmill_host::{Identity, Outcome, Remark, Rewrites, Session, Settings};
 use passmill_ir::Module;
 use serde_json::{Map, Value as Json};
 
+use super::actor::OPT;
 use super::meaning::{self, Check};
 use super::plan::{Plan, Stage, Work};
 use super::selection::Selection;
-use super::{Ran, Stop, check};
-use crate::config::Patterns;
+use super::{Actor, Ran, Reading, Stop, Threads, check};
+use crate::config::{Name, OPT_TAKES_ALL, Patterns};
 use crate::error::Result;
-use crate::observe::{Observer, PassRun};
+use crate::files::Input;
+use crate::llvm::opt::optimise;
+use crate::observe::{Observer, PassRun, Timings};
 use crate::plugin::Instance;
 
 /// The state of a plan's run on one module.
@@ -92,6 +95,8 @@ impl<'a> Runner<'a, '_> {
             Work::Pass { instance, options } => self
                 .run_pass(session, instance, options, filters, check)
                 .map_err(|error| self.observer.explain_failure(error)),
+            Work::Opt(passes) if filters.is_empty() => self.run_opt(session, passes),
+            Work::Opt(passes) => Err(passes.span.error(OPT_TAKES_ALL)),
             Work::Pipeline(index) => {
                 let stages = self.plan.pipelines[*index]
                     .as_ref()
@@ -121,7 +126,7 @@ impl<'a> Runner<'a, '_> {
             checks_meaning: check != Check::Off,
         })?;
         let before = (check != Check::Off).then(|| session.module().clone());
-        if let Some(stop) = self.stop.filter(|stop| stop.counts(pass)) {
+        if let Some(stop) = self.stop.filter(|stop| stop.counts(Actor::Pass(pass))) {
             self.runs_towards_stop += 1;
             session.limit_next_run(stop.limit_of(self.runs_towards_stop));
         }
@@ -135,7 +140,7 @@ impl<'a> Runner<'a, '_> {
         result.map_err(|error| error.in_file(self.input))?;
 
         self.runs.push(Ran {
-            pass,
+            actor: Actor::Pass(pass),
             has_changed: outcome.changed(),
             rewrites: std::mem::take(&mut outcome.rewrites),
         });
@@ -170,6 +175,46 @@ impl<'a> Runner<'a, '_> {
         self.observer
             .after_pass(session.module(), outcome.changed())?;
         verdict.map(|()| outcome.changed())
+    }
+
+    /// Swaps the module for what LLVM's `passes` make of it, if that differs.
+    fn run_opt(&mut self, session: &mut Session, passes: &Name) -> Result<bool> {
+        self.observer.before_opt(OPT)?;
+        if self.stop.is_some_and(|stop| stop.counts(Actor::Opt)) {
+            self.runs_towards_stop += 1;
+        }
+        let run = || optimise(self.input, session.module(), &passes.text, self.timeout);
+        let optimised = self.observer.journal.timings.time(OPT, run)?;
+        self.observer.hear(&mut Outcome {
+            printed: optimised.printed,
+            ..Outcome::default()
+        });
+        let has_changed = optimised.bitcode.is_some();
+        if let Some(bitcode) = optimised.bitcode {
+            let reading = Reading {
+                input: &Input::in_memory(&format!("{} (after opt)", self.input), &bitcode),
+                llvm: Some(optimised.llvm),
+                writes_text: false,
+                is_translated: false,
+                threads: &Threads::default(),
+                timings: &mut Timings::default(),
+            };
+            let mut read = reading.one_module()?;
+            read.module.drop_stale_records();
+            // For a module that has none, `opt` makes one up.
+            let source = &session.module().tables.header.source_filename;
+            read.module.tables.header.source_filename.clone_from(source);
+            self.drop_stale_parts(session.module_mut());
+            (self.settings.llvm, self.excuses) = (Some(optimised.llvm), read.excuses);
+            *session = Session::new(read.module, self.settings.clone());
+        }
+        self.runs.push(Ran {
+            actor: Actor::Opt,
+            has_changed,
+            rewrites: Rewrites::default(),
+        });
+        self.observer.after_pass(session.module(), has_changed)?;
+        Ok(has_changed)
     }
 
     /// A summary and use-list orders describe the module as it was, and LLVM would trust the one

@@ -1,16 +1,16 @@
 //! `--stop-after`, and the limits of the run that it names.
 
 use std::num::NonZeroUsize;
-use std::ptr;
 use std::str::FromStr;
 
 use passmill_host::Limit;
 
-use super::{Plan, find_pass};
+use super::actor::OPT;
+use super::{Actor, Plan, find_pass};
 use crate::config::Name;
 use crate::diagnostic::{Diagnostic, Place, suggest};
 use crate::error::{Error, Result};
-use crate::plugin::{Pass, Registry};
+use crate::plugin::{Registry, Scope};
 
 #[derive(Default)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
@@ -40,7 +40,7 @@ struct StopAfter {
 #[derive(Clone, Debug)]
 pub(crate) struct Stop {
     flag: StopAfter,
-    pass: &'static Pass,
+    actor: Actor,
     limit: Limit,
 }
 
@@ -68,29 +68,33 @@ impl StopArgs {
         let Some(flag) = self.stop_after.clone() else {
             return Ok(None);
         };
-        let pass = find_pass(registry, &Name::argument(&flag.name))?;
-        if !plan.passes().any(|planned| ptr::eq(planned, pass)) {
+        let is_planned = |actor: Actor| plan.actors().any(|it| it.id() == actor.id());
+        let actor = match flag.name == OPT && is_planned(Actor::Opt) {
+            true => Actor::Opt,
+            false => Actor::Pass(find_pass(registry, &Name::argument(&flag.name))?),
+        };
+        if !is_planned(actor) {
             let error = Error::usage(format_args!(
                 "`--stop-after` names `{}`, which is not in the pipeline",
                 flag.name
             ));
-            let planned = plan.passes().map(|pass| registry.shortest_name(pass));
+            let planned = plan.actors().map(|actor| actor.exact_name(registry));
             return Err(error.help(suggest(&flag.name, planned)));
         }
         let limit = Limit {
             functions: self.function_limit,
             rewrites: self.rewrite_limit,
         };
-        Ok(Some(Stop { flag, pass, limit }))
+        Ok(Some(Stop { flag, actor, limit }))
     }
 }
 
 impl Stop {
     /// The stop after a `run` of a pass, counted from 1.
-    pub(crate) fn after(pass: &'static Pass, run: usize, registry: &Registry) -> Option<Self> {
-        let (name, run) = (registry.shortest_name(pass), NonZeroUsize::new(run)?);
+    pub(crate) fn after(actor: Actor, run: usize, registry: &Registry) -> Option<Self> {
+        let (name, run) = (actor.exact_name(registry), NonZeroUsize::new(run)?);
         let (flag, limit) = (StopAfter { name, run }, Limit::default());
-        Some(Self { flag, pass, limit })
+        Some(Self { flag, actor, limit })
     }
 
     /// The same stop with another limit.
@@ -105,8 +109,9 @@ impl Stop {
         self.limit
     }
 
-    pub(crate) fn pass(&self) -> &'static Pass {
-        self.pass
+    /// What one call of the pass is given.
+    pub(crate) fn scope(&self) -> Scope {
+        self.actor.scope()
     }
 
     /// Such as "run 2 of pass `dce`".
@@ -135,8 +140,8 @@ impl Stop {
     }
 
     /// Whether runs of this pass count.
-    pub(super) fn counts(&self, pass: &Pass) -> bool {
-        ptr::eq(self.pass, pass)
+    pub(super) fn counts(&self, actor: Actor) -> bool {
+        self.actor.id() == actor.id()
     }
 
     pub(super) fn is_reached(&self, runs: usize) -> bool {

@@ -4,15 +4,14 @@ use passmill_host::Rewrites;
 use passmill_ir::Module;
 
 use super::read::Read;
-use super::{Format, Mill, Reading, Stop};
+use super::{Actor, Format, Mill, Reading, Stop};
 use crate::error::Result;
 use crate::files::Input;
 use crate::observe::{Observer, Timings};
-use crate::plugin::Pass;
 
 /// One run of a pass.
 pub(crate) struct Ran {
-    pub(crate) pass: &'static Pass,
+    pub(crate) actor: Actor,
     pub(crate) has_changed: bool,
     pub(crate) rewrites: Rewrites,
 }

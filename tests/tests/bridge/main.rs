@@ -1,5 +1,9 @@
-//! Pipelines inside clang and opt.
+//! Pipelines in builds: under the bridge, `passmill cc` and `passmill cargo`.
 
+mod cargo;
+mod cc;
+mod positions;
+mod recipes;
 mod setup;
 
 use std::ffi::OsStr;
@@ -7,10 +11,10 @@ use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
-use passmill_tests::artifacts::{Profile, project_plugin, test_plugin};
+use passmill_tests::artifacts::test_plugin;
 use passmill_tests::{Result, Run, Suite, passmill, repository, tool};
 
-use setup::Setup;
+use setup::{Setup, with_coverage};
 
 const EMPTY_PIPELINE: &str = "[pipeline.default]\npasses = []\n";
 
@@ -54,25 +58,19 @@ fn main() {
             suite = suite.named(format!("{name}::llvm{version}"), move || test(version));
         }
     }
-    suite.run()
+    let others = [cargo::add, cc::add, positions::add, recipes::add];
+    others.iter().fold(suite, |suite, add| add(suite)).run()
 }
 
 fn project(file: &str) -> PathBuf {
     repository().join("tests/projects/cmake").join(file)
 }
 
-fn with_coverage(passes: &str) -> Result<String> {
-    let library = project_plugin(Profile::CURRENT, "examples", "coverage")?;
-    Ok(format!(
-        "[[plugin]]\npath = {library:?}\n[pipeline.default]\npasses = [{passes}]\n"
-    ))
-}
-
 fn cmake_project_is_instrumented(version: u32) -> Result<()> {
     let cmake = tool("cmake")?;
     let setup = Setup::new(version, &with_coverage("'scev-i8-gep', 'coverage'")?)?;
     for level in ["-O0", "-O2"] {
-        let (flags, build) = (format!("-g {level} {}", setup.flag()), setup.path(level));
+        let (flags, build) = (format!("-g {level} {}", setup.flag()?), setup.path(level));
         setup
             .command(cmake.clone())
             .env("CC", setup.llvm.path("clang")?)

@@ -10,6 +10,7 @@ mod files;
 mod folders;
 mod help;
 mod meaning;
+mod opt;
 mod paths;
 mod pipeline;
 mod project;

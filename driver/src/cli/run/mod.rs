@@ -1,21 +1,24 @@
 //! `passmill run`.
 
+mod bridge;
 mod paths;
 mod targets;
 pub(super) mod translate;
 
 use super::choice::{Chosen, PassArgs};
-use crate::config::{self, Config};
-use crate::error::{Error, Result};
+use crate::config::Config;
+use crate::error::Result;
 use crate::files::Output;
 use crate::observe::{Journal, ObserveArgs};
 use crate::pipeline::worker::{self, Parent};
 use crate::pipeline::{Job, Mill, StopArgs, Threads};
 use crate::process::{self, stdout};
+use bridge::BridgeArgs;
+pub(super) use bridge::BuildFlags;
 use targets::TargetArgs;
 
 #[derive(clap::Args)]
-#[command(mut_arg("inputs", |it| it.required(false).required_unless_present("bridge_position")))]
+#[command(mut_arg("inputs", |it| it.required(false).required_unless_present_any(BridgeArgs::QUESTIONS)))]
 pub(super) struct Args {
     #[command(flatten)]
     targets: TargetArgs,
@@ -36,18 +39,8 @@ pub(super) struct Args {
     #[command(flatten)]
     observe: ObserveArgs,
 
-    // A bridge that has been built goes on using these three with later releases.
-    /// Run for the bridge: inside a compiler, on one source file
-    #[arg(long, hide = true)]
-    bridge: bool,
-
-    /// Only print where in the optimiser the bridge is to run
-    #[arg(long, hide = true)]
-    bridge_position: bool,
-
-    /// Write an empty output if no pass has changed the module
-    #[arg(long, hide = true, requires = "bridge")]
-    empty_if_unchanged: bool,
+    #[command(flatten)]
+    bridge: BridgeArgs,
 
     /// Do jobs of a batch for the passmill that started this one
     #[arg(long, hide = true)]
@@ -64,20 +57,18 @@ impl Args {
             (None, self.choice.config_file()?)
         };
         let config = Config::parse(config_file.as_ref())?;
-        if (self.bridge || self.bridge_position) && config.path.is_none() {
-            let help = format!(
-                "set {}, or put {} in the folder where the compiler runs",
-                config::VARIABLE,
-                config::FILE_NAME
-            );
-            return Err(Error::usage("the passmill bridge has found no configuration").help(help));
+        let output = self.targets.only_output().unwrap_or(Output::Stdout);
+        if self
+            .bridge
+            .answer(&config, &self.targets.input_name(), &output)?
+        {
+            return Ok(());
         }
-        if self.bridge_position {
-            let output = self.targets.only_output().unwrap_or(Output::Stdout);
-            return output.write(|file| writeln!(file, "{}", config.bridge.position.name()));
+        if self.bridge.is_on {
+            self.take_build_flags()?;
         }
         self.prepare_process()?;
-        let pipeline = config.bridge.pipeline.as_deref().filter(|_| self.bridge);
+        let pipeline = self.bridge.pipeline(&config);
         let Chosen {
             plugins,
             plan,
@@ -86,7 +77,8 @@ impl Args {
         } = self.choice.choose(&config, pipeline)?;
         settings.remarks_wanted = self.observe.wants_remarks();
         // A compiler reads back what the bridge writes.
-        let translate_to = (self.translate_to.or(config.translate_to)).filter(|_| !self.bridge);
+        let translate_to =
+            (self.translate_to.or(config.translate_to)).filter(|_| !self.bridge.is_on);
         let stop = self.stop.find(&plan, &plugins.registry)?;
         let mill = Mill {
             plan: &plan,
@@ -96,7 +88,7 @@ impl Args {
             stop: stop.as_ref(),
             threads: &self.threads,
             observe: &self.observe,
-            empty_if_unchanged: self.empty_if_unchanged,
+            empty_if_unchanged: self.bridge.empty_if_unchanged,
             translate_to,
         };
         if let Some(parent) = parent {
@@ -125,6 +117,14 @@ impl Args {
         self.conclude(jobs, result)
     }
 
+    /// Does as the environment asks for the whole of a build.
+    fn take_build_flags(&mut self) -> Result<()> {
+        let flags = BuildFlags::of_environment()?;
+        (self.choice.check_meaning, self.choice.timeout) = (flags.check_meaning, flags.timeout);
+        self.observe = flags.observe;
+        (self.observe).set_apart(&self.targets.input_name(), self.bridge.place())
+    }
+
     /// What must be done before any plugin is loaded.
     fn prepare_process(&self) -> Result<()> {
         process::allow_mapping();
@@ -132,10 +132,8 @@ impl Args {
         let side_outputs = self.side_outputs().into_iter().map(|(_, output)| output);
         let mut outputs = side_outputs.chain(self.targets.only_output());
         // Under the bridge, standard output is the compiler's.
-        if self.bridge || outputs.any(|output| output.is_stdout()) {
-            stdout::reserve().map_err(|cause| {
-                Error::failure(format_args!("cannot use standard output: {cause}"))
-            })?;
+        if self.bridge.is_on || outputs.any(|output| output.is_stdout()) {
+            stdout::reserve_or_fail()?;
         }
         Ok(())
     }
@@ -153,7 +151,7 @@ impl Args {
             .filter_map(|job| job.journal.into_inner())
             .for_each(|one| journal.append(one));
         // Under the bridge it would be said of every file of a debug build.
-        if !self.bridge || tracing::enabled!(tracing::Level::INFO) {
+        if !self.bridge.is_on || tracing::enabled!(tracing::Level::INFO) {
             journal.mention_optnone();
         }
         match (journal.show(&self.observe), result) {

@@ -52,6 +52,15 @@ impl TargetArgs {
         self.out_dir.is_none().then_some(output)
     }
 
+    /// The value of `--input-name`.
+    pub(super) fn input_name(&self) -> String {
+        self.input_name
+            .as_deref()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    }
+
     pub(super) fn depfile(&self) -> Option<Output> {
         self.depfile.as_deref().map(Output::named)
     }

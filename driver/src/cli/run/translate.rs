@@ -42,9 +42,7 @@ impl Args {
             stop: StopArgs::default(),
             observe: self.observe,
             worker: self.worker,
-            bridge: false,
-            bridge_position: false,
-            empty_if_unchanged: false,
+            bridge: super::BridgeArgs::default(),
         };
         run.execute()
     }
