@@ -18,12 +18,16 @@ passes! {
     function FunctionPass(Function) DeadCode = "dead-code" util::erase_dead_code;
     function FunctionPass(Function) EraseNamed = "erase-named" erase_named;
     function FunctionPass(Function) Unreachable = "unreachable" util::erase_unreachable_blocks;
+    function FunctionPass(Function) AddLatches = "add-latches" add_latches;
     function FunctionPass(Function) Negate = "negate" negate;
     module ModulePass(Module) ExpandUsers = "expand-users" expand_users;
     module ModulePass(Module) AddGlobals = "add-globals" add_globals;
     module ModulePass(Module) Annotations = "annotations" print_annotations;
     module ModulePass(Module) AllowEffects = "allow-effects" allow_effects;
     module ModulePass(Module) Swap = "swap" swap;
+    module ModulePass(Module) ReplaceEach = "replace-each" replace_each;
+    module ModulePass(Module) StirTable = "stir-table" stir_table;
+    module ModulePass(Module) SetAttributes = "set-attributes" set_attributes;
 }
 
 fn split_all(function: Function) {
@@ -210,5 +214,109 @@ fn swap(module: Module) {
     match (declare("left"), declare("right")) {
         (Ok(left), Ok(right)) => transform::map_constants([(left, right), (right, left)]),
         (Err(error), _) | (_, Err(error)) => report::missed(module, error),
+    }
+}
+
+/// Replaces the variables whose names start with `old` by new ones, one by one.
+fn replace_each(module: Module) {
+    for old in module.variables() {
+        if let Some(contents) = old.initializer().filter(|_| old.name().starts_with("old")) {
+            old.replace_uses(module.add_variable(old.name().with_suffix(".new"), contents));
+            old.erase();
+        }
+    }
+}
+
+/// Replaces the members of a large table at random, and compares what the host says with a list.
+fn stir_table(module: Module) {
+    let fresh = || module.add_variable("old", Constant::i32(0));
+    let whole = |members: &[Variable]| {
+        let members: Vec<Constant> = members.iter().map(|&member| member.into()).collect();
+        Constant::aggregate(Type::pointer(0).array_of(members.len() as u64), &members)
+    };
+    let mut members: Vec<Variable> = (0..300).map(|_| fresh()).collect();
+    let (table, mut live) = (
+        module.add_variable("stirred", whole(&members)),
+        members.clone(),
+    );
+    let mut random = Random::new(1);
+    for _ in 0..1000 {
+        random.shuffle(&mut live);
+        let (old, is_used) = (live[0], members.contains(&live[0]));
+        if random.chance(0.05) {
+            assert_eq!(old.is_used(), is_used);
+        } else if random.chance(0.02) {
+            assert_eq!(
+                old.use_count(),
+                members.iter().filter(|&&it| it == old).count()
+            );
+        } else if random.chance(0.02) {
+            assert_eq!(table.initializer(), Some(whole(&members)));
+        } else if !is_used && random.chance(0.8) {
+            live.swap_remove(0).erase();
+        } else {
+            let new = if random.chance(0.3) { live[1] } else { fresh() };
+            live.extend((new != live[1]).then_some(new));
+            old.replace_uses(new);
+            members
+                .iter_mut()
+                .filter(|it| **it == old)
+                .for_each(|it| *it = new);
+        }
+    }
+}
+
+/// Reverses the attributes of each function, and gives each key a value, twice over.
+fn set_attributes(module: Module) {
+    for function in module.functions() {
+        let mut all = function.attributes().all();
+        all.reverse();
+        let keys = all.iter().filter(|it| it.is_string()).map(|it| it.name());
+        let keys: Vec<_> = keys.collect();
+        let first = keys
+            .iter()
+            .take(2)
+            .map(|key| Attribute::string(key, "first"));
+        all.retain(|it| !it.is_string());
+        all.extend(first.chain(keys.iter().map(|key| Attribute::string(key, "new"))));
+        function.attributes().set(all);
+    }
+}
+
+/// Makes two latches of each loop's one, which compilers have mostly merged. A coin picks between
+/// them in each iteration, and the second has its own copy of each counter's increment.
+fn add_latches(function: Function) {
+    let module = Module::current();
+    let backedges: Vec<(Block, Block)> = (function.loops().into_iter())
+        .filter_map(|lp| Some((*lp.latches().first()?, lp.header())))
+        .collect();
+    for (latch, header) in backedges {
+        let Some(first) = util::split_edge(latch, header) else {
+            continue;
+        };
+        let branch = first.terminator().expect("a split edge has a branch");
+        let second = first.insert_after("second");
+        let back = Builder::at_end(second).br(header);
+        back.set_debug_location(branch.debug_location());
+        back.set_attachment("llvm.loop", branch.attachment("llvm.loop"));
+        for phi in header.phis() {
+            let next = phi
+                .value_from(first)
+                .expect("it has an entry for each edge");
+            let step = next.as_operator().filter(|step| {
+                matches!(step.opcode(), Opcode::ADD | Opcode::GEP) && step.operand(0) == phi.into()
+            });
+            let copy = step.map(|step| Builder::before(back).insert(step.operation()).into());
+            phi.add_incoming(copy.unwrap_or(next), second);
+        }
+        let coin = module.add_variable("coin", Constant::bool(false));
+        coin.set_linkage(Linkage::INTERNAL);
+        let builder = Builder::before(branch);
+        let side = builder.load(Type::int(1), coin);
+        builder.store(
+            builder.binary(Opcode::XOR, side, Constant::bool(true)),
+            coin,
+        );
+        branch.set_operands(&[side.into(), header.into(), second.into()]);
     }
 }

@@ -61,7 +61,11 @@ pub(crate) fn enter(
     function: Option<&str>,
 ) -> Result<(), Cause> {
     // SAFETY: `guard` expects a pointer to a `Run`, and this one is ours alone until we return.
-    unsafe { pass.call(std::ptr::from_mut(run).cast(), subject, function) }
+    let returned = unsafe { pass.call(std::ptr::from_mut(run).cast(), subject, function) };
+    if let Err(misuse) = run.catch_up() {
+        run.fail(subject, &misuse.to_string());
+    }
+    returned
 }
 
 /// Which call is being made, for the message if it is refused.
@@ -80,12 +84,19 @@ struct Site {
 #[inline(always)]
 unsafe fn guard<T: Default>(
     cx: *mut Context,
-    site: impl FnOnce() -> Site,
+    site: impl Fn() -> Site,
     call: impl FnOnce(&mut Run<'_>) -> Result<T>,
 ) -> T {
     // SAFETY: a `Run` starts with its `Context`, and no other call is using it.
     let run = unsafe { &mut *cx.cast::<Run<'_>>() };
-    match catch_unwind(AssertUnwindSafe(|| call(run))) {
+    let attempt = || {
+        if !run.postponed.is_empty() {
+            let site = site();
+            run.catch_up_for(site.call, site.subject, site.property)?;
+        }
+        call(run)
+    };
+    match catch_unwind(AssertUnwindSafe(attempt)) {
         Ok(Ok(result)) => return result,
         Ok(Err(misuse)) => refuse(run, site(), &misuse),
         Err(_) => refuse(run, site(), &"passmill has a bug, and panicked"),

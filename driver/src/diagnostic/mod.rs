@@ -13,7 +13,7 @@ use anstyle::{AnsiColor, Style};
 
 #[cfg(feature = "cli")]
 pub(crate) use console::{Progress, is_coloured};
-pub(crate) use place::Place;
+pub(crate) use place::{Lines, Place};
 pub(crate) use sink::{Heard, eprint_bytes, eprint_styled, listen};
 pub(crate) use spelling::suggest;
 

@@ -29,6 +29,21 @@ struct Window {
     after: String,
 }
 
+/// Where the lines of a text end.
+pub(crate) struct Lines(Vec<usize>);
+
+impl Lines {
+    pub(crate) fn of(text: &[u8]) -> Self {
+        Self(text.find_iter(b"\n").collect())
+    }
+
+    /// The number of the line that has `offset`, from 1, and the offset at which it starts.
+    pub(crate) fn around(&self, offset: usize) -> (usize, usize) {
+        let earlier = &self.0[..self.0.partition_point(|&end| end < offset)];
+        (earlier.len() + 1, earlier.last().map_or(0, |end| end + 1))
+    }
+}
+
 impl Place {
     /// A whole file, or a command-line argument.
     pub(crate) fn file(file: impl Display) -> Self {
@@ -49,14 +64,22 @@ impl Place {
 
     /// The bytes `span` of `text`. The column counts bytes, as LLVM's does.
     pub(crate) fn span(file: impl Display, text: &[u8], span: Range<usize>) -> Self {
+        Self::span_among(file, text, &Lines::of(text), span)
+    }
+
+    /// [`Self::span`] for a text with many messages, whose lines are found only once.
+    pub(crate) fn span_among(
+        file: impl Display,
+        text: &[u8],
+        lines: &Lines,
+        span: Range<usize>,
+    ) -> Self {
         let start = span.start.min(text.len());
         let first_line = text.len() - text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text).len();
-        let line_start = text[..start]
-            .rfind_byte(b'\n')
-            .map_or(first_line.min(start), |at| at + 1);
-        let line_end = text[start..]
-            .find_byteset(b"\r\n")
-            .map_or(text.len(), |at| start + at);
+        let (line, line_start) = lines.around(start);
+        let line_start = line_start.max(first_line.min(start));
+        let near = &text[start..text.len().min(start + 2 * WINDOW + 1)];
+        let line_end = start + near.find_byteset(b"\r\n").unwrap_or(near.len());
         let end = span.end.clamp(start, line_end.min(start + WINDOW));
         let shown = line_start.max(start.saturating_sub(WINDOW))..line_end.min(end + WINDOW);
 
@@ -68,7 +91,6 @@ impl Place {
             marked: piece(start..end),
             after: piece(end..shown.end) + ellipsis(shown.end < line_end),
         };
-        let line = text[..line_start].find_iter(b"\n").count() + 1;
         Self {
             window: Some(window),
             ..Self::position(file, line, start - line_start + 1)

@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::{Source, script};
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::{Diagnostic, Lines, Place};
 
 /// lit's keywords besides `RUN:`, and what comes of ignoring each.
 const KEYWORDS: [(&str, &str); 7] = [
@@ -37,9 +37,11 @@ pub(super) fn warnings(source: &Source) -> Vec<Diagnostic> {
             .find(|(it, _)| comment.starts_with_str(it))?;
         Some(format!("`{keyword}` is ignored: {effect}"))
     };
+    let lines = Lines::of(&source.text);
     let warnings = source.lines().filter_map(|line| {
         let warning = Diagnostic::warning(message(line.text)?);
-        Some(warning.at(Place::span(source.path.display(), &source.text, line.span)))
+        let file = source.path.display();
+        Some(warning.at(Place::span_among(file, &source.text, &lines, line.span)))
     });
     warnings.collect()
 }

@@ -1,12 +1,14 @@
 //! From an input to a verified module.
 
+use std::sync::OnceLock;
+
 use passmill_bitcode::is_bitcode;
 use passmill_ir::Module;
 use passmill_ir::text::{self, ReadOptions};
 use passmill_ir::verify::{retry_as_opaque, verify_module};
 
 use super::{Format, Threads, check, decode};
-use crate::diagnostic::{Diagnostic, Place, Severity};
+use crate::diagnostic::{Diagnostic, Lines, Place, Severity};
 use crate::error::{Error, Result};
 use crate::files::{self, Container, Contents, Input};
 use crate::observe::Timings;
@@ -51,22 +53,23 @@ impl Read {
 pub(super) struct Source {
     name: String,
     text: Contents,
+    /// Found when the first message needs them.
+    lines: OnceLock<Lines>,
 }
 
 impl Source {
+    fn new(name: String, text: Contents) -> Self {
+        let lines = OnceLock::new();
+        Self { name, text, lines }
+    }
+
     /// The text of the bitcode that is called `name`.
     pub(super) fn disassembled(name: &str, text: Vec<u8>) -> Self {
-        Self {
-            name: format!("{name} (disassembled)"),
-            text: Contents::Owned(text),
-        }
+        Self::new(format!("{name} (disassembled)"), Contents::Owned(text))
     }
 
     pub(super) fn without_text(name: &str) -> Self {
-        Self {
-            name: name.to_owned(),
-            text: Contents::Owned(Vec::new()),
-        }
+        Self::new(name.to_owned(), Contents::Owned(Vec::new()))
     }
 
     pub(super) fn text(&self) -> &[u8] {
@@ -75,10 +78,11 @@ impl Source {
 
     /// The `length` bytes at `offset`.
     pub(super) fn place(&self, offset: usize, length: usize) -> Place {
-        match self.text.is_empty() {
-            true => self.file(),
-            false => Place::span(&self.name, &self.text, offset..offset + length),
+        if self.text.is_empty() {
+            return self.file();
         }
+        let lines = self.lines.get_or_init(|| Lines::of(&self.text));
+        Place::span_among(&self.name, &self.text, lines, offset..offset + length)
     }
 
     pub(super) fn file(&self) -> Place {
@@ -176,7 +180,7 @@ impl Reading<'_> {
 
     pub(super) fn parse_input(&mut self, text: Contents) -> Result<Read> {
         let name = self.input.name.clone();
-        self.parse(Source { name, text }, None)
+        self.parse(Source::new(name, text), None)
     }
 
     /// Reads and verifies text, which `printer` has printed if that is known.

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicU8, Ordering};
 
 use super::attributes::AttrFacts;
 use super::constants::ConstTable;
@@ -27,8 +27,18 @@ pub(super) struct Context<'a> {
     pub(super) tbaa: Option<Str>,
     /// Whether to tell all places of what the module's LLVM does not read, and not only the first.
     pub(super) wants_every_place: bool,
-    /// For each node, whether it was found to be a list of alias scopes. Many calls share one.
-    scope_lists: OnceLock<Vec<AtomicBool>>,
+    /// For each node, a bit for each [`List`] that it was found to be.
+    lists: OnceLock<Vec<AtomicU8>>,
+}
+
+/// Metadata of any length, which many instructions may share.
+#[derive(Clone, Copy)]
+pub(super) enum List {
+    AliasScopes,
+    AccessGroups,
+    Range,
+    MemoryProfile,
+    CallStack,
 }
 
 impl<'a> Context<'a> {
@@ -49,7 +59,7 @@ impl<'a> Context<'a> {
             versions: Shared::of(tables),
             tbaa: tables.find_str("tbaa"),
             wants_every_place: false,
-            scope_lists: OnceLock::new(),
+            lists: OnceLock::new(),
         };
         context.constants = ConstTable::new(&context);
         context
@@ -60,17 +70,21 @@ impl<'a> Context<'a> {
         &self.types[ty.index()]
     }
 
-    pub(super) fn is_valid_scope_list(&self, node: MdNode) -> bool {
-        (self.scope_lists.get()).is_some_and(|lists| lists[node.index()].load(Ordering::Relaxed))
-    }
-
-    pub(super) fn note_valid_scope_list(&self, node: MdNode) {
-        let unseen = || {
-            (0..self.tables.md_node_count())
-                .map(|_| AtomicBool::new(false))
-                .collect()
-        };
-        self.scope_lists.get_or_init(unseen)[node.index()].store(true, Ordering::Relaxed);
+    /// Runs `check`, which must depend on nothing but `node`, unless that has passed it before.
+    pub(super) fn check_once(
+        &self,
+        node: MdNode,
+        list: List,
+        check: impl FnOnce() -> Checked,
+    ) -> Checked {
+        let unseen = || (0..self.tables.md_node_count()).map(|_| AtomicU8::new(0));
+        let passed = &self.lists.get_or_init(|| unseen().collect())[node.index()];
+        let bit = 1 << list as u8;
+        if passed.load(Ordering::Relaxed) & bit == 0 {
+            check()?;
+            passed.fetch_or(bit, Ordering::Relaxed);
+        }
+        Ok(())
     }
 
     /// Checks that `what` has the type that it must have.

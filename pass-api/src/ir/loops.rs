@@ -50,6 +50,18 @@ impl Loop {
         latches
     }
 
+    /// The last block that each of its latches has passed or is, and so the last that runs in
+    /// every iteration that goes on to another. With one latch, it is that latch.
+    pub fn latch_dominator(self) -> Block {
+        let common = |mut block: Block, latch: Block| {
+            while block != latch && !block.dominates(latch) {
+                block = block.dominator().unwrap_or(latch);
+            }
+            block
+        };
+        (self.latches().into_iter().reduce(common)).unwrap_or(self.header())
+    }
+
     /// The only block that enters it, if that block goes nowhere else.
     pub fn preheader(self) -> Option<Block> {
         let mut entering = self.header().predecessors();

@@ -1,6 +1,7 @@
 //! Anything that can be an operand, and its uses.
 
 use passmill_abi::{Kind, Opcode, Property, Relation, TypeKind};
+use smallvec::SmallVec;
 
 use super::entity::entity;
 use super::*;
@@ -86,8 +87,9 @@ impl Value {
 
     /// Replaces it by a value of the same type everywhere, also in debug information.
     ///
-    /// A constant that contains it is made anew each time. To replace many members of one large
-    /// table, use [`map_constants`](crate::transform::map_constants).
+    /// A constant that contains it is made anew. A large initialiser is made anew only when the
+    /// pass next looks at it or lists a symbol's uses, so a pass that does so between replacements
+    /// should make them all at once, with [`map_constants`](crate::transform::map_constants).
     pub fn replace_uses(self, new: impl Into<Value>) {
         calls::replace_uses(self.handle(), new.into().handle());
     }
@@ -187,15 +189,15 @@ impl Value {
     }
 
     /// The words of an integer constant, least significant first, and its width.
-    fn integer_words(self) -> Option<(Vec<u64>, u32)> {
+    pub(crate) fn integer_words(self) -> Option<(SmallVec<[u64; 1]>, u32)> {
         let is_integer =
             self.number(Property::CONSTANT_KIND) == u64::from(crate::ConstantKind::INTEGER.0);
-        is_integer.then(|| {
-            (
-                self.numbers(Property::WORDS),
-                self.ty().number(Property::BIT_WIDTH) as u32,
-            )
-        })
+        let width = is_integer.then(|| self.ty().number(Property::BIT_WIDTH) as u32)?;
+        let words = match width {
+            ..=64 => [self.number(Property::INTEGER)].into(),
+            _ => self.numbers(Property::WORDS).into(),
+        };
+        Some((words, width))
     }
 
     /// The number, if it is an integer constant that fits when read as unsigned.

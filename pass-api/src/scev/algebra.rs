@@ -25,16 +25,13 @@ impl ScalarEvolution {
     /// If both are pointers.
     pub fn add(&mut self, left: Expr, right: Expr) -> Expr {
         self.expect_offset(left, right);
-        match (self.is_zero(left), self.is_zero(right)) {
-            (true, _) => right,
-            (_, true) => left,
-            _ => self.sum(&[left, right]),
-        }
+        self.sum(&[left, right])
     }
 
     /// The difference. A pointer can be taken only from another with the same base.
     pub fn sub(&mut self, left: Expr, right: Expr) -> Option<Expr> {
         match self.base(right) {
+            _ if left == right => Some(self.constant(self.width(left), 0)),
             None => Some(self.minus(left, right)),
             base if base == self.base(left) => {
                 let (left, right) = (self.offset(left), self.offset(right));
@@ -51,7 +48,11 @@ impl ScalarEvolution {
     /// If either is a pointer.
     pub fn mul(&mut self, left: Expr, right: Expr) -> Expr {
         self.expect_integers(left, right);
-        self.product(&[left, right])
+        match (self.number(left).cloned(), self.number(right).cloned()) {
+            (Some(factor), _) => self.scale(right, &factor),
+            (_, Some(factor)) => self.scale(left, &factor),
+            _ => self.product(&[left, right]),
+        }
     }
 
     /// The unsigned quotient, which is any value where the divisor is zero.
@@ -117,6 +118,9 @@ impl ScalarEvolution {
     }
 
     pub(super) fn minus(&mut self, left: Expr, right: Expr) -> Expr {
+        if self.is_zero(right) {
+            return left;
+        }
         let negated = self.scale(right, &Number::MINUS_ONE);
         self.add(left, negated)
     }
@@ -196,6 +200,14 @@ impl ScalarEvolution {
             return only;
         }
         let width = self.width(parts[0]);
+        if let [left, right] = *parts {
+            match (self.number(left), self.number(right)) {
+                (Some(left), Some(right)) => return self.literal(width, &(left + right)),
+                (Some(zero), _) if zero.is_zero() => return right,
+                (_, Some(zero)) if zero.is_zero() => return left,
+                _ => {}
+            }
+        }
         let mut flat = self.flatten(Form::Add, parts);
         while let Some(lp) = self.innermost_recurrence(&flat) {
             let merged = self.merge_into_recurrence(&mut flat, lp);
@@ -377,8 +389,7 @@ impl ScalarEvolution {
             }
             _ => is_exact = false,
         }
-        let mark = Number::Small(is_exact.into());
-        self.intern_with(Form::UDiv, width, &[dividend, divisor], mark)
+        self.intern_with(Form::UDiv, width, &[dividend, divisor], is_exact)
     }
 
     /// The minimum or maximum of one or more integers.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::guards::{Condition, MAX_CONDITION_DEPTH};
 use super::number::Number;
 use super::values::{MAX_DEPTH, MAX_SIZE};
-use super::{Expr, Extreme, Form, ScalarEvolution, Sign};
+use super::{Expr, Extreme, Form, MAX_EDGES, ScalarEvolution, Sign};
 use crate::{Block, Loop, Value};
 
 /// Loops with more exiting blocks have only these analysed.
@@ -133,17 +133,17 @@ impl ScalarEvolution {
     fn count_exits(&mut self, lp: Loop) -> Counts {
         let shape = self.shape(lp);
         let mut counts = Counts::default();
-        let Some(latch) = shape.latch else {
+        let Some(exiting) = shape.exiting() else {
             return counts;
         };
-        for &block in shape.exiting.iter().take(MAX_EXITS) {
-            let runs_once = block.dominates(latch)
+        for &block in exiting.iter().take(MAX_EXITS) {
+            let runs_once = block.dominates(shape.last)
                 && block.innermost_loop() == Some(lp)
                 && (block == lp.header() || !block.is_in_irreducible_cycle());
             let exit = Exit {
                 lp,
                 block,
-                is_alone: shape.exiting.len() == 1,
+                is_alone: exiting.len() == 1,
             };
             if runs_once
                 && let Some(count) = self.count_exit(exit)
@@ -155,13 +155,16 @@ impl ScalarEvolution {
                 counts.exits.push((block, count));
             }
         }
-        counts.is_complete = counts.exits.len() == shape.exiting.len();
+        counts.is_complete = counts.exits.len() == exiting.len();
         counts
     }
 
     fn count_exit(&mut self, exit: Exit) -> Option<Expr> {
         let terminator = exit.block.terminator()?;
         if let Some(switch) = terminator.as_switch() {
+            if switch.operand_count() > 2 * MAX_EDGES {
+                return None;
+            }
             let mut leaving = switch.cases();
             leaving.retain(|&(_, target)| !exit.lp.contains(target));
             let ([(case, _)], true) = (&*leaving, exit.lp.contains(switch.default_target())) else {

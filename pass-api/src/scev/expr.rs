@@ -83,18 +83,20 @@ impl Extreme {
 
 pub(super) type Operands = SmallVec<[Expr; 4]>;
 
-/// All that tells one expression from another.
+/// All that tells one expression from another, unless they are constants.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Key {
     form: Form,
     width: u32,
     operands: Operands,
-    /// A constant, as a signed number. For a quotient, 1 says that it leaves no remainder.
-    number: Number,
+    /// It is a quotient that leaves no remainder.
+    is_exact: bool,
 }
 
 pub(super) struct Node {
     key: Key,
+    /// A constant, as a signed number.
+    number: Option<Number>,
     /// What a pointer is based on.
     base: Option<Value>,
     /// The last block, in dominance, that it needs: it has a value from there on. All that an
@@ -165,8 +167,7 @@ impl ScalarEvolution {
 
     /// A constant as a signed number.
     pub(super) fn number(&self, expr: Expr) -> Option<&Number> {
-        let key = &self.node(expr).key;
-        matches!(key.form, Form::Constant).then_some(&key.number)
+        self.node(expr).number.as_ref()
     }
 
     pub(super) fn number_as(&self, expr: Expr, sign: Sign) -> Option<Number> {
@@ -178,7 +179,7 @@ impl ScalarEvolution {
     }
 
     pub(super) fn is_exact_quotient(&self, expr: Expr) -> bool {
-        self.form(expr) == Form::UDiv && !self.node(expr).key.number.is_zero()
+        self.node(expr).key.is_exact
     }
 
     pub(super) fn as_recurrence(&self, expr: Expr, lp: Loop) -> Option<(Expr, Expr)> {
@@ -201,11 +202,38 @@ impl ScalarEvolution {
 
     pub(super) fn literal(&mut self, width: u32, number: &Number) -> Expr {
         let number = number.wrapped(width, Sign::Signed);
-        self.intern_with(Form::Constant, width, &[], number)
+        self.make_room();
+        let entry = self.constants.entry((width, number));
+        *entry.or_insert_with_key(|(_, number)| {
+            self.nodes.push(Node {
+                key: Key {
+                    form: Form::Constant,
+                    width,
+                    operands: Operands::new(),
+                    is_exact: false,
+                },
+                number: Some(number.clone()),
+                base: None,
+                anchor: None,
+                size: 1,
+            });
+            Expr(self.nodes.len() as u32 - 1)
+        })
+    }
+
+    /// Spares the tables their first few doublings.
+    fn make_room(&mut self) {
+        if self.nodes.capacity() == 0 {
+            self.nodes.reserve(2 * USUAL_NODES);
+            self.constants.reserve(USUAL_NODES / 2);
+            self.operations.reserve(USUAL_NODES);
+            self.exprs.reserve(USUAL_NODES / 2);
+            self.computed_by.reserve(USUAL_NODES / 2);
+        }
     }
 
     pub(super) fn intern(&mut self, form: Form, width: u32, operands: &[Expr]) -> Expr {
-        self.intern_with(form, width, operands, Number::ZERO)
+        self.intern_with(form, width, operands, false)
     }
 
     /// Interns an operation whose operands may come in any order.
@@ -222,19 +250,16 @@ impl ScalarEvolution {
         form: Form,
         width: u32,
         operands: &[Expr],
-        number: Number,
+        is_exact: bool,
     ) -> Expr {
-        if self.nodes.is_empty() {
-            self.nodes.reserve(USUAL_NODES);
-            self.interned.reserve(USUAL_NODES);
-        }
+        self.make_room();
         let key = Key {
             form,
             width,
             operands: Operands::from_slice(operands),
-            number,
+            is_exact,
         };
-        let vacant = match self.interned.entry(key) {
+        let vacant = match self.operations.entry(key) {
             Entry::Occupied(found) => return *found.get(),
             Entry::Vacant(vacant) => vacant,
         };
@@ -242,6 +267,7 @@ impl ScalarEvolution {
         let later = |a: Block, b: Block| if a == b || a.dominates(b) { b } else { a };
         let node = Node {
             key: vacant.key().clone(),
+            number: None,
             base: match form {
                 Form::Unknown(value) => value.ty().is_pointer().then_some(value),
                 Form::PtrToInt => None,

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::number::Number;
 use super::ranges::Interval;
-use super::{Expr, Form, ScalarEvolution, Sign};
+use super::{Expr, Form, MAX_EDGES, ScalarEvolution, Sign};
 use crate::{Block, Instruction, Loop, Opcode, Predicate, Value};
 
 /// How many dominators of a header are searched for guards.
@@ -275,6 +275,8 @@ fn condition_of_entry(dominator: Block, block: Block) -> Option<(Value, bool)> {
     let condition = branch.branch_condition()?;
     let [then, otherwise] = [1, 2].map(|index| branch.operand(index) == block.into());
     let is_only_way = |from: Block| from == dominator || block.dominates(from);
-    (then != otherwise && block.predecessors().into_iter().all(is_only_way))
-        .then_some((condition, then))
+    (then != otherwise
+        && block.has_at_most_uses(MAX_EDGES)
+        && block.predecessors().into_iter().all(is_only_way))
+    .then_some((condition, then))
 }

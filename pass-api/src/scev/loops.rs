@@ -3,17 +3,22 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::ScalarEvolution;
+use super::{MAX_LOOP_DEPTH, ScalarEvolution};
 use crate::{Block, Flags, Guarantees, Instruction, Loop, Metadata, Opcode};
 
+/// A loop with more loops inside it is not proved to run to its exit.
+const MAX_INNER_LOOPS: usize = 32;
+
+/// Each part is found when it is first needed.
 pub(super) struct Shape {
     lp: Loop,
-    blocks: Vec<Block>,
-    /// Its only block with a backedge.
-    pub(super) latch: Option<Block>,
-    /// Its blocks with an edge that leaves it, each after its dominators.
-    pub(super) exiting: Vec<Block>,
+    /// Its [`Loop::latch_dominator`].
+    pub(super) last: Block,
+    blocks: OnceCell<Vec<Block>>,
+    exiting: OnceCell<Vec<Block>>,
+    inner_loops: OnceCell<Option<Vec<Loop>>>,
     effects: OnceCell<Effects>,
+    must_progress: OnceCell<bool>,
 }
 
 #[derive(Clone, Copy)]
@@ -26,17 +31,46 @@ struct Effects {
 
 impl Shape {
     fn new(lp: Loop) -> Shape {
-        let blocks = lp.blocks();
-        let mut latches = lp.latches();
-        latches.dedup();
-        let leaves = |block: &Block| block.successors().into_iter().any(|to| !lp.has_block(to));
         Shape {
             lp,
-            latch: latches.first().copied().filter(|_| latches.len() == 1),
-            exiting: blocks.iter().copied().filter(leaves).collect(),
-            blocks,
+            last: lp.latch_dominator(),
+            blocks: OnceCell::new(),
+            exiting: OnceCell::new(),
+            inner_loops: OnceCell::new(),
             effects: OnceCell::new(),
+            must_progress: OnceCell::new(),
         }
+    }
+
+    fn blocks(&self) -> &[Block] {
+        self.blocks.get_or_init(|| self.lp.blocks())
+    }
+
+    /// Its blocks with an edge that leaves it, each after its dominators. A loop that is too deep
+    /// is not looked into.
+    pub(super) fn exiting(&self) -> Option<&[Block]> {
+        let lp = self.lp;
+        let find = || {
+            let leaves = |from: &Block| from.successors().into_iter().any(|to| !lp.has_block(to));
+            self.blocks().iter().copied().filter(leaves).collect()
+        };
+        (lp.depth() <= MAX_LOOP_DEPTH).then(|| &self.exiting.get_or_init(find)[..])
+    }
+
+    /// The loops inside it at any depth, if they are few and there is no other cycle.
+    fn inner_loops(&self) -> Option<&[Loop]> {
+        let find = || {
+            let mut loops = Vec::new();
+            for &block in self.blocks() {
+                let inner = block.innermost_loop().filter(|&inner| inner != self.lp);
+                loops.extend(inner.filter(|inner| inner.header() == block));
+                if block.is_in_irreducible_cycle() || loops.len() > MAX_INNER_LOOPS {
+                    return None;
+                }
+            }
+            Some(loops)
+        };
+        self.inner_loops.get_or_init(find).as_deref()
     }
 
     fn effects(&self) -> Effects {
@@ -45,7 +79,7 @@ impl Shape {
                 continues: true,
                 is_silent: true,
             };
-            for instruction in self.blocks.iter().flat_map(|block| block.instructions()) {
+            for instruction in self.blocks().iter().flat_map(|block| block.instructions()) {
                 if matches!(instruction.opcode(), Opcode::BR | Opcode::SWITCH) {
                     continue;
                 }
@@ -69,12 +103,16 @@ impl Shape {
                 .and_then(|node| node.operands().into_iter().next());
             name.is_some_and(|name| name == Metadata::string("llvm.loop.mustprogress"))
         };
-        let options = self
-            .latch
-            .and_then(|latch| latch.terminator()?.attachment("llvm.loop"));
-        let attributes = self.lp.header().function().attributes();
-        let must_progress = attributes.has("mustprogress")
-            || options.is_some_and(|options| options.operands().iter().any(is_mark));
+        let is_marked = |latch: Block| {
+            let options = latch
+                .terminator()
+                .and_then(|end| end.attachment("llvm.loop"));
+            options.is_some_and(|options| options.operands().iter().any(is_mark))
+        };
+        let must_progress = *self.must_progress.get_or_init(|| {
+            self.lp.header().function().attributes().has("mustprogress")
+                || self.lp.latches().into_iter().all(is_marked)
+        });
         must_progress && self.effects().continues && self.effects().is_silent
     }
 }
@@ -95,16 +133,12 @@ impl ScalarEvolution {
     /// return, and no inner cycle that may go on for ever.
     pub fn runs_to_its_exit(&mut self, lp: Loop) -> bool {
         let shape = self.shape(lp);
-        if shape.exiting.len() != 1 || !shape.effects().continues {
-            return false;
-        }
-        shape.blocks.iter().all(|&block| {
-            let inner = block.innermost_loop().filter(|&inner| inner != lp);
-            let inner = inner.filter(|inner| inner.header() == block);
-            !block.is_in_irreducible_cycle()
-                && inner.is_none_or(|inner| {
-                    self.counts(inner).max.is_some() || self.shape(inner).must_end()
-                })
-        })
+        let ends = |&inner: &Loop| {
+            self.counts(inner).max.is_some()
+                || inner.depth() <= MAX_LOOP_DEPTH && self.shape(inner).must_end()
+        };
+        matches!(shape.exiting(), Some([_]))
+            && shape.effects().continues
+            && (shape.inner_loops()).is_some_and(|loops| loops.iter().all(ends))
     }
 }

@@ -39,7 +39,9 @@
 //! # Budgets
 //!
 //! A value whose expression would be too deep or too large stands for itself, as
-//! [`Form::Unknown`], so time is linear in the number of questions.
+//! [`Form::Unknown`], and so does a phi with over 256 entries. A loop that is deeper than
+//! [`MAX_LOOP_DEPTH`] has no count. So time is linear in the size of the function and in the
+//! number of questions, also if values are forgotten between them.
 
 mod algebra;
 mod casts;
@@ -64,7 +66,15 @@ use smallvec::SmallVec;
 pub use expander::Expander;
 pub use expr::{Expr, Extreme, Form};
 
-use crate::{Loop, Value};
+use crate::{Loop, Type, Value};
+
+/// Loops of a greater [depth](Loop::depth) have no counts. Finding those takes a walk of a loop's
+/// blocks, which for every loop of a deep nest would take quadratic time.
+pub const MAX_LOOP_DEPTH: u32 = 32;
+/// Phis, switches and blocks with more edges are not looked into, since many loops may ask about one.
+const MAX_EDGES: usize = 256;
+/// Tables with more room are not kept for the next values, since clearing them takes too long.
+const MAX_KEPT_CAPACITY: usize = 1 << 10;
 
 /// The expressions of one function's values, worked out on demand and remembered.
 ///
@@ -73,7 +83,8 @@ use crate::{Loop, Value};
 #[derive(Default)]
 pub struct ScalarEvolution {
     nodes: Vec<expr::Node>,
-    interned: FxHashMap<expr::Key, Expr>,
+    constants: FxHashMap<(u32, number::Number), Expr>,
+    operations: FxHashMap<expr::Key, Expr>,
     exprs: FxHashMap<Value, Option<Expr>>,
     /// The expressions of values that are extended to a width.
     extended: FxHashMap<(Value, Sign, u32), Expr>,
@@ -81,6 +92,8 @@ pub struct ScalarEvolution {
     computed_by: FxHashMap<Expr, SmallVec<[Value; 2]>>,
     unknown_bits: FxHashMap<Value, ranges::KnownBits>,
     shapes: FxHashMap<Loop, Rc<loops::Shape>>,
+    /// The offsets of the fields of structs, if they are stable.
+    field_offsets: FxHashMap<Type, Option<Vec<u64>>>,
     guards: FxHashMap<Loop, Rc<[guards::Guard]>>,
     counts: FxHashMap<Loop, Rc<counts::Counts>>,
     /// How deeply questions are nested right now.
@@ -96,10 +109,35 @@ impl ScalarEvolution {
     /// Forgets all but the blocks of loops and their effects. Call it after an edit that changes
     /// no edge and adds no effect. Expressions from before must not be used again.
     pub fn forget_values(&mut self) {
-        *self = Self {
-            shapes: std::mem::take(&mut self.shapes),
-            ..Self::default()
-        };
+        fn clear<K, V>(table: &mut FxHashMap<K, V>) {
+            match table.capacity() <= MAX_KEPT_CAPACITY {
+                true => table.clear(),
+                false => *table = FxHashMap::default(),
+            }
+        }
+        let Self {
+            nodes,
+            constants,
+            operations,
+            exprs,
+            extended,
+            computed_by,
+            unknown_bits,
+            shapes: _,
+            field_offsets: _,
+            guards,
+            counts,
+            depth: _,
+        } = self;
+        nodes.clear();
+        clear(constants);
+        clear(operations);
+        clear(exprs);
+        clear(extended);
+        clear(computed_by);
+        clear(unknown_bits);
+        clear(guards);
+        clear(counts);
     }
 }
 

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::expr::Operands;
 use super::number::Number;
 use super::values::{Extension, forbids_wrap, is_pointer_bitcast, width_of};
-use super::{Expr, ScalarEvolution};
+use super::{Expr, MAX_EDGES, ScalarEvolution};
 use crate::{Block, Flags, Instruction, Loop, Opcode, Phi, Value};
 
 /// How many instructions are looked at between a phi and its next value.
@@ -16,20 +16,24 @@ const MAX_MERGED: usize = 4;
 /// Instructions that each add something to one operand, with that operand's index.
 pub(super) type Increments = SmallVec<[(Instruction, usize); 2]>;
 
-/// The one value that a header's phi starts with, and the one that it gets on backedges.
-pub(super) fn start_and_next(phi: Phi, lp: Loop) -> Option<(Value, Value)> {
-    let (mut start, mut next) = (None, None);
-    for (value, block) in phi.incoming() {
-        let slot = if lp.has_block(block) {
-            &mut next
-        } else {
-            &mut start
-        };
-        if *slot.get_or_insert(value) != value {
+/// The entries of a phi, unless they are too many to look at.
+pub(super) fn incoming(phi: Phi) -> Option<impl Iterator<Item = (Value, Block)>> {
+    let count = phi.operand_count();
+    let entry = move |index| (phi.operand(index), phi.block_of_operand(index));
+    (count <= 2 * MAX_EDGES).then(|| (0..count).step_by(2).map(entry))
+}
+
+/// The one value that a header's phi starts with, and the different ones that it gets on backedges.
+pub(super) fn start_and_nexts(phi: Phi, lp: Loop) -> Option<(Value, SmallVec<[Value; 2]>)> {
+    let (mut start, mut nexts) = (None, SmallVec::new());
+    for (value, block) in incoming(phi)? {
+        if lp.has_block(block) {
+            nexts.extend((!nexts.contains(&value)).then_some(value));
+        } else if *start.get_or_insert(value) != value {
             return None;
         }
     }
-    start.zip(next)
+    Some((start?, nexts))
 }
 
 /// The loop that a phi is in the header of.
@@ -38,8 +42,8 @@ pub(super) fn loop_of(phi: Phi) -> Option<Loop> {
     block.innermost_loop().filter(|lp| lp.header() == block)
 }
 
-/// The ways in which `phi` gets to `next` by additions alone: one for each arm of a phi in
-/// between. The search asks for no expression, so most phis that are no recurrence cost little.
+/// The ways in which `phi` gets to its next values by additions alone: one for each latch and each
+/// arm of a phi in between. The search asks for no expression, so most phis that are no recurrence cost little.
 struct IncrementSearch {
     phi: Phi,
     lp: Loop,
@@ -73,7 +77,8 @@ impl IncrementSearch {
         let is_reached = match instruction.as_phi() {
             Some(merge) => {
                 merge.block() != self.lp.header()
-                    && (merge.incoming().into_iter()).all(|(value, _)| self.reaches_phi(value))
+                    && incoming(merge)
+                        .is_some_and(|mut arms| arms.all(|arm| self.reaches_phi(arm.0)))
             }
             None => (0..carriers).any(|index| {
                 self.path.push((instruction, index));
@@ -89,7 +94,7 @@ impl IncrementSearch {
     }
 }
 
-pub(super) fn increments(phi: Phi, next: Value, lp: Loop) -> Option<SmallVec<[Increments; 1]>> {
+pub(super) fn increments(phi: Phi, nexts: &[Value], lp: Loop) -> Option<SmallVec<[Increments; 1]>> {
     let mut search = IncrementSearch {
         phi,
         lp,
@@ -97,7 +102,7 @@ pub(super) fn increments(phi: Phi, next: Value, lp: Loop) -> Option<SmallVec<[In
         path: Increments::new(),
         paths: SmallVec::new(),
     };
-    search.reaches_phi(next).then_some(search.paths)
+    (nexts.iter().all(|&next| search.reaches_phi(next))).then_some(search.paths)
 }
 
 impl ScalarEvolution {
@@ -105,9 +110,10 @@ impl ScalarEvolution {
         let Some(lp) = loop_of(phi) else {
             return self.merged_value(phi, extension);
         };
-        let (start, next) = start_and_next(phi, lp)?;
+        let (start, nexts) = start_and_nexts(phi, lp)?;
         let header = Some(lp.header());
-        let Some(paths) = increments(phi, next, lp) else {
+        let Some(paths) = increments(phi, &nexts, lp) else {
+            let [next] = nexts[..] else { return None };
             return self.trailing_recurrence(start, next, lp, extension);
         };
         let width = extension.map_or_else(|| width_of(phi.ty()), |(_, width)| Some(width))?;
@@ -123,7 +129,7 @@ impl ScalarEvolution {
     /// What a path adds. An extension needs flags throughout: the phi is then poison from the
     /// first wrap on.
     fn step_of(&mut self, path: &Increments, width: u32, extension: Extension) -> Option<Expr> {
-        let mut parts = Operands::from_slice(&[self.constant(width, 0)]);
+        let mut parts = Operands::new();
         for &(instruction, carrier) in path {
             if extension.is_some_and(|(sign, _)| !forbids_wrap(*instruction, sign)) {
                 return None;
@@ -139,7 +145,10 @@ impl ScalarEvolution {
                 _ => part,
             });
         }
-        Some(self.sum(&parts))
+        Some(match parts.is_empty() {
+            true => self.constant(width, 0),
+            false => self.sum(&parts),
+        })
     }
 
     /// A phi that holds the previous value of another recurrence, and starts one step before it.
@@ -151,7 +160,13 @@ impl ScalarEvolution {
         extension: Extension,
     ) -> Option<Expr> {
         let header = Some(lp.header());
-        if next.as_phi().is_some_and(|phi| phi.block() != lp.header()) {
+        // Most phis that are no recurrence get one of these, which are none either.
+        let opcode = next.as_operator().map(|next| next.opcode());
+        if matches!(
+            opcode,
+            None | Some(Opcode::LOAD | Opcode::CALL | Opcode::SELECT)
+        ) || next.as_phi().is_some_and(|phi| phi.block() != lp.header())
+        {
             return None;
         }
         let next = self.operand_in(next, header, extension)?;

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::phis::{increments, loop_of, start_and_next};
+use super::phis::{incoming, increments, loop_of, start_and_nexts};
 use super::values::{extreme_intrinsic, is_pointer_bitcast, shift_of};
 use super::{Expr, Form, ScalarEvolution};
 use crate::{Block, ConstantKind, Flags, Guarantees, Instruction, Kind, Loop, Opcode, Phi, Value};
@@ -121,14 +121,17 @@ impl Proof {
     }
 
     fn holds_for_phi(&mut self, phi: Phi) -> bool {
+        let Some(incoming) = incoming(phi) else {
+            return false;
+        };
         // A premise speaks of a value as it is now. One from an earlier iteration may differ.
         let lp = loop_of(phi);
         let outer = self.assumed.clone();
         self.assumed
             .retain(|&mut value| value.as_instruction().is_none() || value.dominates(phi.block()));
         self.assumed.extend(lp.map(|_| phi.into()));
-        let mut incoming = phi.incoming().into_iter();
-        let holds = incoming.all(|(value, from)| self.holds(value, from.terminator()));
+        let holds =
+            (incoming.into_iter()).all(|(value, from)| self.holds(value, from.terminator()));
         self.assumed = outer;
         holds
     }
@@ -138,7 +141,7 @@ impl Proof {
     /// block after `at` is about to compute.
     fn is_checked(&mut self, value: Value, at: Instruction, is_ahead: bool) -> bool {
         if !matches!(value.kind(), Kind::INSTRUCTION | Kind::ARGUMENT)
-            || value.use_count() > self.fuel as usize
+            || !value.has_at_most_uses(self.fuel as usize)
         {
             return false;
         }
@@ -229,7 +232,7 @@ pub(super) fn stays_in_object(mut pointer: Value, lp: Loop) -> bool {
             return true;
         };
         if let Some(phi) = step.as_phi().filter(|phi| phi.block() == lp.header()) {
-            let paths = start_and_next(phi, lp).and_then(|(_, next)| increments(phi, next, lp));
+            let paths = start_and_nexts(phi, lp).and_then(|(_, nexts)| increments(phi, &nexts, lp));
             return paths
                 .is_some_and(|paths| paths.iter().flatten().all(|step| is_in_bounds(step.0)));
         }

@@ -52,7 +52,7 @@ impl ScalarEvolution {
         match constant_kind(value) {
             ConstantKind::UNDEF | ConstantKind::POISON => None,
             ConstantKind::EXPRESSION if may_trap(value, &mut { MAX_SIZE }) => None,
-            ConstantKind::INTEGER => Some(self.literal(width, &bits_of(value))),
+            ConstantKind::INTEGER => Some(self.literal(width, &constant_number(value)?)),
             _ => Some(self.intern(Form::Unknown(value), width, &[])),
         }
     }
@@ -298,8 +298,10 @@ impl ScalarEvolution {
             let index = gep.operand(position);
             if position > 1 && ty.kind() == TypeKind::STRUCT {
                 let field = usize::try_from(index.as_u64()?).ok()?;
-                let is_stable = field == 0 || ty.has_stable_offsets();
-                let offset = ty.field_offset(field).filter(|_| is_stable)?;
+                let offset = match field {
+                    0 => 0,
+                    _ => *self.field_offsets(ty)?.get(field)?,
+                };
                 parts.push(self.literal(width, &Number::Small(offset.into())));
                 ty = ty.member(field)?;
                 continue;
@@ -318,6 +320,12 @@ impl ScalarEvolution {
             false => self.sum(&parts),
         })
     }
+
+    /// The offsets of a struct's fields, if they are stable.
+    pub(super) fn field_offsets(&mut self, ty: Type) -> Option<&[u64]> {
+        let find = || ty.has_stable_offsets().then(|| ty.field_offsets());
+        self.field_offsets.entry(ty).or_insert_with(find).as_deref()
+    }
 }
 
 pub(super) fn width_of(ty: Type) -> Option<u32> {
@@ -334,7 +342,7 @@ pub(super) fn width_of(ty: Type) -> Option<u32> {
 
 /// An integer constant, read as unsigned.
 pub(super) fn constant_number(value: Value) -> Option<Number> {
-    (constant_kind(value) == ConstantKind::INTEGER).then(|| bits_of(value))
+    Some(Number::from_words(&value.integer_words()?.0))
 }
 
 /// The host answers as for a symbol when the value is no constant.
@@ -351,10 +359,6 @@ fn may_trap(constant: Value, fuel: &mut u32) -> bool {
     *fuel == 0
         || matches!(opcode, Some(O::UDIV | O::SDIV | O::UREM | O::SREM))
         || operands.any(|operand| operand.as_constant().is_some() && may_trap(operand, fuel))
-}
-
-fn bits_of(integer: Value) -> Number {
-    Number::from_words(&Constant::wrap(integer.handle()).words())
 }
 
 /// The amount of a shift, if it is a constant that does not make poison.

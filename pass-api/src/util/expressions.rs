@@ -60,28 +60,28 @@ fn expand_operands(instruction: Instruction, containing: Option<Value>) {
     if is_marker || instruction.is_pad() || calls_intrinsic(instruction, NEED_CONSTANTS) {
         return;
     }
-    let call = instruction.as_call();
+    let may_vary = instruction.as_call().map(variable_operands);
     let mut expansion = Expansion::before(instruction, containing);
     for (index, operand) in instruction.operands().into_iter().enumerate() {
         let is_mask = instruction.opcode() == Opcode::SHUFFLE_VECTOR && index == 2;
-        if operand.kind() == Kind::CONSTANT && !is_mask && call.is_none_or(|c| may_vary(c, index)) {
+        let may_vary = may_vary.as_ref().is_none_or(|may_vary| may_vary(index));
+        if operand.kind() == Kind::CONSTANT && !is_mask && may_vary {
             instruction.set_operand(index, expansion.expand(operand));
         }
     }
 }
 
-fn may_vary(call: Call, index: usize) -> bool {
-    let callee = call.callee();
-    let kind = callee.as_constant().map(Constant::constant_kind);
-    if kind == Some(ConstantKind::ASSEMBLY) {
-        return false;
+/// Tells by its index whether an operand of a call may be an instruction.
+fn variable_operands(call: Call) -> impl Fn(usize) -> bool {
+    let kind = call.callee().as_constant().map(Constant::constant_kind);
+    let argument_count = call.arguments().len();
+    let callee = call.called_function();
+    let parameters = callee.map(|it| it.arguments()).unwrap_or_default();
+    move |index| match parameters.get(index) {
+        _ if kind == Some(ConstantKind::ASSEMBLY) => false,
+        _ if index >= argument_count => index + 1 == call.operand_count(),
+        parameter => !parameter.is_some_and(|it| it.attributes().has("immarg")),
     }
-    if index >= call.arguments().len() {
-        return index + 1 == call.operand_count();
-    }
-    let parameters = call.called_function().map(|callee| callee.arguments());
-    let parameter = parameters.and_then(|all| all.get(index).copied());
-    !parameter.is_some_and(|parameter| parameter.attributes().has("immarg"))
 }
 
 fn expand_incoming(phi: Phi, containing: Option<Value>) {

@@ -3,13 +3,13 @@
 use passmill_api::prelude::*;
 use passmill_api::scev::{Expr, Form, ScalarEvolution};
 
-use crate::web::Member;
+use crate::inductions::Induction;
 
 /// Rewrites the loop's debug values of `dead` as `start + (phi - phi's start) / phi's step * step`
 /// for one of `survivors`, which are phis with their steps. Erasing `dead` marks the others as
 /// unavailable.
 pub(crate) fn salvage(
-    dead: &Member,
+    dead: &Induction,
     survivors: &[(Phi, Expr)],
     lp: Loop,
     evolution: &mut ScalarEvolution,
@@ -45,7 +45,7 @@ struct Location {
 
 impl Location {
     fn new(
-        dead: &Member,
+        dead: &Induction,
         phi: Phi,
         phi_step: Expr,
         lp: Loop,

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use passmill_api::prelude::*;
-use passmill_api::scev::{Expr, Form, ScalarEvolution};
+use passmill_api::scev::{Expr, Form, MAX_LOOP_DEPTH, ScalarEvolution};
 
 #[derive(serde::Deserialize)]
 pub(crate) struct PrintScev {}
@@ -45,7 +45,8 @@ impl FunctionPass for PrintScev {
 }
 
 fn write_counts(text: &mut String, lp: Loop, evolution: &mut ScalarEvolution) -> Result {
-    let mut exiting: Vec<Block> = lp.exit_edges().into_iter().map(|edge| edge.0).collect();
+    let edges = (lp.depth() <= MAX_LOOP_DEPTH).then(|| lp.exit_edges());
+    let mut exiting: Vec<Block> = edges.into_iter().flatten().map(|edge| edge.0).collect();
     exiting.dedup();
     write!(text, "Loop {}: ", lp.header().operand_text())?;
     if exiting.len() > 1 {

@@ -7,8 +7,8 @@ use passmill_api::scev::{Expander, Expr};
 use rustc_hash::FxHashMap;
 
 use crate::debug;
-use crate::plan::{Group, Plan, Source};
-use crate::web::{Role, Site, Web};
+use crate::inductions::{Inductions, Role, Site};
+use crate::plan::{Formula, Plan, UseGroup};
 
 /// What was done to a loop.
 #[derive(Default)]
@@ -17,6 +17,15 @@ pub(crate) struct Summary {
     removed: usize,
     uses: usize,
     tests: usize,
+    /// How many of the uses are after the loop.
+    results: usize,
+}
+
+impl Summary {
+    /// Whether code after the loop gets a value from it in a new way.
+    pub(crate) fn has_new_result(&self) -> bool {
+        self.results > 0
+    }
 }
 
 impl fmt::Display for Summary {
@@ -26,6 +35,7 @@ impl fmt::Display for Summary {
             removed,
             uses,
             tests,
+            ..
         } = self;
         write!(
             f,
@@ -46,7 +56,7 @@ struct Built {
 }
 
 struct Rewriter<'a, 'b> {
-    web: &'a Web,
+    inductions: &'a Inductions,
     expander: &'a mut Expander<'b>,
     /// The preheader's branch.
     entry: Instruction,
@@ -55,48 +65,59 @@ struct Rewriter<'a, 'b> {
     on_edges: FxHashMap<(Phi, Instruction), Value>,
     /// Values that may have lost their last use.
     orphans: Vec<Value>,
-    summary: Summary,
+    summary: &'a mut Summary,
 }
 
-pub(crate) fn apply(web: &Web, plan: &Plan, expander: &mut Expander) -> Result<Summary> {
-    let failure = || Error::at(web.lp.header(), "a planned expression cannot be expanded");
-    let entry = web.lp.preheader().and_then(Block::terminator);
+/// Adds what it does to `summary`.
+pub(crate) fn apply(
+    inductions: &Inductions,
+    plan: &Plan,
+    expander: &mut Expander,
+    summary: &mut Summary,
+) -> Result {
+    let failure = || {
+        Error::at(
+            inductions.lp.header(),
+            "a planned expression cannot be expanded",
+        )
+    };
+    let entry = inductions.lp.preheader().and_then(Block::terminator);
     let rewriter = Rewriter {
-        web,
+        inductions,
         expander,
         entry: entry.ok_or_else(failure)?,
         counters: vec![None; plan.counters.len()],
         on_edges: FxHashMap::default(),
         orphans: Vec::new(),
-        summary: Summary::default(),
+        summary,
     };
     rewriter.run(plan).ok_or_else(failure)
 }
 
 impl Rewriter<'_, '_> {
-    fn run(mut self, plan: &Plan) -> Option<Summary> {
+    fn run(mut self, plan: &Plan) -> Option<()> {
         // Tests come last in the plan. Their counters are made first, which is LLVM's order.
-        for (group, source) in plan.groups.iter().rev() {
-            if let Source::Counter { counter, .. } | Source::Comparison { counter, .. } = *source
+        for (group, formula) in plan.groups.iter().rev() {
+            if let Formula::Counter { counter, .. } | Formula::Comparison { counter, .. } = *formula
                 && self.counters[counter].is_none()
             {
                 self.counters[counter] = Some(self.build_counter(plan, counter, group)?);
             }
         }
-        for (group, source) in &plan.groups {
-            match *source {
-                Source::Kept => {}
-                Source::Closed(last) => {
+        for (group, formula) in &plan.groups {
+            match *formula {
+                Formula::Unchanged => {}
+                Formula::Closed(last) => {
                     let last = self.expander.expand(last, self.entry)?;
                     group
                         .sites
                         .iter()
                         .for_each(|&(site, _)| self.replace(site, last));
                 }
-                Source::Comparison { counter, count } => {
+                Formula::Comparison { counter, count } => {
                     self.compare(group.sites[0].0, self.counters[counter]?, count)?;
                 }
-                Source::Counter {
+                Formula::Counter {
                     counter,
                     base,
                     factor,
@@ -113,11 +134,11 @@ impl Rewriter<'_, '_> {
             }
         }
         self.erase_dead();
-        Some(self.summary)
+        Some(())
     }
 
-    fn build_counter(&mut self, plan: &Plan, index: usize, user: &Group) -> Option<Built> {
-        let (counter, lp) = (&plan.counters[index], self.web.lp);
+    fn build_counter(&mut self, plan: &Plan, index: usize, user: &UseGroup) -> Option<Built> {
+        let (counter, lp) = (&plan.counters[index], self.inductions.lp);
         let mut expr = counter.expr;
         let mut start = self.expander.expand(counter.start, self.entry)?;
         if self.needs_freeze(plan, index) {
@@ -126,14 +147,14 @@ impl Rewriter<'_, '_> {
             let frozen = evolution.unknown(start)?;
             expr = evolution.recurrence(frozen, counter.step, lp)?;
         }
-        let (phi, next) = match counter.present {
+        let (phi, next) = match counter.existing {
             Some((phi, increment)) => {
                 self.adopt(phi, increment, start);
                 (phi, increment.into())
             }
             None => {
                 self.summary.added += 1;
-                (self.expander).add_phi(expr, user.leader.instruction.ty().pointee())?
+                (self.expander).add_phi(expr, user.first.instruction.ty().pointee())?
             }
         };
         Some(Built {
@@ -146,9 +167,9 @@ impl Rewriter<'_, '_> {
 
     fn needs_freeze(&mut self, plan: &Plan, index: usize) -> bool {
         let evolution = self.expander.evolution();
-        plan.groups.iter().any(|(group, source)| match *source {
-            Source::Comparison { counter, count } if counter == index => {
-                plan.counters[index].needs_freeze(group, count, self.web, evolution)
+        plan.groups.iter().any(|(group, formula)| match *formula {
+            Formula::Comparison { counter, count } if counter == index => {
+                plan.counters[index].needs_freeze(group, count, self.inductions, evolution)
             }
             _ => false,
         })
@@ -209,7 +230,7 @@ impl Rewriter<'_, '_> {
     }
 
     fn replace(&mut self, site: Site, value: Value) {
-        let ty = self.web.members[site.member].instruction.ty();
+        let ty = self.inductions.all[site.induction].instruction.ty();
         let fitted = || cast(value, ty, site.before);
         let value = match site.user.as_phi() {
             Some(phi) => *self
@@ -220,10 +241,11 @@ impl Rewriter<'_, '_> {
         };
         site.user.set_operand(site.operand, value);
         self.summary.uses += 1;
+        self.summary.results += usize::from(site.role == Role::Result);
     }
 
     fn compare(&mut self, test: Site, counter: Built, count: Expr) -> Option<()> {
-        let (old, branch, lp) = (test.user, test.before, self.web.lp);
+        let (old, branch, lp) = (test.user, test.before, self.inductions.lp);
         let evolution = self.expander.evolution();
         let (tested, expr) = match counter.next.dominates(branch) {
             true => (counter.next, evolution.add(counter.expr, counter.step)),
@@ -249,29 +271,31 @@ impl Rewriter<'_, '_> {
         Some(())
     }
 
-    /// Erases the members that only other members still use.
+    /// Erases the inductions that only other inductions still use.
     fn erase_dead(&mut self) {
-        let web = self.web;
-        let mut is_dead = vec![true; web.members.len()];
-        let is_needed =
-            |value: &Value| (value.uses().iter()).any(|place| web.position(place.user).is_none());
-        let members = web.members.iter().map(|member| member.instruction.into());
-        let mut needed: Vec<Value> = members.filter(is_needed).collect();
+        let inductions = self.inductions;
+        let mut is_dead = vec![true; inductions.all.len()];
+        let is_needed = |value: &Value| {
+            (value.uses().iter()).any(|place| inductions.position(place.user).is_none())
+        };
+        let values = (inductions.all.iter()).map(|induction| induction.instruction.into());
+        let mut needed: Vec<Value> = values.filter(is_needed).collect();
         while let Some(value) = needed.pop() {
-            if let Some(index) = web.position(value)
+            if let Some(index) = inductions.position(value)
                 && std::mem::take(&mut is_dead[index])
             {
-                needed.extend(web.members[index].instruction.operands());
+                needed.extend(inductions.all[index].instruction.operands());
             }
         }
         let dead = || {
-            web.members
+            inductions
+                .all
                 .iter()
                 .zip(&is_dead)
                 .filter(|pair| *pair.1)
                 .map(|pair| pair.0)
         };
-        self.summary.removed = is_dead[..web.phi_count]
+        self.summary.removed += is_dead[..inductions.phi_count]
             .iter()
             .filter(|&&dead| dead)
             .count();
@@ -281,17 +305,22 @@ impl Rewriter<'_, '_> {
             .iter()
             .flatten()
             .map(|built| (built.phi, built.step));
-        let kept = web.members[..web.phi_count]
+        let kept = inductions.all[..inductions.phi_count]
             .iter()
             .zip(&is_dead)
             .filter(|pair| !*pair.1);
         let kept = kept.filter_map(|(phi, _)| Some((phi.instruction.as_phi()?, phi.step)));
         let survivors: Vec<_> = built.chain(kept).collect();
-        for member in dead() {
-            debug::salvage(member, &survivors, web.lp, self.expander.evolution());
-            self.orphans.extend(member.instruction.operands());
+        for induction in dead() {
+            debug::salvage(
+                induction,
+                &survivors,
+                inductions.lp,
+                self.expander.evolution(),
+            );
+            self.orphans.extend(induction.instruction.operands());
         }
-        Value::erase_all(dead().map(|member| member.instruction));
+        Value::erase_all(dead().map(|induction| induction.instruction));
         let is_unused = |value: &Value| {
             value.is_live() && value.as_instruction().is_some_and(|found| !found.is_used())
         };

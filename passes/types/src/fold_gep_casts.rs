@@ -1,8 +1,9 @@
 //! `fold-gep-casts`: a GEP on a cast between arrays uses the pointer that was cast.
 
 use passmill_api::prelude::*;
+use rustc_hash::FxHashMap;
 
-use crate::casts::{cast_source, erase_unused_casts};
+use crate::casts::{ChainEnds, cast_source, erase_unused_casts};
 use crate::constant_geps::ConstantGeps;
 
 #[derive(serde::Deserialize)]
@@ -22,18 +23,54 @@ impl FunctionPass for FoldGepCasts {
         if !Module::current().has_typed_pointers() {
             return Ok(());
         }
-        let mut constants = ConstantGeps::new(|gep| fold_constant(gep, function));
+        let (mut casts, mut constant_casts) = (Casts::default(), Casts::default());
+        let mut constants =
+            ConstantGeps::new(|gep| fold_constant(gep, function, &mut constant_casts));
         // Only reachable code is sure to have no cycle of casts. In this order a GEP comes after
         // the cast that folding its base leaves, so one sweep finds everything.
         for block in function.reverse_post_order() {
             for instruction in block.instructions() {
                 constants.rewrite_operands(instruction);
                 if instruction.opcode() == Opcode::GEP {
-                    fold_instruction(instruction);
+                    fold_instruction(instruction, &mut casts);
                 }
             }
         }
         Ok(())
+    }
+}
+
+/// What has been learnt about the casts of one function.
+#[derive(Default)]
+struct Casts {
+    bitcasts: ChainEnds,
+    /// How far back the casts between arrays can be folded, for each kind of GEP.
+    arrays: FxHashMap<Freedom, ChainEnds>,
+}
+
+/// What a fold needs to know of a GEP with a leading zero, apart from its base.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Freedom {
+    element: Type,
+    can_drop_zero: bool,
+    is_in_bounds: bool,
+}
+
+impl Freedom {
+    /// The pointer behind the cast `base` that the GEP could be built on, as far as types go.
+    fn original(self, base: Value, bitcasts: &mut ChainEnds) -> Option<Value> {
+        let fits = |original: &Value| {
+            original.ty().pointee().is_some_and(|pointee| {
+                array_element(pointee) == Some(self.element)
+                    || (pointee == self.element && self.can_drop_zero)
+            })
+        };
+        let source = cast_source(base).filter(|source| source.ty().scalar().is_pointer())?;
+        (Some(source).filter(fits)).or_else(|| Some(bitcasts.strip_bitcasts(source)).filter(fits))
+    }
+
+    fn may_wrap(self, original: Value, base: Value) -> bool {
+        !self.is_in_bounds && may_be_narrower(original.ty(), base.ty())
     }
 }
 
@@ -47,7 +84,7 @@ struct Gep {
 
 impl Gep {
     /// `gep` after every fold, if there is one. Remarks are about `subject`.
-    fn folded(gep: Operator, subject: Value) -> Option<Gep> {
+    fn folded(gep: Operator, subject: Value, casts: &mut Casts) -> Option<Gep> {
         let base = gep.operand(0);
         cast_source(base)?;
         let mut parts = Gep {
@@ -56,29 +93,35 @@ impl Gep {
             indices: gep.operands().split_off(1),
             flags: gep.flags(),
         };
-        while parts.fold(subject).is_some() {}
+        while parts.fold(subject, casts).is_some() {}
         (parts.base != base).then_some(parts)
     }
 
-    fn fold(&mut self, subject: Value) -> Option<()> {
-        let element = array_element(self.source_type)?;
-        let first = self
-            .indices
-            .first()?
-            .as_constant()
-            .filter(|first| first.is_zero())?;
-        let source = cast_source(self.base)?;
-        // A vector of zeros makes the result a vector, so it cannot go.
-        let can_drop_zero = self.indices.len() > 1 && !first.ty().is_vector();
-        let fits = |original: Value| {
-            let pointee = original.ty().pointee()?;
-            let fits =
-                array_element(pointee) == Some(element) || (pointee == element && can_drop_zero);
-            fits.then_some((original, pointee))
+    /// Goes back through all casts between arrays, and then through one from their element.
+    fn fold(&mut self, subject: Value, casts: &mut Casts) -> Option<()> {
+        let first = (self.indices.first()?.as_constant()).filter(|first| first.is_zero())?;
+        let freedom = Freedom {
+            element: array_element(self.source_type)?,
+            // A vector of zeros makes the result a vector, so it cannot go.
+            can_drop_zero: self.indices.len() > 1 && !first.ty().is_vector(),
+            is_in_bounds: self.flags.contains(Flags::INBOUNDS),
         };
-        let (original, pointee) = fits(source).or_else(|| fits(source.strip_bitcasts()))?;
+        let Casts { bitcasts, arrays } = casts;
+        let array = arrays
+            .entry(freedom)
+            .or_default()
+            .follow(self.base, |base| {
+                freedom.original(base, bitcasts).filter(|&original| {
+                    original.ty().pointee() != Some(freedom.element)
+                        && !freedom.may_wrap(original, base)
+                })
+            });
+        if array != self.base {
+            (self.source_type, self.base) = (array.ty().pointee()?, array);
+        }
 
-        if !self.flags.contains(Flags::INBOUNDS) && may_be_narrower(original.ty(), self.base.ty()) {
+        let original = freedom.original(self.base, bitcasts)?;
+        if freedom.may_wrap(original, self.base) {
             let reason =
                 "it is not `inbounds`, and its offset could wrap in the narrower address space";
             report::missed(
@@ -87,10 +130,8 @@ impl Gep {
             );
             return None;
         }
-        if pointee == element {
-            self.indices.remove(0);
-        }
-        (self.source_type, self.base) = (pointee, original);
+        self.indices.remove(0);
+        (self.source_type, self.base) = (freedom.element, original);
         Some(())
     }
 
@@ -106,8 +147,8 @@ fn array_element(ty: Type) -> Option<Type> {
     ty.element().filter(|_| ty.kind() == TypeKind::ARRAY)
 }
 
-fn fold_instruction(old: Instruction) {
-    let Some(folded) = Gep::folded(old.into(), old.into()) else {
+fn fold_instruction(old: Instruction, casts: &mut Casts) {
+    let Some(folded) = Gep::folded(old.into(), old.into(), casts) else {
         return;
     };
     if !transform::may_rewrite(old) {
@@ -124,12 +165,12 @@ fn fold_instruction(old: Instruction) {
     report::count("GEPs folded", 1);
 }
 
-fn fold_constant(old: Operator, function: Function) -> Option<Constant> {
+fn fold_constant(old: Operator, function: Function, casts: &mut Casts) -> Option<Constant> {
     // It marks an index by position, and bounds it by the old array.
     if !old.in_range().is_empty() {
         return None;
     }
-    let new = Constant::expression(&Gep::folded(old, function.into())?.operation())?;
+    let new = Constant::expression(&Gep::folded(old, function.into(), casts)?.operation())?;
     transform::may_rewrite(function).then_some(())?;
     report::applied(
         function,

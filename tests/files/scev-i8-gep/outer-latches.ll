@@ -1,7 +1,8 @@
-; The inner loop's base is a recurrence of a loop with two latches, which cannot be expanded.
-; RUN: passmill run %s --passes scev-i8-gep --remarks -o %t 2>&1 | FileCheck %s
-; CHECK-DAG: loop left as it is: more than one block goes back to its header
-; CHECK-DAG: loop left as it is: no other counters would make it cheaper
+; The inner loop's base is a recurrence of a loop with two latches.
+; RUN: passmill run %s --passes scev-i8-gep --set scev-i8-gep.addressing=base | FileCheck %s
+; CHECK:     inner:
+; CHECK:       phi ptr [ %{{.*}}, %inner ], [ %row, %outer ]
+; CHECK-NOT:   mul
 target datalayout = "e-i64:64-n8:16:32:64"
 target triple = "x86_64-unknown-linux-gnu"
 

@@ -14,7 +14,8 @@ use anyhow::Result;
 use fastrand::Rng;
 
 use self::syntax::{ARRAYS, REACH};
-use crate::Llvm;
+use crate::artifacts::test_plugin;
+use crate::{Llvm, Run, passmill};
 
 const FUNCTIONS: usize = 6;
 
@@ -46,6 +47,13 @@ pub fn ir(seed: u64, llvm: Llvm) -> Result<String> {
         _ => passes.to_owned(),
     };
     llvm.opt(ir, &[&format!("-passes={passes}")])
+}
+
+/// A program that does what `ir` does, with a second latch in each loop.
+pub fn with_more_latches(ir: &str) -> Result<String> {
+    let mut command = passmill();
+    command.args(["run", "-", "--passes", "add-latches", "--plugin"]);
+    command.arg(test_plugin("helpers")?).pipe(ir)
 }
 
 /// The C text of the program for `seed`.

@@ -58,8 +58,11 @@ pub(crate) fn predictions_hold_in_generated_programs() -> Result<()> {
     let mut totals = [0; 4];
     for seed in 0..seeds {
         let llvm = Llvm::find([14, 22][seed as usize % 2])?;
-        let counts =
-            check(&loops::ir(seed, llvm)?, llvm).with_context(|| format!("seed {seed}"))?;
+        let mut ir = loops::ir(seed, llvm)?;
+        if seed % 3 == 0 {
+            ir = loops::with_more_latches(&ir)?;
+        }
+        let counts = check(&ir, llvm).with_context(|| format!("seed {seed}"))?;
         totals
             .iter_mut()
             .zip(counts)

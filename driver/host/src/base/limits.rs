@@ -58,6 +58,11 @@ impl Extents {
             .map(|()| constant)
     }
 
+    /// How many parts a constant has when it is written out.
+    pub(crate) fn parts(&self, tables: &Tables, constant: Const) -> u64 {
+        self.of_const(tables, constant).parts
+    }
+
     fn of_type(&self, tables: &Tables, ty: Type) -> Extent {
         if matches!(tables.type_kind(ty), TypeKind::Named(_) | TypeKind::Int(_)) {
             return Extent::LEAF;

@@ -2,4 +2,5 @@
 
 pub(crate) mod analyses;
 pub(crate) mod block_addresses;
+pub(crate) mod postponed;
 pub(crate) mod users;

@@ -7,6 +7,7 @@ mod index;
 mod lookup;
 pub(crate) mod names;
 mod places;
+mod postponed;
 mod report;
 mod source;
 mod text;
@@ -38,6 +39,7 @@ use crate::base::pass::{Pass, Stage};
 use crate::base::settings::Settings;
 use crate::caches::analyses::{Analyses, Cache};
 use crate::caches::block_addresses::BlockAddresses;
+use crate::caches::postponed::Postponed;
 use crate::caches::users::UserIndex;
 
 /// What all runs of one pass on one module have in common.
@@ -108,6 +110,7 @@ pub(crate) struct Run<'a> {
     pub(crate) users: OnceCell<RefCell<UserIndex>>,
     /// The `blockaddress` constants that this run has made.
     pub(crate) block_addresses: RefCell<BlockAddresses>,
+    pub(crate) postponed: Postponed,
     pub(crate) extents: Extents,
     pub(crate) slots: SlotCache,
     pub(crate) argument_lists: RefCell<IndexSet<Vec<Entity>, FxBuildHasher>>,
@@ -209,6 +212,7 @@ impl<'a> Run<'a> {
             analyses: RefCell::new(analyses),
             users: OnceCell::new(),
             block_addresses: RefCell::new(BlockAddresses::after(shared.const_count)),
+            postponed: Postponed::default(),
             extents: Extents::default(),
             slots: SlotCache::default(),
             argument_lists: RefCell::default(),

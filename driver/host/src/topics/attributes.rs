@@ -5,6 +5,7 @@ use passmill_ir::effects::{AttrName, Attrs};
 use passmill_ir::schema::{AttrRole, AttrShape};
 use passmill_ir::text::MAX_SET_LEN;
 use passmill_ir::{Attr, AttrData, AttrKind, AttrPlace, AttrSet, AttrValue, Str, SymbolKind, Term};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::base::checks::is_identifier;
 use crate::base::entity::Entity;
@@ -106,9 +107,10 @@ impl Run<'_> {
             "there are more than {MAX_SET_LEN} attributes in one place"
         );
         let old = tables.attr_set(self.attr_set(holder, slot)?);
-        let (kept, added): (Vec<_>, Vec<_>) = given.iter().partition(|attr| old.contains(attr));
+        let was_there: FxHashSet<Attr> = old.iter().copied().collect();
+        let (kept, added): (Vec<_>, Vec<_>) = given.iter().partition(|it| was_there.contains(it));
         let mut attrs = Attrs::new(tables, &kept, place_of(slot));
-        added.into_iter().for_each(|attr| attrs.add(attr));
+        attrs.add_all(&added);
 
         // This table removes by finding, filtering and setting. Another spelling, or a second
         // attribute that implies the same, must not be left by that. Setting the same list again
@@ -126,12 +128,11 @@ impl Run<'_> {
         }
         // What needed no respelling stays where it was put.
         let mut attrs = attrs.into_list();
-        if attrs.iter().all(|attr| given.contains(attr)) {
-            attrs.sort_by_cached_key(|attr| {
-                given
-                    .iter()
-                    .position(|&it| AttrName::of(tables, it) == AttrName::of(tables, *attr))
-            });
+        let is_given: FxHashSet<Attr> = given.iter().copied().collect();
+        if attrs.iter().all(|attr| is_given.contains(attr)) {
+            let names = given.iter().map(|&attr| AttrName::of(tables, attr));
+            let names: indexmap::IndexSet<_, FxBuildHasher> = names.collect();
+            attrs.sort_by_cached_key(|&attr| names.get_index_of(&AttrName::of(tables, attr)));
         }
         self.store_attributes(holder, slot, attrs)
     }

@@ -6,6 +6,9 @@
 mod denormals;
 mod memory;
 
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
 use crate::schema::{Access, AttrKind, AttrRole, MemoryEffects};
 use crate::{Attr, AttrData, AttrPlace, AttrValue, Tables};
 
@@ -130,13 +133,38 @@ impl<'a> Attrs<'a> {
     /// spells it. A promise or a hint that this LLVM cannot state is weakened or left out. Anything
     /// else is added as it is, for the verifier to refuse.
     pub fn add(&mut self, attr: Attr) {
+        if let Some(attr) = self.make_room_for(attr) {
+            self.put(attr);
+        }
+    }
+
+    /// [Adds](Self::add) each in turn, without searching the list for each.
+    pub fn add_all(&mut self, attrs: &[Attr]) {
+        if attrs.is_empty() {
+            return;
+        }
+        for &attr in attrs {
+            match self.make_room_for(attr) {
+                // There are only so many known keywords, and other spellings look for them.
+                Some(attr) if self.kind_of(attr).is_some() => self.put(attr),
+                other => self.list.extend(other),
+            }
+        }
+        let named = |&attr: &Attr| (AttrName::of(self.tables, attr), attr);
+        let latest: IndexMap<_, _, FxBuildHasher> = self.list.iter().map(named).collect();
+        self.list = latest.into_values().collect();
+    }
+
+    /// Brings the other spellings in line with `attr`, and returns what is still to be put in.
+    fn make_room_for(&mut self, attr: Attr) -> Option<Attr> {
         let (tables, dialect) = (self.tables, self.tables.dialect);
         let data = tables.attr(attr);
         let is_read = dialect.all_read(data.versions());
-        let respelt = match data {
+        match data {
             AttrData::Known(_, AttrValue::Text(_)) | AttrData::Unknown(..) => Some(attr),
             AttrData::Known(kind, _) if kind.role() == AttrRole::Memory => {
-                return self.add_memory(attr);
+                self.add_memory(attr);
+                None
             }
             AttrData::Known(AttrKind::Captures | AttrKind::NoCapture, _) => {
                 self.remove(AttrName::of(tables, attr));
@@ -154,7 +182,7 @@ impl<'a> Attrs<'a> {
             AttrData::Known(AttrKind::UwTable, _) if !is_read => {
                 Some(tables.intern_attr(AttrKind::UwTable.into()))
             }
-            _ if self.add_denormals(attr) => return,
+            _ if self.add_denormals(attr) => None,
             // A typed pointer says the same.
             AttrData::Known(AttrKind::ElementType, _) if !is_read => None,
             AttrData::Known(kind, _) if kind.role().is_droppable() && !is_read => None,
@@ -170,9 +198,6 @@ impl<'a> Attrs<'a> {
                 }
             }
             AttrData::Known(..) | AttrData::String { .. } => Some(attr),
-        };
-        if let Some(attr) = respelt {
-            self.put(attr);
         }
     }
 

@@ -1,9 +1,10 @@
 //! Metadata that must agree with its instruction, and that an edit can therefore outdate.
 
 use super::Checker;
+use crate::verify::context::List;
 use crate::verify::report::Checked;
 use crate::verify::types::Class;
-use crate::{Attachment, Inst, Md, MdNodeData, Opcode, Type};
+use crate::{Attachment, Inst, Md, MdNode, MdNodeData, Opcode, Type};
 
 impl Checker<'_> {
     #[inline(always)]
@@ -23,6 +24,9 @@ impl Checker<'_> {
         let (data, node) = (self.body.inst(inst), self.tables.md_node(attachment.node));
         let (opcode, facts) = (data.opcode, self.context.facts(data.ty));
         let kind = self.tables.bytes(attachment.kind);
+        let once = |list, check: fn(&Self, MdNode) -> Checked| {
+            (self.context).check_once(attachment.node, list, || check(self, attachment.node))
+        };
         let applies = match kind {
             b"tbaa" => matches!(opcode, Load | Store | Call | VaArg | AtomicRmw | CmpXchg),
             b"invariant.group" => matches!(opcode, Load | Store),
@@ -32,14 +36,23 @@ impl Checker<'_> {
             }
             b"fpmath" => self.context.is_float_like(data.ty),
             b"range" if matches!(opcode, Load | Call | Invoke) => {
-                return self.check_range(inst, node);
+                // The other bounds must have the type of the first.
+                if let Some(first) = node.operands().next() {
+                    self.check_bound(first, facts.scalar)?;
+                }
+                let check = || self.check_range(node, facts.scalar);
+                return self.context.check_once(attachment.node, List::Range, check);
             }
             b"range" => false,
             b"prof" => return self.check_branch_weights(inst, node),
             b"alias.scope" | b"noalias" => return self.check_scope_list(attachment.node),
-            b"llvm.access.group" => return self.check_access_groups(attachment.node),
-            b"memprof" if opcode.is_call() => return self.check_memory_profile(attachment.node),
-            b"callsite" if opcode.is_call() => return self.check_call_stack(attachment.node),
+            b"llvm.access.group" => return once(List::AccessGroups, Self::check_access_groups),
+            b"memprof" if opcode.is_call() => {
+                return once(List::MemoryProfile, Self::check_memory_profile);
+            }
+            b"callsite" if opcode.is_call() => {
+                return once(List::CallStack, Self::check_call_stack);
+            }
             b"memprof" | b"callsite" => false,
             _ => true,
         };
@@ -70,28 +83,23 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn check_range(&self, inst: Inst, node: &MdNodeData) -> Checked {
+    fn check_bound(&self, bound: Md, expected: Type) -> Checked {
+        let tables = self.tables;
+        match bound {
+            Md::Const(bound) if tables.int_width(tables.const_type(bound)).is_some() => {
+                (self.context).expect_type("a bound of !range", tables.const_type(bound), expected)
+            }
+            _ => Err(invalid!("a bound of !range must be an integer")),
+        }
+    }
+
+    fn check_range(&self, node: &MdNodeData, expected: Type) -> Checked {
         let bounds = node.fields().len();
         ensure!(
             bounds != 0 && bounds.is_multiple_of(2),
             "!range must hold pairs of bounds"
         );
-        let expected = self.context.facts(self.body.inst(inst).ty).scalar;
-        node.operands().try_for_each(|bound| match bound {
-            Md::Const(bound)
-                if self
-                    .tables
-                    .int_width(self.tables.const_type(bound))
-                    .is_some() =>
-            {
-                self.context.expect_type(
-                    "a bound of !range",
-                    self.tables.const_type(bound),
-                    expected,
-                )
-            }
-            _ => Err(invalid!("a bound of !range must be an integer")),
-        })?;
+        (node.operands()).try_for_each(|bound| self.check_bound(bound, expected))?;
 
         let mut bounds = node.operands().map(|bound| match bound {
             Md::Const(bound) => self.tables.const_as_i64(bound),

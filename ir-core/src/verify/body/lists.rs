@@ -2,17 +2,20 @@
 
 use super::Checker;
 use crate::schema::Feature;
+use crate::verify::context::List;
 use crate::verify::report::Checked;
 use crate::{Md, MdNode};
 
 impl Checker<'_> {
     /// Checks an `!alias.scope` or a `!noalias`.
     pub(super) fn check_scope_list(&self, list: MdNode) -> Checked {
-        if self.tables.dialect.some_read(Feature::MalformedScopes)
-            || self.context.is_valid_scope_list(list)
-        {
+        if self.tables.dialect.some_read(Feature::MalformedScopes) {
             return Ok(());
         }
+        (self.context).check_once(list, List::AliasScopes, || self.check_scopes(list))
+    }
+
+    fn check_scopes(&self, list: MdNode) -> Checked {
         for scope in self.tables.md_node(list).operands() {
             let scope = scope.as_node().filter(|&scope| self.is_named(scope, 2));
             let domain = scope.and_then(|scope| self.tables.md_node(scope).operands().nth(1));
@@ -26,7 +29,6 @@ impl Checker<'_> {
                 "a domain of alias scopes must hold itself or a string, and perhaps a name"
             );
         }
-        self.context.note_valid_scope_list(list);
         Ok(())
     }
 
@@ -66,9 +68,10 @@ impl Checker<'_> {
             let block = block.as_node().map(|block| self.tables.md_node(block));
             let stack = block.filter(|block| block.fields().len() >= 2);
             let stack = stack.and_then(|block| block.operands().next()?.as_node());
-            self.check_call_stack(stack.ok_or_else(|| {
+            let stack = stack.ok_or_else(|| {
                 invalid!("each entry of !memprof must hold a call stack and a kind of allocation")
-            })?)?;
+            })?;
+            (self.context).check_once(stack, List::CallStack, || self.check_call_stack(stack))?;
         }
         Ok(())
     }

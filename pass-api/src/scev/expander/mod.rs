@@ -43,8 +43,8 @@ impl<'a> Expander<'a> {
     /// has whichever pointee its last GEP gives. After a `musttail` call, the code goes before that.
     ///
     /// The answer is `None`, with nothing added, if no code can go there, an unknown does not
-    /// dominate it, a recurrence is not of a loop around it that has one latch, or it needs a
-    /// `freeze` that the module's LLVM lacks.
+    /// dominate it, a recurrence is not of a loop around it, or it needs a `freeze` that the
+    /// module's LLVM lacks.
     pub fn expand(&mut self, expr: Expr, before: impl Into<Instruction>) -> Option<Value> {
         let before = before.into();
         let latest = before.block().last_insertion_point();
@@ -55,7 +55,8 @@ impl<'a> Expander<'a> {
     }
 
     /// Adds a new phi for a recurrence, and returns it with its next value, which is computed at
-    /// the end of the latch. Under typed pointers it points to `pointee` if its step suits that.
+    /// the end of the [latch or its like](Loop::latch_dominator). Under typed pointers it points
+    /// to `pointee` if its step suits that.
     ///
     /// The answer is `None`, with nothing added, if it is no recurrence or cannot be expanded.
     pub fn add_phi(&mut self, recurrence: Expr, pointee: Option<Type>) -> Option<(Phi, Value)> {
@@ -91,7 +92,7 @@ impl<'a> Expander<'a> {
 
     /// Where the start and the next value of a loop's recurrences are computed.
     fn loop_ends(&mut self, lp: Loop) -> Option<(Instruction, Instruction)> {
-        let latch_end = self.evolution.shape(lp).latch?.terminator()?;
+        let latch_end = self.evolution.shape(lp).last.terminator()?;
         entry_of(lp).zip(takes_code(latch_end).then_some(latch_end))
     }
 

@@ -82,13 +82,11 @@ impl Expander<'_> {
             let (index, rest) = self.divide(bytes, size_of(element)?);
             return Some((Index::Element(index), element, rest));
         }
-        if !ty.has_stable_offsets() {
-            return None;
-        }
         let constant = u64::try_from(self.evolution.split_constant(bytes).1).ok()?;
-        let offsets = ty.field_offsets();
-        let field = offsets.iter().rposition(|&offset| offset <= constant)?;
-        let rest = (self.evolution).plus(bytes, &Number::Small(-i128::from(offsets[field])));
+        let offsets = self.evolution.field_offsets(ty)?;
+        let field = (offsets.partition_point(|&offset| offset <= constant)).checked_sub(1)?;
+        let back = Number::Small(-i128::from(offsets[field]));
+        let rest = self.evolution.plus(bytes, &back);
         Some((
             Index::Field(field.try_into().ok()?),
             ty.member(field)?,

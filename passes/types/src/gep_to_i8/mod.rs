@@ -6,7 +6,7 @@ mod offset;
 
 use passmill_api::prelude::*;
 
-use crate::casts::erase_unused_casts;
+use crate::casts::{ChainEnds, erase_unused_casts};
 use crate::constant_geps::ConstantGeps;
 use layouts::{Layouts, Reason};
 use offset::Offset;
@@ -50,12 +50,13 @@ impl ModulePass for GepToI8 {
         }
         let mut lowered = 0;
         for function in module.selected_functions() {
+            let mut bitcasts = ChainEnds::default();
             let mut geps = function.instructions();
             geps.iter()
                 .for_each(|&instruction| constants.rewrite_operands(instruction));
             geps.retain(|it| it.opcode() == Opcode::GEP && !is_lowered(**it, &layouts));
             for gep in geps {
-                match lower_instruction(gep, &mut layouts) {
+                match lower_instruction(gep, &mut layouts, &mut bitcasts) {
                     Ok(is_changed) => lowered += u64::from(is_changed),
                     Err(reason) => report::missed(gep, format_args!("left the GEP: {reason}")),
                 }
@@ -73,7 +74,11 @@ fn is_lowered(gep: Operator, layouts: &Layouts) -> bool {
 }
 
 /// Edits the GEP in place, so that it keeps its name and metadata. Says whether it was allowed to.
-fn lower_instruction(gep: Instruction, layouts: &mut Layouts) -> Result<bool, Reason> {
+fn lower_instruction(
+    gep: Instruction,
+    layouts: &mut Layouts,
+    bitcasts: &mut ChainEnds,
+) -> Result<bool, Reason> {
     let offset = Offset::of(gep.into(), layouts)?;
     let (ty, old_base) = (gep.ty(), gep.operand(0));
     let base_type = layouts.pointer(old_base.ty())?.to_bytes;
@@ -85,7 +90,7 @@ fn lower_instruction(gep: Instruction, layouts: &mut Layouts) -> Result<bool, Re
     let builder = Builder::before(gep);
     let bytes = emit::instructions(&builder, &offset);
     // Only typed pointers need casts. One from `i8*` is often left by the GEP before.
-    let candidates = [old_base, old_base.strip_bitcasts()];
+    let candidates = [old_base, bitcasts.strip_bitcasts(old_base)];
     let base = candidates.into_iter().find(|base| base.ty() == base_type);
     let base = base.unwrap_or_else(|| builder.pointer_cast(old_base, base_type));
     gep.set_operands(&[base, bytes]);

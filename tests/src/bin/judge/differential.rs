@@ -1,11 +1,12 @@
 //! Runs generated programs before and after `scev-i8-gep`, and again after a further `opt -O2`,
-//! which turns a wrong flag into a wrong result.
+//! which turns a wrong flag into a wrong result. A second run of the pass must change nothing.
 
 use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use passmill_tests::artifacts::target_dir;
+use passmill_tests::ir_text::ensure_same_lines;
 use passmill_tests::{Input, Llvm, Run, csmith, loops, passmill, sqlite};
 use rayon::prelude::*;
 
@@ -104,11 +105,18 @@ impl Args {
     fn check_sqlite(&self, input: Input, llvm: Llvm) -> Result<()> {
         for triple in ["riscv64", "x86_64"] {
             let (after, reduced) = self.reduce(&input.read()?, Some(triple), llvm)?;
+            self.ensure_settled(&after, Some(triple), llvm)?;
             sqlite::ensure_same_answers(llvm, after)?;
             let name = input.file_name();
             println!("{name} as {triple}: {reduced} loops reduced, the same answers");
         }
         Ok(())
+    }
+
+    fn ensure_settled(&self, ir: &str, triple: Option<&str>, llvm: Llvm) -> Result<()> {
+        let (again, reduced) = self.reduce(ir, triple, llvm)?;
+        ensure!(reduced == 0, "a second run reduces {reduced} loops");
+        ensure_same_lines(ir, again).context("in a second run")
     }
 
     /// How many loops were reduced, or `None` if the seed gives no program.
@@ -120,16 +128,23 @@ impl Args {
                 None => return Ok(None),
             },
         };
-        let (after, reduced) =
-            self.reduce(&before, TRIPLES[seed as usize % TRIPLES.len()], llvm)?;
+        let before = match seed % 3 {
+            0 => loops::with_more_latches(&before)?,
+            _ => before,
+        };
+        let triple = TRIPLES[seed as usize % TRIPLES.len()];
+        let (after, reduced) = self.reduce(&before, triple, llvm)?;
         if reduced > 0 {
-            compare(&before, &after, llvm).or_else(|error| {
-                let folder = target_dir().join(format!("differential/{generator:?}-{seed}"));
-                fs::create_dir_all(&folder)?;
-                fs::write(folder.join("before.ll"), &before)?;
-                fs::write(folder.join("after.ll"), &after)?;
-                Err(error.context(format!("see {}", folder.display())))
-            })?;
+            let verdict = compare(&before, &after, llvm);
+            (verdict.and_then(|()| self.ensure_settled(&after, triple, llvm))).or_else(
+                |error| {
+                    let folder = target_dir().join(format!("differential/{generator:?}-{seed}"));
+                    fs::create_dir_all(&folder)?;
+                    fs::write(folder.join("before.ll"), &before)?;
+                    fs::write(folder.join("after.ll"), &after)?;
+                    Err(error.context(format!("see {}", folder.display())))
+                },
+            )?;
         }
         Ok(Some(reduced))
     }

@@ -47,6 +47,9 @@ impl Run<'_> {
             return self.erase_one(Entity::Inst(body.function(), inst));
         }
         let mut subjects = self.decode_all(subjects)?;
+        if !self.postponed.is_empty() && subjects.iter().any(|&it| self.may_be_arriving(it)) {
+            self.catch_up()?;
+        }
         let mut doomed = Doomed(FxHashSet::with_capacity_and_hasher(
             subjects.len(),
             Default::default(),
@@ -67,6 +70,16 @@ impl Run<'_> {
         subjects
             .into_iter()
             .try_for_each(|subject| self.erase_one(subject))
+    }
+
+    /// Whether a postponed replacement could change whether `subject` is used.
+    fn may_be_arriving(&self, subject: Entity) -> bool {
+        match subject {
+            Entity::Symbol(symbol) => {
+                (self.postponed).is_arriving(self.tables().const_symbol(symbol))
+            }
+            _ => matches!(subject, Entity::Type(_)),
+        }
     }
 
     /// Lets debug markers do without the instructions among `subjects`.
@@ -150,6 +163,7 @@ impl Run<'_> {
                 User::Body(function) => {
                     doomed.lasting_user(self.try_body(function)?, constant.into())
                 }
+                User::Symbol(symbol) if self.postponed.is_leaving(symbol, address) => None,
                 User::Symbol(symbol) => {
                     (!doomed.has_symbol(symbol)).then_some(Entity::Symbol(symbol))
                 }

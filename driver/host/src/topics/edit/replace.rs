@@ -110,13 +110,22 @@ impl Run<'_> {
 
     /// All writes are planned before the first, because a replacement may contain what is replaced.
     pub(crate) fn replace_consts(&mut self, pairs: &[(Const, Const)]) -> Result<()> {
+        let may_wait = matches!(*pairs, [only] if self.may_postpone(only));
+        if !may_wait {
+            self.catch_up()?;
+        }
+        let mut holders = self.holders(pairs.iter().map(|&(old, _)| old));
+        holders.retain(|&(constant, user)| match user {
+            User::Symbol(symbol) if may_wait => !self.postpone((symbol, constant), pairs[0]),
+            _ => true,
+        });
         let tables = self.tables();
         let mut substitution = ConstMap::new();
         for &(old, new) in pairs {
             substitution.insert(old, new);
         }
         let mut writes = Vec::new();
-        for (old, user) in self.holders(pairs.iter().map(|&(old, _)| old)) {
+        for (old, user) in holders {
             let new = substitution.map(tables, old);
             if new == old {
                 continue;

@@ -1,6 +1,7 @@
 //! Time and peak memory of whole processes, beside `opt` in the same run.
 
 mod clean_up;
+mod growth;
 mod interprocedural;
 pub(crate) mod measure;
 mod shapes;
@@ -67,7 +68,7 @@ enum Group {
     CleanUpScaling,
     /// Each bundled pass on a module of ten times the size
     Scaling,
-    /// Read, verify and write modules that are huge in one direction, and a tenth of each
+    /// Modules that are huge in one direction, with the passes that each is hard for, against a tenth
     Shapes,
     /// link against llvm-link, and the passes across functions on ten times their input
     Interprocedural,
@@ -242,21 +243,6 @@ impl Bench {
             self.table
                 .row(&work, [time(large), time(small)], figure, AtMost(12.0));
             self.memory(&format!("{work}, peak memory"), large, small, 12.0);
-        }
-        Ok(())
-    }
-
-    fn shapes(&mut self) -> Result<()> {
-        for shape in shapes::SHAPES {
-            let paths = ["large.ll", "small.ll"].map(|name| self.outputs.path().join(name));
-            shape.write(&paths[0], shape.size)?;
-            shape.write(&paths[1], shape.size / 10)?;
-            let commands = paths.map(|path| self.passmill(&path, "", &[]));
-            let [large, small] = medians(commands, self.runs)?;
-            let work = format!("{}, against a tenth", shape.name);
-            let figure = (large.wall / small.wall, "times the time");
-            self.table
-                .row(&work, [time(large), time(small)], figure, AtMost(12.0));
         }
         Ok(())
     }

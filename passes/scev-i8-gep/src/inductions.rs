@@ -1,25 +1,25 @@
-//! The instructions that compute a loop's affine recurrences, and the uses that they are for.
+//! A loop's inductions, which are the instructions that advance by a fixed step, and their uses.
 
 use passmill_api::prelude::*;
 use passmill_api::scev::{Expr, ScalarEvolution};
 use rustc_hash::FxHashMap;
 
-use crate::Obstacle;
+use crate::obstacle::Obstacle;
 
-const MAX_MEMBERS: usize = 512;
+const MAX_INDUCTIONS: usize = 512;
 /// Wider counters take several registers, which the cost model does not know.
 pub(crate) const MAX_WIDTH: u32 = 64;
 
 /// An instruction whose value is `{start,+,step}` in the loop.
 #[derive(Clone, Copy)]
-pub(crate) struct Member {
+pub(crate) struct Induction {
     pub(crate) instruction: Instruction,
     pub(crate) expr: Expr,
     pub(crate) start: Expr,
     pub(crate) step: Expr,
 }
 
-/// What a member's value is for.
+/// What an induction's value is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
     /// The address of an access of this many bytes in the loop.
@@ -34,10 +34,10 @@ pub(crate) enum Role {
     Fixed,
 }
 
-/// A use of a member by an instruction that is none.
+/// A use of an induction by an instruction that is none.
 #[derive(Clone, Copy)]
 pub(crate) struct Site {
-    pub(crate) member: usize,
+    pub(crate) induction: usize,
     pub(crate) user: Instruction,
     pub(crate) operand: usize,
     /// Where the value is needed: at the user, at the end of a phi's edge, or at a test's branch.
@@ -45,76 +45,82 @@ pub(crate) struct Site {
     pub(crate) role: Role,
 }
 
-pub(crate) struct Web {
+/// All inductions of one loop.
+pub(crate) struct Inductions {
     pub(crate) lp: Loop,
-    pub(crate) latch: Block,
+    /// The last block that runs in every iteration: its latch, if it has only one.
+    pub(crate) last: Block,
     pub(crate) block_count: usize,
     /// The header's phis come first.
-    pub(crate) members: Vec<Member>,
+    pub(crate) all: Vec<Induction>,
     pub(crate) phi_count: usize,
     pub(crate) sites: Vec<Site>,
     positions: FxHashMap<Value, usize>,
 }
 
-impl Web {
-    pub(crate) fn find(lp: Loop, evolution: &mut ScalarEvolution) -> Result<Web, Obstacle> {
-        let mut latches = lp.latches();
-        latches.dedup();
-        let [latch] = latches[..] else {
-            return Err(Obstacle::SeveralLatches);
-        };
-        let mut web = Web {
+impl Inductions {
+    pub(crate) fn find(lp: Loop, evolution: &mut ScalarEvolution) -> Result<Inductions, Obstacle> {
+        let mut inductions = Inductions {
             lp,
-            latch,
+            last: lp.header(),
             block_count: 0,
-            members: Vec::new(),
+            all: Vec::new(),
             phi_count: 0,
             sites: Vec::new(),
             positions: FxHashMap::default(),
         };
         for phi in lp.header().phis() {
-            web.admit(phi.into(), evolution);
+            inductions.admit(phi.into(), evolution);
         }
-        web.phi_count = web.members.len();
-        if web.members.is_empty() {
+        inductions.phi_count = inductions.all.len();
+        if inductions.all.is_empty() {
             return Err(Obstacle::NoRecurrence);
         }
-        if lp.header().is_pad() || latch.terminator().is_none_or(Instruction::is_pad) {
+        inductions.last = lp.latch_dominator();
+        if lp.header().is_pad() || inductions.last.terminator().is_none_or(Instruction::is_pad) {
             return Err(Obstacle::NoRoom);
         }
         let blocks = lp.blocks();
-        web.block_count = blocks.len();
+        inductions.block_count = blocks.len();
         if blocks.into_iter().any(Block::is_in_irreducible_cycle) {
             return Err(Obstacle::Irreducible);
         }
         let mut next = 0;
-        while let Some(member) = web.members.get(next) {
-            if web.members.len() > MAX_MEMBERS {
+        while let Some(induction) = inductions.all.get(next) {
+            if inductions.all.len() > MAX_INDUCTIONS {
                 return Err(Obstacle::TooLarge);
             }
-            for place in member.instruction.uses() {
+            for place in induction.instruction.uses() {
                 if let Some(user) = place.user.as_instruction()
-                    && !web.admit(user, evolution)
+                    && !inductions.admit(user, evolution)
                 {
-                    web.sites.push(web.site(next, user, place.index, evolution));
+                    inductions
+                        .sites
+                        .push(inductions.site(next, user, place.index, evolution));
                 }
             }
             next += 1;
         }
-        Ok(web)
+        Ok(inductions)
     }
 
-    /// Which member a value is.
+    /// Which induction a value is.
     pub(crate) fn position(&self, value: impl Into<Value>) -> Option<usize> {
         self.positions.get(&value.into()).copied()
     }
 
     /// Whether a block of the loop runs in every iteration that goes on to the next.
     pub(crate) fn always_runs(&self, block: Block) -> bool {
-        block.dominates(self.latch)
+        block == self.last || block.dominates(self.last)
     }
 
-    /// Makes an instruction a member if it can be one, and says whether it is.
+    /// What a phi of the header gets on the backedges, one item an edge.
+    pub(crate) fn next_values(&self, phi: Phi) -> impl Iterator<Item = Value> {
+        let incoming = phi.incoming().into_iter();
+        incoming.filter_map(|(value, from)| self.lp.contains(from).then_some(value))
+    }
+
+    /// Makes an instruction an induction if it can be one, and says whether it is.
     fn admit(&mut self, instruction: Instruction, evolution: &mut ScalarEvolution) -> bool {
         if !is_arithmetic(instruction.opcode()) {
             return false;
@@ -127,9 +133,8 @@ impl Web {
             && let Some((start, step)) = evolution.as_affine(expr, self.lp)
             && evolution.width(expr) <= MAX_WIDTH
         {
-            self.positions
-                .insert(instruction.into(), self.members.len());
-            self.members.push(Member {
+            self.positions.insert(instruction.into(), self.all.len());
+            self.all.push(Induction {
                 instruction,
                 expr,
                 start,
@@ -142,7 +147,7 @@ impl Web {
 
     fn site(
         &self,
-        member: usize,
+        induction: usize,
         user: Instruction,
         operand: usize,
         evolution: &mut ScalarEvolution,
@@ -171,7 +176,7 @@ impl Web {
             Role::Operand
         };
         Site {
-            member,
+            induction,
             user,
             operand,
             before,
@@ -194,7 +199,7 @@ fn is_arithmetic(opcode: Opcode) -> bool {
 
 /// The branch that is the only user of a comparison.
 fn branch_on(comparison: Instruction) -> Option<Instruction> {
-    if comparison.opcode() != Opcode::ICMP || comparison.use_count() != 1 {
+    if comparison.opcode() != Opcode::ICMP || !comparison.has_at_most_uses(1) {
         return None;
     }
     (comparison.instruction_users().pop()).filter(|user| user.opcode() == Opcode::BR)

@@ -3,21 +3,22 @@
 use passmill_api::prelude::*;
 use smallvec::SmallVec;
 
-use super::{Group, Planner, Shared};
-use crate::search::{ResourceId, ResourceKind, Way};
+use super::prices::SharedValue;
+use super::search::{Price, SharedId, SharedKind};
+use super::{Planner, UseGroup};
+use crate::inductions::Role;
 use crate::target::{Cost, INSTRUCTION};
-use crate::web::Role;
 
 impl Planner<'_, '_> {
-    /// Makes each member a resource.
-    pub(super) fn price_members(&mut self) {
-        for (index, member) in self.web.members.iter().enumerate() {
-            let kind = match index < self.web.phi_count {
-                true => ResourceKind::Counter,
-                false => ResourceKind::Temporary,
+    /// Makes each induction a shared thing, which the uses that stay as they are need.
+    pub(super) fn price_inductions(&mut self) {
+        for (index, induction) in self.inductions.all.iter().enumerate() {
+            let kind = match index < self.inductions.phi_count {
+                true => SharedKind::Counter,
+                false => SharedKind::Temporary,
             };
-            let cost = self.instruction_cost(member.instruction);
-            self.add_resource(kind, self.weighted(cost, member.instruction.block()));
+            let cost = self.instruction_cost(induction.instruction);
+            self.add_shared(kind, self.weighted(cost, induction.instruction.block()));
         }
     }
 
@@ -26,7 +27,7 @@ impl Planner<'_, '_> {
             Opcode::PHI | Opcode::BITCAST | Opcode::TRUNC => 0,
             Opcode::MUL => (self.target).multiplication(instruction.operand(1).as_i64()),
             Opcode::GEP => {
-                let is_variable = |index| self.web.position(index).is_some();
+                let is_variable = |index| self.inductions.position(index).is_some();
                 let costs = variable_indices(instruction)
                     .into_iter()
                     .map(|(index, scale)| {
@@ -38,73 +39,69 @@ impl Planner<'_, '_> {
         }
     }
 
-    pub(super) fn kept(&mut self, group: &Group) -> Way {
-        let mut way = Way::default();
+    pub(super) fn current_price(&mut self, group: &UseGroup) -> Price {
+        let mut price = Price::default();
         for (site, _) in &group.sites {
-            let value = self.web.members[site.member].instruction.into();
+            let value = self.inductions.all[site.induction].instruction.into();
             match site.role {
-                Role::Address(size) => self.keep_address(&mut way, value, size),
-                _ => self.keep(&mut way, value),
+                Role::Address(size) => self.charge_address(&mut price, value, size),
+                _ => self.charge_value(&mut price, value),
             }
         }
         if let Role::Test(_) = group.role {
             let operands = group.sites[0].0.user.operands();
             operands
                 .iter()
-                .for_each(|&operand| self.keep(&mut way, operand));
+                .for_each(|&operand| self.charge_value(&mut price, operand));
             if !(operands[1].as_constant()).is_some_and(Constant::is_zero) {
-                way.cost += self.target.comparison;
+                price.own += self.target.comparison;
             }
         }
-        way
+        price
     }
 
-    /// Makes a way need a value in a register, and so all members that lead to it.
-    pub(super) fn keep(&mut self, way: &mut Way, value: Value) {
+    /// Makes a price need a value in a register, and so all inductions that lead to it.
+    pub(super) fn charge_value(&mut self, price: &mut Price, value: Value) {
         let mut pending = SmallVec::<[Value; 8]>::from_slice(&[value]);
         while let Some(value) = pending.pop() {
-            let member = self.web.position(value);
-            let Some(id) = member.map(ResourceId).or_else(|| self.register_of(value)) else {
+            let Some(position) = self.inductions.position(value) else {
+                self.charge_invariant(price, value);
                 continue;
             };
-            if way.needs.contains(&id) {
+            if !price.need(SharedId(position)) {
                 continue;
             }
-            way.needs.push(id);
-            let Some(member) = member else {
-                continue;
-            };
-            let instruction = self.web.members[member].instruction;
+            let instruction = self.inductions.all[position].instruction;
             match instruction.as_phi() {
-                Some(phi) if member < self.web.phi_count => {
-                    pending.extend(phi.value_from(self.web.latch));
+                Some(phi) if position < self.inductions.phi_count => {
+                    pending.extend(self.inductions.next_values(phi));
                 }
                 _ => pending.extend(instruction.operands()),
             }
         }
     }
 
-    /// The register of an invariant that the loop uses now.
-    fn register_of(&mut self, value: Value) -> Option<ResourceId> {
-        if matches!(value.kind(), Kind::CONSTANT | Kind::BLOCK) {
-            return None;
+    /// Makes a price need the register of an invariant that the loop uses now.
+    fn charge_invariant(&mut self, price: &mut Price, value: Value) {
+        if !matches!(value.kind(), Kind::CONSTANT | Kind::BLOCK)
+            && let Some(expr) = self.expander.evolution().of(value)
+        {
+            self.charge(price, SharedValue::Invariant(expr), 0);
         }
-        let expr = self.expander.evolution().of(value)?;
-        Some(self.share(Shared::Invariant(expr), ResourceKind::Invariant, 0))
     }
 
     /// Takes into the access what the code generator will: constants, and one scaled index.
-    fn keep_address(&mut self, way: &mut Way, mut address: Value, size: u64) {
+    fn charge_address(&mut self, price: &mut Price, mut address: Value, size: u64) {
         let (mut has_index, mut has_displacement) = (false, false);
         let takes_both = self.target.has_index_with_displacement();
-        while let Some(member) = self.web.position(address) {
-            let step = self.web.members[member].instruction;
+        while let Some(induction) = self.inductions.position(address) {
+            let step = self.inductions.all[induction].instruction;
             match step.opcode() {
                 Opcode::BITCAST => {}
                 Opcode::GEP => match variable_indices(step)[..] {
                     [] if takes_both || !has_index => has_displacement = true,
                     [(index, scale)] if !has_index && (takes_both || !has_displacement) => {
-                        if !self.keep_index(way, index, scale, size) {
+                        if !self.charge_index(price, index, scale, size) {
                             break;
                         }
                         has_index = true;
@@ -115,24 +112,30 @@ impl Planner<'_, '_> {
             }
             address = step.operand(0);
         }
-        way.cost += self.target.displacement(has_displacement.into());
-        self.keep(way, address);
+        price.own += self.target.displacement(has_displacement.into());
+        self.charge_value(price, address);
     }
 
-    /// Makes a way need the index register of an access, if the target has one.
-    fn keep_index(&mut self, way: &mut Way, mut index: Value, mut scale: i64, size: u64) -> bool {
+    /// Makes a price need the index register of an access, if the target has one.
+    fn charge_index(
+        &mut self,
+        price: &mut Price,
+        mut index: Value,
+        mut scale: i64,
+        size: u64,
+    ) -> bool {
         if !self.target.has_index() {
             return false;
         }
-        if self.web.position(index).is_none() {
-            self.keep(way, index);
+        if self.inductions.position(index).is_none() {
+            self.charge_value(price, index);
             return true;
         }
         if index.ty().bit_width() < Type::pointer(0).index_width() {
-            way.cost += INSTRUCTION;
+            price.own += INSTRUCTION;
         }
-        while let Some(member) = self.web.position(index) {
-            let step = self.web.members[member].instruction;
+        while let Some(induction) = self.inductions.position(index) {
+            let step = self.inductions.all[induction].instruction;
             let constant = || step.operand(1).as_i64();
             let scaled = match step.opcode() {
                 Opcode::ADD | Opcode::OR if self.target.has_index_with_displacement() => {
@@ -147,20 +150,19 @@ impl Planner<'_, '_> {
                 None => break,
             }
         }
-        self.keep(way, index);
-        if let Some(member) = self
-            .web
+        self.charge_value(price, index);
+        if let Some(induction) = self
+            .inductions
             .position(index)
             .filter(|_| !self.target.has_scale(scale, size))
         {
             // The largest scale that the access has takes over a part of the multiplication.
             let divides = |&part: &i64| scale % part == 0 && self.target.has_scale(part, size);
             let factor = scale / [8, 4, 2].into_iter().find(divides).unwrap_or(1);
-            let key = Shared::Scaled(member, factor);
+            let key = SharedValue::Scaled(induction, factor);
             let cost = self.target.multiplication(Some(factor));
-            let cost = self.weighted(cost, self.web.members[member].instruction.block());
-            let id = self.share(key, ResourceKind::Temporary, cost);
-            way.needs.extend((!way.needs.contains(&id)).then_some(id));
+            let cost = self.weighted(cost, self.inductions.all[induction].instruction.block());
+            self.charge(price, key, cost);
         }
         true
     }
