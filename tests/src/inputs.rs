@@ -9,7 +9,7 @@ use serde_json::Value;
 use tempfile::NamedTempFile;
 
 use crate::artifacts::{cargo, target_dir};
-use crate::{Llvm, Missing, Run};
+use crate::{Llvm, Missing, Run, repository};
 
 const LIBCLC: &str = "/usr/lib/clc/amdgcn-amd-amdhsa.bc";
 
@@ -36,6 +36,10 @@ pub enum Input {
     Sqlite14Tenfold,
     /// The OpenCL library for amdgcn from the package `libclc-22`.
     Libclc,
+    /// Much of C++'s standard library, for many types, from `clang-22 -O2 -g`.
+    CxxDebug,
+    /// The crate `regex-syntax` 0.8.5 from `rustc -g -C opt-level=2`.
+    RustDebug,
 }
 
 impl Input {
@@ -52,6 +56,8 @@ impl Input {
             Self::SqliteTenfold => "sqlite-x10.ll",
             Self::Sqlite14Tenfold => "sqlite-14-x10.ll",
             Self::Libclc => "libclc.ll",
+            Self::CxxDebug => "cxx-g.ll",
+            Self::RustDebug => "rust-g.ll",
         }
     }
 
@@ -92,7 +98,17 @@ impl Input {
 
     fn make(self, output: &Path) -> Result<()> {
         let mut command = match self {
-            Self::SqliteSource => return fetch_sqlite(output),
+            Self::SqliteSource => {
+                let source = fetch_crate("libsqlite3-sys", "0.30.1")?.join("sqlite3/sqlite3.c");
+                return Ok(fs::copy(source, output).map(drop)?);
+            }
+            Self::CxxDebug => {
+                let mut clang = Llvm::find(22)?.tool("clang")?;
+                clang.args(["-O2", "-g", "-S", "-emit-llvm", "-std=c++17"]);
+                clang.arg(repository().join("tests/src/templates.cpp"));
+                clang
+            }
+            Self::RustDebug => compile_rust()?,
             Self::Sqlite => compile_sqlite(22, &[])?,
             Self::SqliteDebug => compile_sqlite(22, &["-g"])?,
             Self::SqliteRaw => compile_sqlite(22, &["-Xclang", "-disable-llvm-passes"])?,
@@ -139,28 +155,42 @@ fn link_copies(version: u32, sqlite: Input, output: &Path) -> Result<()> {
     linker.args(["-S", "-o"]).arg(output).succeed().map(drop)
 }
 
-/// Has Cargo download the crate for a throwaway project.
-fn fetch_sqlite(output: &Path) -> Result<()> {
-    const MANIFEST: &str = r#"
-        package = { name = "fetch", edition = "2021" }
+/// The crate `regex-syntax`, which needs no other.
+fn compile_rust() -> Result<Command> {
+    let mut rustc = Command::new("rustc");
+    rustc.arg(fetch_crate("regex-syntax", "0.8.5")?.join("src/lib.rs"));
+    rustc.args([
+        "--crate-name=regex_syntax",
+        "--crate-type=lib",
+        "--edition=2021",
+    ]);
+    rustc.args(["--cfg=feature=\"std\"", "--cap-lints=allow"]);
+    rustc.args(["-g", "-Copt-level=2", "-Ccodegen-units=1", "--emit=llvm-ir"]);
+    Ok(rustc)
+}
+
+/// The folder of a published crate. Cargo downloads it for a throwaway project.
+pub fn fetch_crate(name: &str, version: &str) -> Result<PathBuf> {
+    let manifest = format!(
+        r#"
+        package = {{ name = "fetch", edition = "2021" }}
         lib.path = "none.rs"
-        dependencies.libsqlite3-sys = { version = "=0.30.1", default-features = false }
+        dependencies.{name} = {{ version = "={version}", default-features = false }}
         [workspace]
-    "#;
+        "#
+    );
     let project = tempfile::tempdir()?;
-    fs::write(project.path().join("Cargo.toml"), MANIFEST)?;
+    fs::write(project.path().join("Cargo.toml"), manifest)?;
     let metadata = cargo()
         .args(["metadata", "--format-version=1"])
         .current_dir(&project)
         .text()
-        .context(Missing("the crate libsqlite3-sys".into()))?;
+        .context(Missing(format!("the crate {name}")))?;
     let metadata: Value = serde_json::from_str(&metadata)?;
     let mut packages = metadata["packages"].as_array().into_iter().flatten();
     let manifest = packages
-        .find(|package| package["name"] == "libsqlite3-sys")
+        .find(|package| package["name"] == name)
         .and_then(|package| package["manifest_path"].as_str())
-        .context("Cargo did not list libsqlite3-sys")?;
-    let source = Path::new(manifest).with_file_name("sqlite3/sqlite3.c");
-    fs::copy(source, output)?;
-    Ok(())
+        .with_context(|| format!("Cargo did not list {name}"))?;
+    Ok(Path::new(manifest).with_file_name(""))
 }

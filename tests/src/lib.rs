@@ -22,7 +22,7 @@ mod suite;
 
 pub use anyhow::Result;
 pub use artifacts::{passmill, plugin, repository};
-pub use inputs::Input;
+pub use inputs::{Input, fetch_crate};
 pub use llvm::Llvm;
 pub use missing::{Missing, skip_if_missing, tool};
 pub use process::{Outcome, Run, cpu_limited};

@@ -91,6 +91,9 @@ typedef uint32_t PassmillAssumptions;
 // How two regions of memory lie. A number that a plugin does not know means `POSSIBLE` to it.
 typedef uint32_t PassmillOverlap;
 
+// How libraries are linked.
+typedef uint32_t PassmillLinkFlags;
+
 // One fact about the thing that a handle names.
 //
 // Each has a shape, which picks the function that reads or sets it: a number, a truth (the
@@ -674,7 +677,8 @@ typedef struct PassmillReportTable {
                  PassmillRemarkKind kind,
                  PassmillHandle subject,
                  struct PassmillBytes message);
-  // Adds to the pass's counter of this name.
+  // Adds to the pass's counter of this name. Adding to "adds behaviour" says that the run
+  // changes what the program does on purpose, so that `--check-meaning` does not judge it.
   void (*count)(struct PassmillContext *cx, struct PassmillBytes name, uint64_t amount);
   // Writes to standard error, as a pass that prints an analysis does.
   void (*print)(struct PassmillContext *cx, struct PassmillBytes text);
@@ -733,6 +737,8 @@ typedef struct PassmillInterproceduralTable {
                                            struct PassmillHandleList blocks);
   // Erases blocks, of which the first is their only entry, and calls a new internal function
   // that does what they did. It is an error if there is an obstacle. Returns the call.
+  //
+  // A `name` that is taken gets a suffix.
   PassmillHandle (*outline)(struct PassmillContext *cx,
                             struct PassmillHandleList blocks,
                             struct PassmillBytes name);
@@ -742,20 +748,28 @@ typedef struct PassmillInterproceduralTable {
   // `NO_NUMBER`. That keeps its type, name, attributes and uses, and its handle is from then on
   // that of its new position. A call passes poison for a new one. A parameter that goes, and a
   // call's result that gets another type, must be unused. The pass mends a function's `ret`s,
-  // and gives each of its calls the new type.
+  // and gives each of its calls the new type. It also sees to it that `sret`, `inalloca` and
+  // `musttail` are valid when it ends. Variable arguments must stay as they are.
+  //
+  // What describes the old signature goes or is rearranged: `allocsize`, `allockind`,
+  // `!callback` and `!kernel_arg_*`, and for a new result its attributes, `returned` and a
+  // call's name. Debug information says that a debugger cannot call the function.
   void (*set_signature)(struct PassmillContext *cx,
                         PassmillHandle subject,
                         PassmillHandle function_type,
                         struct PassmillNumberList origins);
   // Links libraries into the module: text, bitcode or archives of bitcode, from any LLVM.
-  // `names` says what messages call each of `contents`. Returns the symbols that they define.
+  // `names` says what messages call each of `contents`. If they cannot be linked, the pass has
+  // failed. A flag that the host does not know is an error.
   //
-  // Unless `only_needed` is 0, it takes only what the module declares and what that needs, from
-  // the libraries in any order. If they cannot be linked, the pass has failed.
+  // Returns the symbols that they define, in no fixed order, with the local ones and without
+  // `appending` arrays. A symbol of the module keeps its handle, but may get another kind or
+  // type, and a local one another name. Handles into a body that is replaced must not be used
+  // again. Each call copies anew the statics and constructors of a library that it uses.
   struct PassmillHandleList (*link)(struct PassmillContext *cx,
                                     struct PassmillBytesList names,
                                     struct PassmillBytesList contents,
-                                    uint32_t only_needed);
+                                    PassmillLinkFlags flags);
 } PassmillInterproceduralTable;
 
 // Some memory.
@@ -844,7 +858,8 @@ typedef struct PassmillSimplifyTable {
   uint32_t (*is_repeat)(struct PassmillContext *cx, PassmillHandle repeat, PassmillHandle first);
   // Takes from `first` the flags and metadata about its result that its `repeat` lacks.
   void (*merge_repeat)(struct PassmillContext *cx, PassmillHandle repeat, PassmillHandle first);
-  // `USE_COUNT`, or `most` if that is less. It takes time for no more uses than that.
+  // `USE_COUNT`, or `most` if that is less. Unless the value is a constant, it takes time for no
+  // more uses than that.
   uint64_t (*count_uses)(struct PassmillContext *cx, PassmillHandle value, uint64_t most);
   // Removes the entry of a phi that has operand `index`, in constant time. The last entry takes
   // its place.
@@ -1616,6 +1631,12 @@ typedef struct PassmillPluginEntry {
 #define PASSMILL_OVERLAP_DISJOINT ((PassmillOverlap)1u)
 // They start at the same address, and have the same size.
 #define PASSMILL_OVERLAP_EXACT ((PassmillOverlap)2u)
+
+// ---- PassmillLinkFlags ----
+
+// Only what the module declares and what that needs, from the libraries in any order. One of
+// which nothing is needed is left out with its constructors.
+#define PASSMILL_LINK_FLAGS_ONLY_NEEDED ((PassmillLinkFlags)1u)
 
 // ---- PassmillProperty ----
 

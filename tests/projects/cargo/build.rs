@@ -1,4 +1,4 @@
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rustc-env=UNIT={}", shapes::area(1, 1));
+    println!("cargo::rustc-env=UNIT={}", itoa::Buffer::new().format(1));
 }

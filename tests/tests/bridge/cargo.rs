@@ -74,7 +74,6 @@ fn a_release_is_instrumented_and_kept_up_to_date() -> Result<()> {
         "{printed}"
     );
     assert!(counts(&printed, "5total")[0].starts_with("1 "), "{printed}");
-    assert_ne!(counts(&printed, "4itoa"), [""; 0], "{printed}");
     assert!(!build(true)?.0.contains("Compiling"));
 
     fs::File::options()
@@ -83,7 +82,7 @@ fn a_release_is_instrumented_and_kept_up_to_date() -> Result<()> {
         .write_all(b"\0")?;
     let said = build(true)?.0;
     assert!(
-        said.contains("Compiling itoa") && !said.contains("Compiling answer"),
+        said.contains("Compiling shapes") && !said.contains("Compiling answer"),
         "{said}"
     );
     setup.configure(&CONFIG.replace("'coverage'", ""))?;
@@ -99,10 +98,10 @@ fn a_release_is_instrumented_and_kept_up_to_date() -> Result<()> {
         said.contains("plots: warning: `passmill cargo` compiles each crate alone"),
         "{said}"
     );
-    let printed = setup.run("target/release/plots")?.stderr;
+    let early = setup.run("target/release/plots")?.stderr;
     assert!(
-        counts(&printed, "black_box").len() > 1,
-        "it has seen the code before inlining: {printed}"
+        counts(&early, "").len() > counts(&printed, "").len(),
+        "it has seen the code before inlining: {early}"
     );
 
     setup.write(

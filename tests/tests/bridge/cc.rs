@@ -69,9 +69,12 @@ fn each_step_is_done_once(version: u32) -> Result<()> {
         for more in ["", "-save-temps"] {
             let words = format!("-O2 -g -Rpass=inline main.c twice.c -o program {more}");
             let said = setup.launched(&words)?.succeed()?.stderr;
-            for piece in ["warning: once", "[-Rpass=inline]"] {
-                assert_eq!(said.matches(piece).count(), 1, "{position} {more}: {said}");
-            }
+            let count = |piece| said.matches(piece).count();
+            assert_eq!(count("warning: once"), 1, "{position} {more}: {said}");
+            // clang 8 makes no remarks on an input of IR.
+            let remarks = usize::from(version > 8 || position == "end" && more.is_empty());
+            let inlinings = count("inlined into main") + count("inlined into 'main'");
+            assert_eq!(inlinings, remarks, "{position} {more}: {said}");
             let printed = setup.run("program")?.stderr;
             assert_eq!(counts(&printed, "twice"), ["1"], "{printed}");
             assert_eq!(counts(&printed, "inlined"), inlined, "{printed}");

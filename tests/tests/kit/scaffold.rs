@@ -1,12 +1,12 @@
 //! `passmill new` and the tutorial, in folders outside the checkout.
 
-use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::process::Command;
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use passmill_tests::artifacts::{cargo, target_dir};
+use passmill_tests::artifacts::{cargo, driver, isolated, target_dir};
 use passmill_tests::{Run, passmill, repository, tool};
 
 fn new(folder: &Path, arguments: &[&str]) -> Command {
@@ -25,12 +25,45 @@ fn ensure_works(project: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The tutorial's only block of code in `language`.
-fn from_tutorial(language: &str) -> Result<String> {
+/// The tutorial's blocks of code in `language`.
+fn blocks_of_tutorial(language: &str) -> Result<Vec<String>> {
     let tutorial = fs::read_to_string(repository().join("docs/tutorial.md"))?;
-    let rest = tutorial.split_once(&format!("```{language}\n"));
-    let block = rest.and_then(|(_, rest)| rest.split_once("```"));
-    Ok(block.context("the tutorial has no such code")?.0.to_owned())
+    let start = format!("```{language}\n");
+    let blocks = (tutorial.split(&start).skip(1)).filter_map(|rest| rest.split_once("```"));
+    Ok(blocks.map(|(block, _)| block.to_owned()).collect())
+}
+
+fn from_tutorial(language: &str) -> Result<String> {
+    let first = blocks_of_tutorial(language)?.into_iter().next();
+    first.context("the tutorial has no such code")
+}
+
+/// Applies a diff in which each line that goes is followed by those that replace it.
+fn patched(mut source: String, diff: &str) -> Result<String> {
+    for change in format!("\n{diff}").split("\n-").skip(1) {
+        let (old, new) = change.split_once("\n+").context("nothing is added")?;
+        ensure!(source.contains(old), "there is no line `{old}`");
+        source = source.replace(old, new.replace("\n+", "\n").trim_end());
+    }
+    Ok(source)
+}
+
+/// Each of the tutorial's commands prints, among others, the lines that stand below it.
+fn ensure_sessions_hold(project: &Path) -> Result<()> {
+    let sessions = blocks_of_tutorial("console")?;
+    ensure!(sessions.len() == 3);
+    for session in sessions {
+        let (line, expected) = session.split_once('\n').context("no command")?;
+        let mut shell = isolated(Command::new("/bin/sh"));
+        shell.current_dir(project).env("TMPDIR", project);
+        let folders = [driver().with_file_name(""), "/bin".into()];
+        shell.env("PATH", env::join_paths(folders)?);
+        let outcome = shell.arg("-c").arg(&line[2..]).outcome()?;
+        let printed = outcome.text() + &outcome.stderr;
+        let is_shown = expected.lines().all(|it| printed.contains(it));
+        ensure!(is_shown, "{line} prints:\n{printed}");
+    }
+    Ok(())
 }
 
 fn build_quietly(command: &mut Command, project: &Path) -> Result<()> {
@@ -61,7 +94,13 @@ pub(crate) fn rust_project_and_tutorial_work() -> Result<()> {
     ensure!(test.outcome()?.status.code() == Some(1));
     fs::write(project.join("src/lib.rs"), from_tutorial("rust")?)?;
     build_quietly(&mut build, &project)?;
-    test.succeed().map(drop)
+    test.succeed()?;
+
+    let wrong = patched(from_tutorial("rust")?, &from_tutorial("diff")?)?;
+    fs::write(project.join("src/lib.rs"), wrong)?;
+    fs::write(project.join("slots.ll"), &blocks_of_tutorial("llvm")?[1])?;
+    build_quietly(&mut build, &project)?;
+    ensure_sessions_hold(&project)
 }
 
 pub(crate) fn c_tutorial_works() -> Result<()> {

@@ -16,8 +16,9 @@ pub(crate) fn compiles_with_an_older_back_end() -> Result<()> {
         let mut command = passmill();
         command.args(["run", "-", "--remarks"]).current_dir(&folder);
         let outcome = command.succeed_with(ir)?;
-        for pass in ["[inline]", "[generic-cast-to-ptr]", "[scev-i8-gep]"] {
-            ensure!(outcome.stderr.contains(pass), "{pass} did nothing");
+        for pass in ["inline", "generic-cast-to-ptr", "scev-i8-gep"] {
+            let has_applied = outcome.stderr.contains(&format!("[{pass}, applied]"));
+            ensure!(has_applied, "{pass} did nothing");
         }
         let output = outcome.text();
         back.accepts(&output)?;

@@ -26,13 +26,17 @@ pub(super) fn add(
     tables: &mut Tables,
     parent: Symbol,
     name: &[u8],
-    result: Type,
-    params: &[Type],
+    (result, params): (Type, &[Type]),
+    is_convergent: bool,
 ) -> Symbol {
     let theirs = tables.symbol(parent);
     let header = theirs.function().cloned().unwrap_or_default();
     let attrs = tables.attr_list(header.attrs).function;
-    let attrs = tables.filter_attrs(attrs, |attr| is_inherited(tables, attr));
+    let attrs = tables.filter_attrs(attrs, |attr| match attr.kind() {
+        // A parent with tokens of convergence could not call it without one.
+        Some(AttrKind::Convergent) => is_convergent,
+        _ => is_inherited(tables, attr),
+    });
     let header = FunctionData {
         attrs: tables.with_attrs_at(AttrList::EMPTY, AttrPlace::Function, attrs),
         gc: header.gc,

@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code::{Cursor, first_after_phis, lifetime_subject, phis, pointer_source};
 use super::{Code, Obstacle, ValueMap, clone_across};
+use crate::effects::{Guarantees, guarantees};
 use crate::{
     Block, Body, Const, InsertPoint, Inst, InstData, Module, Opcode, Symbol, Tables, Type, Use,
     Value,
@@ -67,7 +68,9 @@ pub fn outline(
         .iter()
         .map(|&it| body.value_type(tables, it))
         .collect();
-    let function = header::add(tables, parent, name, result, &params);
+    let is_convergent = (region.insts(body))
+        .any(|it| !guarantees(tables, body, it).contains(Guarantees::NOT_CONVERGENT));
+    let function = header::add(tables, parent, name, (result, &params), is_convergent);
     header::add_subprogram(tables, parent, function);
     let mut outlined = Body::new(function, &params);
     let entry = outlined.create_block();

@@ -226,7 +226,7 @@ fn update(op: &str) -> String {
     )
 }
 
-fn program() -> String {
+fn program(is_wanted: fn(&str) -> bool) -> String {
     let mut text = r#"target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
         target triple = "x86_64-unknown-linux-gnu"
         @cell = global i128 0, align 16
@@ -263,7 +263,7 @@ fn program() -> String {
         .replace("ROWS", &ROWS.to_string())
         .replace("PAIRS", &(ROWS * ROWS).to_string()) + &table();
     let (mut calls, mut count) = (String::new(), 0);
-    for (types, code, result) in trials() {
+    for (types, code, result) in trials().into_iter().filter(|it| is_wanted(&it.1)) {
         for &(ty, name) in types {
             let (bools, lane) = match ty.split_once(" x ") {
                 Some((len, lane)) => (format!("{len} x i1>"), lane.trim_end_matches('>')),
@@ -320,7 +320,9 @@ fn ensure_same_output(source: &str, from: u32, targets: &[u32]) -> Result<()> {
 
 #[test]
 fn operations_compute_the_same() -> Result<()> {
-    ensure_same_output(&program(), 23, &[7, 11, 19])
+    ensure_same_output(&program(|_| true), 23, &[7, 11])?;
+    // LLVM 19 has this intrinsic, and crashes on it.
+    ensure_same_output(&program(|code| !code.contains("vector.insert")), 23, &[19])
 }
 
 #[test]
@@ -328,10 +330,12 @@ fn labels_that_share_a_block_still_lead_there() -> Result<()> {
     let source = r#"
         int printf(const char *, ...);
         __attribute__((noinline)) int f(int x) {
+            // In memory, since LLVM 11 spills registers too late for the labels.
+            volatile int result = x;
             asm goto("cmpl $1, %0; je %l1; jg %l2" :: "r"(x) : "cc" : one, more);
-            x = 7;
+            result = 7;
         one: more:
-            return x;
+            return result;
         }
         int main(void) { printf("%d %d %d\n", f(0), f(1), f(2)); }"#;
     let source = need!(Llvm::find(22)).compile_c(source, &["-O2"])?;

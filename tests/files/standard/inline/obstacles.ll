@@ -54,7 +54,7 @@ define void @anchored() {
   ret void
 }
 define void @funclets() personality ptr @personality {
-  invoke void @wide(<8 x float> zeroinitializer) to label %end unwind label %pad
+  invoke void @bare() to label %end unwind label %pad
 pad:
   %token = cleanuppad within none []
   cleanupret from %token unwind to caller

@@ -9,6 +9,7 @@ mod differential;
 mod foreach;
 mod kernels;
 mod kit;
+mod launcher;
 mod library;
 mod link;
 mod meaning;
@@ -65,6 +66,9 @@ enum Command {
     Link(link::Command),
     /// Run separately built plugins in a driver that has no bundled pass
     SeparateBuilds,
+    /// Judge `passmill cc`
+    #[command(subcommand)]
+    Launcher(launcher::Judgement),
     /// Run a released plugin through the library in Rust, C and Python, and measure that
     Library(library::Args),
     /// Check that what worked with each release still works
@@ -94,6 +98,7 @@ fn main() -> ExitCode {
         Command::Pointers(command) => command.execute(),
         Command::Link(command) => command.execute(),
         Command::SeparateBuilds => shipping::separate::execute(),
+        Command::Launcher(judgement) => judgement.execute(),
         Command::Library(args) => args.execute(),
         Command::Releases => releases::execute(),
         Command::Install(args) => args.execute(),

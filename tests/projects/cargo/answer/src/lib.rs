@@ -2,5 +2,5 @@ use proc_macro::TokenStream;
 
 #[proc_macro]
 pub fn six(_: TokenStream) -> TokenStream {
-    shapes::area(2, 3).to_string().parse().unwrap()
+    itoa::Buffer::new().format(6).parse().unwrap()
 }

@@ -54,7 +54,9 @@ enum Group {
     SqliteG,
     /// The same for libclc
     Libclc,
-    /// Read, verify and write the bitcode of all three
+    /// The same for C++ and Rust with debug information, as text and as bitcode
+    Languages,
+    /// Read, verify and write the bitcode of sqlite, sqlite-g and libclc
     Bitcode,
     /// Translate the bitcode of sqlite-g from LLVM 22 to 14
     Translate,
@@ -89,9 +91,12 @@ impl Args {
             chosen => chosen,
         };
         groups.iter().try_for_each(|group| match group {
-            Group::Sqlite => bench.round_trip(Input::Sqlite),
-            Group::SqliteG => bench.round_trip(Input::SqliteDebug),
-            Group::Libclc => bench.round_trip(Input::Libclc),
+            Group::Sqlite => bench.round_trip(Input::Sqlite, 13.0),
+            Group::SqliteG => bench.round_trip(Input::SqliteDebug, 18.0),
+            Group::Libclc => bench.round_trip(Input::Libclc, 14.0),
+            Group::Languages => [Input::CxxDebug, Input::RustDebug]
+                .into_iter()
+                .try_for_each(|input| bench.round_trip(input, 10.0).and(bench.bitcode(input))),
             Group::Bitcode => [Input::Sqlite, Input::SqliteDebug, Input::Libclc]
                 .into_iter()
                 .try_for_each(|input| bench.bitcode(input)),
@@ -149,7 +154,7 @@ impl Bench {
         self.table.row(work, cells, figure, AtMost(most));
     }
 
-    fn round_trip(&mut self, input: Input) -> Result<()> {
+    fn round_trip(&mut self, input: Input, least: f64) -> Result<()> {
         let (path, name) = (input.path()?, input.file_name());
         let commands = [
             self.passmill(&path, "", &[]),
@@ -157,9 +162,9 @@ impl Bench {
             self.opt(22, &path, &[])?,
         ];
         let [ours, serial, opt] = medians(commands, self.runs)?;
-        self.speed(&format!("{name}, against `opt-22 -S`"), ours, opt, 8.0);
+        self.speed(&format!("{name}, against `opt-22 -S`"), ours, opt, least);
         self.speed(&format!("{name} with `-j 1`"), serial, opt, 5.0);
-        self.memory(&format!("{name}, peak memory"), ours, opt, 0.6);
+        self.memory(&format!("{name}, peak memory"), ours, opt, 0.4);
         Ok(())
     }
 
@@ -215,8 +220,9 @@ impl Bench {
             "`scev-i8-gep` on sqlite.ll, against `loop-reduce`",
             ours,
             opt,
-            6.0,
+            8.0,
         );
+        self.memory("`scev-i8-gep` on sqlite.ll, peak memory", ours, opt, 0.4);
         Ok(())
     }
 
