@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use passmill_ir::fold::{FloatMode, Format, Operation};
+use passmill_ir::schema::Effects;
 use passmill_ir::{
-    Align, AttrList, Block, Body, CallingConv, Const, ConstKind, Flags, Inst, Opcode, Tables, Type,
-    TypeKind, Value, ValueKind,
+    Align, AsmFlags, AttrList, Block, Body, CallingConv, Const, ConstKind, Flags, Inst, Opcode,
+    Tables, Type, TypeKind, Value, ValueKind,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -18,6 +19,9 @@ use crate::value::Scalar;
 /// The registers of one function.
 const MOST_REGISTERS: u32 = 1 << 21;
 
+/// The types of a call's arguments and result, what it states, and what its callee implies.
+type SignatureKey = (Vec<Type>, Type, AttrList, CallingConv, Effects);
+
 type Moves = Arc<[(Operand, Operand)]>;
 
 struct Lowering<'a> {
@@ -26,7 +30,7 @@ struct Lowering<'a> {
     body: &'a Body,
     code: Code,
     values: FxHashMap<Value, Operand>,
-    signatures: FxHashMap<(Vec<Type>, Type, AttrList, CallingConv), Arc<Signature>>,
+    signatures: FxHashMap<SignatureKey, Arc<Signature>>,
     moves: FxHashMap<(Block, Block), Result<Moves>>,
     /// The stack slots that have a lifetime.
     marked: FxHashSet<Inst>,
@@ -457,12 +461,19 @@ impl Lowering<'_> {
         let (data, values) = (body.inst(inst), body.operands(inst));
         let (details, arguments) = (tables.details(data.details), body.call_args(tables, inst));
         let types: Vec<Type> = arguments.iter().map(|&it| self.type_of(it)).collect();
-        let key = (types, data.ty, details.attrs, details.calling_conv);
+        let callee = values[values.len() - 1];
+        let constant = callee.as_const().map(|it| tables.const_kind(it));
+        let implied = match constant {
+            Some(ConstKind::InlineAsm(asm)) if !asm.flags.contains(AsmFlags::UNWIND) => {
+                Effects::NO_UNWIND
+            }
+            _ => Effects::empty(),
+        };
+        let key = (types, data.ty, details.attrs, details.calling_conv, implied);
         if !self.signatures.contains_key(&key) {
-            let signature = Signature {
-                convention: details.calling_conv,
-                ..program.signature(data.ty, &key.0, details.attrs)?
-            };
+            let mut signature = program.signature(data.ty, &key.0, details.attrs)?;
+            signature.convention = details.calling_conv;
+            signature.effects |= implied;
             self.signatures.insert(key.clone(), Arc::new(signature));
         }
         let edges = match (data.opcode, values) {
@@ -474,8 +485,7 @@ impl Lowering<'_> {
             }
             _ => None,
         };
-        let callee = values[values.len() - 1];
-        let target = match callee.as_const().map(|it| tables.const_kind(it)) {
+        let target = match constant {
             Some(&ConstKind::Symbol(symbol)) if tables.symbol(symbol).function().is_some() => {
                 Target::Direct(symbol)
             }

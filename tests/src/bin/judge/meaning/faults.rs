@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use fastrand::Rng;
 use passmill_tests::artifacts::target_dir;
 use passmill_tests::csmith::Program;
@@ -66,7 +66,7 @@ fn faults_of(line: &str) -> Vec<String> {
 }
 
 /// A module with one fault, outside csmith's library of safe arithmetic, of which little runs.
-fn plant(ir: &str, random: &mut Rng) -> Result<String> {
+fn plant(ir: &str, random: &mut Rng) -> Option<String> {
     let mut lines: Vec<&str> = ir.lines().collect();
     let (mut is_inside, mut faults) = (false, Vec::new());
     for (number, line) in lines.iter().enumerate() {
@@ -76,9 +76,9 @@ fn plant(ir: &str, random: &mut Rng) -> Result<String> {
             faults.extend(faults_of(line).into_iter().map(|fault| (number, fault)));
         }
     }
-    let (number, fault) = random.choice(&faults).context("no place for a fault")?;
+    let (number, fault) = random.choice(&faults)?;
     lines[*number] = fault;
-    Ok(lines.join("\n"))
+    Some(lines.join("\n"))
 }
 
 /// What a program prints, or else that it crashes or does not end.
@@ -103,7 +103,10 @@ fn printed(ir: &str) -> Result<String> {
 fn judge(program: &Program) -> Result<(usize, Option<bool>)> {
     let (ir, mut random) = (ir_of(program)?, Rng::with_seed(program.seed));
     for planted in 1..=TRIES {
-        let faulty = plant(&ir, &mut random)?;
+        // The optimiser leaves nothing but a call of `printf` of some programs.
+        let Some(faulty) = plant(&ir, &mut random) else {
+            return Ok((0, None));
+        };
         let output = printed(&faulty)?;
         if output != program.expected {
             let is_found = !Tally::of_texts(&ir, &faulty)?.alarms.is_empty();

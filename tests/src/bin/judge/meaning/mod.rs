@@ -95,8 +95,22 @@ fn execute(programs: &Programs) -> Result<()> {
         &["--workspace", "--example", "execute"],
         "execute",
     )?;
+    let run =
+        |program: &Program| std::process::Command::new(&interpreter).outcome_with(ir_of(program)?);
     let is_right = programs.map(|program| {
-        let outcome = std::process::Command::new(&interpreter).outcome_with(ir_of(program)?)?;
+        let (mut program, mut outcome) = (program.clone(), run(program)?);
+        // csmith points into packed structs, which is undefined though x86 allows it.
+        if outcome.stderr.contains("less aligned") {
+            println!(
+                "seed {}: misaligned, so it is made again without packed structs",
+                program.seed
+            );
+            let options = [&CSMITH[..], &["--no-packed-struct"]].concat();
+            let Some(unpacked) = Program::generate(program.seed, &options)? else {
+                return Ok(None);
+            };
+            (outcome, program) = (run(&unpacked)?, unpacked);
+        }
         let is_right = outcome.status.success() && outcome.text() == program.expected;
         if !is_right {
             println!(
@@ -106,8 +120,9 @@ fn execute(programs: &Programs) -> Result<()> {
                 outcome.stderr
             );
         }
-        Ok(is_right)
+        Ok(Some(is_right))
     })?;
+    let is_right: Vec<bool> = is_right.into_iter().flatten().collect();
     let right = is_right.iter().filter(|&&it| it).count();
     println!(
         "{right} of {} programs printed what the compiled program prints",
