@@ -60,6 +60,13 @@ impl Contents {
         }
     }
 
+    /// Notes that the bytes before `offset` will seldom be needed again.
+    pub(crate) fn release_before(&self, offset: usize) {
+        if let Self::Mapped { bytes, .. } = self {
+            bytes.release_before(offset);
+        }
+    }
+
     fn read(stream: impl Read, expected_size: usize) -> io::Result<Self> {
         let mut bytes = Vec::with_capacity(expected_size);
         stream.take(MAX_SIZE + 1).read_to_end(&mut bytes)?;

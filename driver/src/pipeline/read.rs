@@ -191,7 +191,10 @@ impl Reading<'_> {
             llvm: self.llvm.or(printer),
             ..ReadOptions::default()
         };
-        let parsed = (self.timings).time("read IR", || text::read(&source.text, &options));
+        let release = |offset| source.text.release_before(offset);
+        let parsed = self.timings.time("read IR", || {
+            text::read_with_progress(&source.text, &options, &release)
+        });
         self.check_unchanged(&source.text)?;
         let parsed = parsed.map_err(|found| source.syntax_error(self.input, &found))?;
         let (mut parsed, report) = self.timings.time("verify input", || {

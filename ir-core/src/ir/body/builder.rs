@@ -177,20 +177,64 @@ impl BodyBuilder {
 
     #[inline(always)]
     fn push(&mut self, data: InstData, operands: &[Value], place: Place, sequence: u32) {
-        let (body, (block, prev, next)) = (&mut self.body, place);
-        body.insts.push(InstRecord {
+        (self.body).push_record(data, operands, place, sequence, ABSENT);
+    }
+}
+
+impl Body {
+    /// The same short cut for the reader of text, which meets blocks in any order. No source is
+    /// long enough for the sequence numbers to overflow.
+    #[inline(always)]
+    pub(crate) fn append_read_inst(
+        &mut self,
+        block: Block,
+        data: InstData,
+        operands: &[Value],
+        offset: u32,
+    ) -> Inst {
+        let inst = Inst::new(self.insts.len());
+        let record = &mut self.blocks[block.index()];
+        let prev = record.last.replace(inst);
+        record.first.get_or_insert(inst);
+        let sequence = prev.map_or(0, |prev| {
+            let prev = &mut self.insts[prev.index()];
+            prev.next = Some(inst);
+            prev.sequence
+        });
+        let place = (Some(block), prev, None);
+        self.push_record(data, operands, place, sequence + STRIDE, offset);
+        inst
+    }
+
+    #[inline(always)]
+    fn push_record(
+        &mut self,
+        data: InstData,
+        operands: &[Value],
+        place: Place,
+        sequence: u32,
+        offset: u32,
+    ) {
+        let (block, prev, next) = place;
+        self.insts.push(InstRecord {
             data,
-            first_operand: body.pool.len() as u32,
+            first_operand: self.pool.len() as u32,
             operand_count: operands.len() as u32,
             name: Name::NONE,
             attachments: ABSENT,
-            offset: ABSENT,
+            offset,
             block,
             prev,
             next,
             sequence,
         });
-        body.pool.extend_from_slice(operands);
+        // A call of `memcpy` costs more than the few operands that most have.
+        match *operands {
+            [a] => self.pool.push(a),
+            [a, b] => self.pool.extend([a, b]),
+            [a, b, c] => self.pool.extend([a, b, c]),
+            _ => self.pool.extend_from_slice(operands),
+        }
     }
 }
 

@@ -97,6 +97,10 @@ impl<'s, T: Copy> NameMap<'s, T> {
         }
     }
 
+    pub(super) fn reserve(&mut self, count: usize) {
+        self.named.reserve(count);
+    }
+
     /// Whether the name was free.
     pub(super) fn insert(&mut self, name: Name<'s>, value: T) -> bool {
         let number = match name {
@@ -114,6 +118,8 @@ impl<'s, T: Copy> NameMap<'s, T> {
 /// The node that each `!N` stands for.
 #[derive(Default)]
 pub(super) struct NodeNumbers {
+    /// The numbers below this are their nodes' indexes, and need no table.
+    in_order: u32,
     dense: Vec<Option<MdNode>>,
     /// Holds the numbers that are too high for a table as long as the module has nodes.
     sparse: FxHashMap<u32, MdNode>,
@@ -123,12 +129,22 @@ impl NodeNumbers {
     pub(super) fn for_count(count: usize) -> Self {
         Self {
             dense: vec![None; 2 * count],
-            sparse: FxHashMap::default(),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn in_order(count: usize) -> Self {
+        Self {
+            in_order: count as u32,
+            ..Self::default()
         }
     }
 
     #[inline]
     pub(super) fn get(&self, number: u32) -> Option<MdNode> {
+        if number < self.in_order {
+            return Some(MdNode::new(number as usize));
+        }
         match self.dense.get(number as usize) {
             Some(node) => *node,
             None => self.sparse.get(&number).copied(),

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
+use super::Progress;
 use super::body::Scratch;
 use super::directory::Directory;
 use super::error::{FirstError, Result};
@@ -45,6 +46,7 @@ struct Reader<'a, 's> {
     pieces: &'a Pieces<'s>,
     tables: &'a Tables,
     directory: &'a Directory<'s>,
+    progress: Progress<'a>,
     /// Handed out in file order, which the workers' caches rely on.
     jobs: Mutex<std::vec::IntoIter<Job<'a>>>,
     /// Nothing after an error has to be read.
@@ -55,6 +57,7 @@ pub(super) fn read<'s>(
     pieces: &Pieces<'s>,
     tables: &Tables,
     directory: &Directory<'s>,
+    progress: Progress<'_>,
     errors: &mut FirstError,
 ) -> Entities {
     let mut ranges = Vec::new();
@@ -64,24 +67,25 @@ pub(super) fn read<'s>(
         ranges.push(first..first + len);
         first += len;
     }
-    let mut nodes = Vec::new();
-    nodes.resize_with(
-        count(pieces, 0..first, &[PieceKind::Node]),
-        MdNodeData::default,
-    );
+    let thread_count = match ranges.len() {
+        0 | 1 => 1,
+        len => crate::threads::count().min(len),
+    };
+    // Even filling this takes a while, since its pages are new.
+    let blanks = 0..pieces.count(0..first, &[PieceKind::Node]);
+    let mut nodes: Vec<_> = match thread_count {
+        1 => blanks.map(|_| MdNodeData::default()).collect(),
+        _ => (blanks.into_par_iter().map(|_| MdNodeData::default())).collect(),
+    };
     let mut lists: Vec<Vec<Entity>> = ranges.iter().map(|_| Vec::new()).collect();
 
     let (mut free_nodes, mut next_symbol) = (&mut nodes[..], 0);
     let jobs = ranges.into_iter().zip(&mut lists).map(|(range, entities)| {
         let nodes = free_nodes
-            .split_off_mut(..count(pieces, range.clone(), &[PieceKind::Node]))
+            .split_off_mut(..pieces.count(range.clone(), &[PieceKind::Node]))
             .unwrap_or_default();
         let first_symbol = next_symbol;
-        next_symbol += count(
-            pieces,
-            range.clone(),
-            &[PieceKind::Global, PieceKind::Function],
-        );
+        next_symbol += pieces.count(range.clone(), &[PieceKind::Global, PieceKind::Function]);
         Job {
             pieces: range,
             first_symbol,
@@ -90,16 +94,12 @@ pub(super) fn read<'s>(
         }
     });
     let jobs: Vec<Job<'_>> = jobs.collect();
-    let thread_count = if jobs.len() > 1 {
-        crate::threads::count().min(jobs.len())
-    } else {
-        1
-    };
     let error_offset = AtomicUsize::new(errors.offset().unwrap_or(usize::MAX));
     let reader = Reader {
         pieces,
         tables,
         directory,
+        progress,
         jobs: Mutex::new(jobs.into_iter()),
         error_offset,
     };
@@ -121,23 +121,16 @@ pub(super) fn read<'s>(
     }
 }
 
-fn count(pieces: &Pieces<'_>, range: Range<usize>, kinds: &[PieceKind]) -> usize {
-    pieces.list[range]
-        .iter()
-        .filter(|piece| kinds.contains(&piece.kind))
-        .count()
-}
-
 impl<'s> Reader<'_, 's> {
     fn work(&self) -> Result<Findings> {
         let (mut worker, mut scratch) = (Worker::default(), Scratch::default());
         let next_job = || self.jobs.lock().next();
         while let Some(job) = next_job() {
-            if self.pieces.list[job.pieces.start].start as usize
-                > self.error_offset.load(Ordering::Relaxed)
-            {
+            let start = self.pieces.list[job.pieces.start].start as usize;
+            if start > self.error_offset.load(Ordering::Relaxed) {
                 break;
             }
+            (self.progress)(start);
             self.run(job, &mut worker, &mut scratch)
                 .inspect_err(|error| {
                     self.error_offset

@@ -54,10 +54,7 @@ impl BodyParser<'_, '_, '_> {
 
     #[inline(always)]
     fn append(&mut self, block: Block, data: InstData, offset: usize) -> Inst {
-        let inst = self.body.create_inst(data, self.operands);
-        self.body.append_inst(block, inst);
-        self.body.set_inst_offset(inst, offset as u32);
-        inst
+        (self.body).append_read_inst(block, data, self.operands, offset as u32)
     }
 
     #[inline]

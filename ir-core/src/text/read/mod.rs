@@ -72,6 +72,19 @@ pub struct Parsed {
 /// The first syntax error in the file. References to symbols and blocks of other functions are
 /// checked only when there is no other error.
 pub fn read(source: &[u8], options: &ReadOptions) -> std::result::Result<Parsed, Diagnostic> {
+    read_with_progress(source, options, &|_| {})
+}
+
+/// Is told, on any thread, an offset that the reader has reached.
+pub type Progress<'a> = &'a (dyn Fn(usize) + Sync);
+
+/// The same as [`read`], for a caller that can give back the memory of text that has been read.
+/// The reader still looks back at a few names, and may start again.
+pub fn read_with_progress(
+    source: &[u8],
+    options: &ReadOptions,
+    progress: Progress<'_>,
+) -> std::result::Result<Parsed, Diagnostic> {
     if source.len() > MAX_SOURCE_LEN {
         let message = format!(
             "a module can have at most {} MiB of text",
@@ -89,20 +102,24 @@ pub fn read(source: &[u8], options: &ReadOptions) -> std::result::Result<Parsed,
         0
     };
     let guessed = split::by_lines(source, start);
-    let result = read_pieces(&guessed, options).or_else(|error| {
+    let result = read_pieces(&guessed, options, progress).or_else(|error| {
         let exact = split::by_tokens(source, start);
         if exact.list == guessed.list {
             Err(error)
         } else {
-            read_pieces(&exact, options)
+            read_pieces(&exact, options, progress)
         }
     });
     result.map_err(|error| error.into_diagnostic(source))
 }
 
 /// Finds out how the module spells pointers by trying, since a wrong guess fails early.
-fn read_pieces(pieces: &Pieces<'_>, options: &ReadOptions) -> Result<Parsed> {
-    let attempt = |mode| read_as(pieces, mode, options.llvm);
+fn read_pieces(
+    pieces: &Pieces<'_>,
+    options: &ReadOptions,
+    progress: Progress<'_>,
+) -> Result<Parsed> {
+    let attempt = |mode| read_as(pieces, mode, options.llvm, progress);
     let exactly = |llvm| Versions::between(llvm, llvm);
     let typed = PointerMode::typed(options.llvm.map_or(Versions::ALL, exactly));
     match options.pointers {
@@ -138,7 +155,12 @@ fn needs_typed_pointers(dialect: &Dialect) -> bool {
     !dialect.some_read(TypeForm::Pointer.versions())
 }
 
-fn read_as(pieces: &Pieces<'_>, pointer_mode: PointerMode, llvm: Option<u32>) -> Result<Parsed> {
+fn read_as(
+    pieces: &Pieces<'_>,
+    pointer_mode: PointerMode,
+    llvm: Option<u32>,
+    progress: Progress<'_>,
+) -> Result<Parsed> {
     let pointers = if pointer_mode.is_typed() {
         PointerStyle::Typed
     } else {
@@ -168,7 +190,7 @@ fn read_as(pieces: &Pieces<'_>, pointer_mode: PointerMode, llvm: Option<u32>) ->
     if llvm.is_some_and(has_only_space_zero) {
         directory.program_address_space = 0;
     }
-    let mut entities = entities::read(pieces, &module.tables, &directory, &mut errors);
+    let mut entities = entities::read(pieces, &module.tables, &directory, progress, &mut errors);
     errors.take()?;
     entities.findings.push(worker.findings);
 
@@ -188,7 +210,7 @@ fn read_as(pieces: &Pieces<'_>, pointer_mode: PointerMode, llvm: Option<u32>) ->
     module.tables.dialect = evidence.conclude(&module.tables, llvm);
     let stated = module.tables.dialect.stated_llvm;
     if directory.program_address_space != 0 && stated.is_some_and(has_only_space_zero) {
-        return read_as(pieces, pointer_mode, stated);
+        return read_as(pieces, pointer_mode, stated, progress);
     }
     assemble::fill_in_alignments(&mut module, &entities.findings);
     warnings.sort_unstable();

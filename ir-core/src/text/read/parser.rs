@@ -53,6 +53,8 @@ pub(super) struct Worker<'s> {
 pub(super) struct Caches<'s> {
     pub(super) words: FxHashMap<&'s [u8], Str>,
     pub(super) types: FxHashMap<TypeKind, Type>,
+    /// By the bytes of their text.
+    pub(super) vectors: FxHashMap<u128, Type>,
     /// By the result type and then the parameter types.
     pub(super) function_types: FxHashMap<SmallVec<[Type; 8]>, Type>,
     pub(super) ints: FxHashMap<(Type, u64), Const>,

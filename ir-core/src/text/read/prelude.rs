@@ -26,16 +26,19 @@ pub(super) struct Prelude<'a, 's> {
 
 impl<'s> Prelude<'_, 's> {
     pub(super) fn read(&mut self) {
-        let node_count = self
-            .pieces
-            .list
-            .iter()
-            .filter(|piece| piece.kind == PieceKind::Node)
-            .count();
+        let (all, in_order) = (0..self.pieces.list.len(), self.pieces.are_nodes_in_order);
+        let node_count = self.pieces.count(all.clone(), &[PieceKind::Node]);
         self.tables.reserve_numbered_md_nodes(node_count);
-        self.directory.nodes = NodeNumbers::for_count(node_count);
+        self.directory.nodes = match in_order {
+            true => NodeNumbers::in_order(node_count),
+            false => NodeNumbers::for_count(node_count),
+        };
+        self.directory.symbols.reserve(all.len() - node_count);
         let (mut types, mut groups, mut next_node) = (Vec::new(), Vec::new(), 0);
         for (position, piece) in self.pieces.list.iter().enumerate() {
+            if in_order && piece.kind == PieceKind::Node {
+                continue;
+            }
             let text = self.pieces.cursor(position);
             let result = match piece.kind {
                 PieceKind::Node => {

@@ -4,7 +4,14 @@
 //! piece parses and ends where the next starts, it was right. If not, the reader tries again with
 //! [`by_tokens`], which is right for any layout.
 
+use std::ops::Range;
+
+use rayon::prelude::*;
+
 use super::cursor::Cursor;
+
+/// About how much text a thread splits at a time.
+const SECTION_LEN: usize = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum PieceKind {
@@ -32,6 +39,8 @@ pub(super) struct Piece {
 pub(super) struct Pieces<'s> {
     pub(super) source: &'s [u8],
     pub(super) list: Vec<Piece>,
+    /// Whether the nodes are known to be `!0`, `!1` and so on, as a compiler's are.
+    pub(super) are_nodes_in_order: bool,
 }
 
 impl<'s> Pieces<'s> {
@@ -45,6 +54,13 @@ impl<'s> Pieces<'s> {
         Cursor::at(&self.source[..end], self.list[position].start as usize)
     }
 
+    /// How many of the pieces at these positions have one of `kinds`.
+    #[inline]
+    pub(super) fn count(&self, range: Range<usize>, kinds: &[PieceKind]) -> usize {
+        let has_kind = |piece: &&Piece| kinds.contains(&piece.kind);
+        self.list[range].iter().filter(has_kind).count()
+    }
+
     /// Starts with a piece for whatever is in front of the first entity.
     fn new(source: &'s [u8], start: usize) -> Self {
         Self {
@@ -53,6 +69,7 @@ impl<'s> Pieces<'s> {
                 start: start as u32,
                 kind: PieceKind::Header,
             }],
+            are_nodes_in_order: false,
         }
     }
 
@@ -89,26 +106,92 @@ pub(super) fn kind_of_keyword(word: &[u8]) -> Option<PieceKind> {
 
 /// Takes each unindented line for an entity, and a line that starts with `}` for a body's end.
 pub(super) fn by_lines(source: &[u8], start: usize) -> Pieces<'_> {
-    let body_end = memchr::memmem::Finder::new(b"\n}");
+    let count = (source.len() - start).div_ceil(SECTION_LEN);
+    let section = |position: usize| {
+        let from = start + position * SECTION_LEN;
+        Section::of(
+            source,
+            from..source.len().min(from + SECTION_LEN),
+            position == 0,
+        )
+    };
+    let sections: Vec<Section> = match count > 1 && crate::threads::count() > 1 {
+        true => (0..count).into_par_iter().map(section).collect(),
+        false => (0..count).map(section).collect(),
+    };
     let mut pieces = Pieces::new(source, start);
-    let mut offset = start;
-    while let Some(line @ [first, ..]) = source.get(offset..) {
-        let mut kind = kind_of_sigil(line);
-        let mut skipped = 0;
-        if first.is_ascii_lowercase() {
-            let word = Cursor::at(source, offset).word();
-            kind = kind_of_keyword(word);
-            if word == b"define" {
-                skipped = body_end.find(line).map_or(line.len(), |len| len + 1);
-            }
-        }
-        if let Some(kind) = kind {
-            pieces.push(offset, kind);
-        }
-        offset +=
-            memchr::memchr(b'\n', &line[skipped..]).map_or(line.len(), |len| skipped + len + 1);
+    (pieces.list).reserve(sections.iter().map(|section| section.list.len()).sum());
+    let mut next_node = Some(0);
+    for section in sections {
+        pieces.list.extend(section.list);
+        next_node = match section.nodes {
+            Nodes::None => next_node,
+            Nodes::InOrder(run) => Some(run.end).filter(|_| next_node == Some(run.start)),
+            Nodes::Other => None,
+        };
     }
+    pieces.are_nodes_in_order = next_node.is_some();
     pieces
+}
+
+/// The entities that start in a part of the source.
+struct Section {
+    list: Vec<Piece>,
+    nodes: Nodes,
+}
+
+/// The numbers of a section's nodes.
+enum Nodes {
+    None,
+    InOrder(Range<u64>),
+    Other,
+}
+
+impl Section {
+    /// It may start inside a body, whose lines are indented or are labels.
+    fn of(source: &[u8], range: Range<usize>, starts_line: bool) -> Self {
+        let body_end = memchr::memmem::Finder::new(b"\n}");
+        let next_line = |offset: usize| {
+            memchr::memchr(b'\n', &source[offset..range.end])
+                .map_or(range.end, |len| offset + len + 1)
+        };
+        let (mut list, mut nodes) = (Vec::new(), Nodes::None);
+        let mut offset = match starts_line {
+            true => range.start,
+            false => next_line(range.start - 1),
+        };
+        while let Some(line @ [first, ..]) = source.get(offset..range.end) {
+            let mut kind = kind_of_sigil(&source[offset..]);
+            let mut skipped = 0;
+            if first.is_ascii_lowercase() {
+                let word = Cursor::at(source, offset).word();
+                kind = kind_of_keyword(word);
+                if word == b"define" {
+                    skipped = body_end.find(line).map_or(line.len(), |len| len + 1);
+                }
+            }
+            if kind == Some(PieceKind::Node) {
+                nodes.add(Cursor::at(source, offset).eat_number_after(1));
+            }
+            let start = offset as u32;
+            list.extend(kind.map(|kind| Piece { start, kind }));
+            offset = next_line(offset + skipped);
+        }
+        Self { list, nodes }
+    }
+}
+
+impl Nodes {
+    #[inline]
+    fn add(&mut self, number: Option<u32>) {
+        *self = match (&*self, number.map(u64::from)) {
+            (Self::None, Some(number)) => Self::InOrder(number..number + 1),
+            (Self::InOrder(run), Some(number)) if number == run.end => {
+                Self::InOrder(run.start..number + 1)
+            }
+            _ => Self::Other,
+        };
+    }
 }
 
 /// Looks at every token. Only `uselistorder` needs braces to be counted, so one that is missing
@@ -150,4 +233,34 @@ pub(super) fn by_tokens(source: &[u8], start: usize) -> Pieces<'_> {
         }
     }
     pieces
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const ENTITIES: &str =
+        "@g = global i32 0\ndefine void @f() {\ntarget:\n  ret void\n}\n!0 = !{}\n!1 = !{}\n";
+
+    #[test]
+    fn a_section_can_end_at_any_byte() {
+        for len in 0..=ENTITIES.len() {
+            let source = format!(";{}\n{ENTITIES}", "-".repeat(SECTION_LEN - 2 - len));
+            let pieces = by_lines(source.as_bytes(), 0);
+            let kinds: Vec<_> = pieces.list.iter().map(|piece| piece.kind).collect();
+            use PieceKind::*;
+            assert_eq!(kinds, [Header, Global, Function, Node, Node], "{len}");
+            assert!(pieces.are_nodes_in_order, "{len}");
+        }
+    }
+
+    #[test]
+    fn nodes_out_of_order_are_noticed_within_and_across_sections() {
+        for gap in [0, SECTION_LEN] {
+            for [first, second] in [[0, 0], [0, 2], [1, 0], [1, 2]] {
+                let source = format!("!{first} = !{{}}\n;{}\n!{second} = !{{}}", "-".repeat(gap));
+                assert!(!by_lines(source.as_bytes(), 0).are_nodes_in_order);
+            }
+        }
+    }
 }

@@ -38,6 +38,8 @@ impl Parser<'_, '_> {
             [b'i', b'1', b' ' | b',', ..] => (Type::I1, 2),
             [b'l', b'a', b'b', b'e', b'l', b' ', ..] => (Type::LABEL, 5),
             [b'f', b'l', b'o', b'a', b't', b' ' | b',', ..] => (Type::FLOAT, 5),
+            [b'd', b'o', b'u', b'b', b'l', b'e', b' ' | b',', ..] => (Type::DOUBLE, 6),
+            [b'h', b'a', b'l', b'f', b' ' | b',', ..] => (Type::HALF, 4),
             _ => return None,
         };
         let start = self.text.offset;
@@ -77,6 +79,7 @@ impl Parser<'_, '_> {
     fn base_type(&mut self) -> Result<Type> {
         match self.text.peek() {
             b'%' => return self.named_type(),
+            b'<' if self.depth == 0 => return self.remembered_vector_type(),
             b'[' | b'<' | b'{' => return self.nested(Self::aggregate_type),
             _ => {}
         }
@@ -139,6 +142,36 @@ impl Parser<'_, '_> {
                 self.intern_type(TypeKind::Float(kind))
             }
         })
+    }
+
+    /// GPU code spells the same few vector types in most instructions.
+    #[inline]
+    fn remembered_vector_type(&mut self) -> Result<Type> {
+        let spelling = self.text.rest().first_chunk::<16>().and_then(|bytes| {
+            let len = bytes.iter().position(|&byte| byte == b'>')? + 1;
+            Some((u128::from_le_bytes(*bytes) << (8 * (16 - len)), len))
+        });
+        if let Some((key, len)) = spelling
+            && let Some(&ty) = self.worker.caches.vectors.get(&key)
+        {
+            self.deepest = self.deepest.max(1);
+            self.text.advance(len);
+            return Ok(ty);
+        }
+        let start = self.text.offset;
+        let ty = self.nested(Self::aggregate_type)?;
+        // Reading a pointer or an alias notes more than the type, and `>` may be in a comment.
+        let is_plain = |text: &[u8]| {
+            text[1..]
+                .iter()
+                .all(|&byte| byte.is_ascii_alphanumeric() && byte != b'p' || byte == b' ')
+        };
+        if let Some((key, len)) = spelling
+            && (self.text.since(start).get(..len - 1)).is_some_and(is_plain)
+        {
+            self.worker.caches.vectors.insert(key, ty);
+        }
+        Ok(ty)
     }
 
     fn named_type(&mut self) -> Result<Type> {

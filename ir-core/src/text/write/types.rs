@@ -14,6 +14,7 @@ impl Writer<'_> {
             Type::I8 => self.put("i8"),
             Type::I1 => self.put("i1"),
             Type::LABEL => self.put("label"),
+            Type::FLOAT => self.put("float"),
             _ => self.other_type(ty),
         }
     }

@@ -220,8 +220,16 @@ impl<'a> Writer<'a> {
         const MAX_LEN: usize = 256;
         const MAX_TOTAL_LEN: usize = 1 << 16;
         if let Some(range) = self.remembered.get(&key) {
-            self.out
-                .extend_from_slice(&self.remembered_text[range.start as usize..range.end as usize]);
+            let (text, len) = (&self.remembered_text[range.start as usize..], range.len());
+            match text.first_chunk::<32>() {
+                // A copy of a fixed length needs no call.
+                Some(padded) if len <= padded.len() => {
+                    let end = self.out.len() + len;
+                    self.out.extend_from_slice(padded);
+                    self.out.truncate(end);
+                }
+                _ => self.out.extend_from_slice(&text[..len]),
+            }
             return self;
         }
         let start = self.out.len();
