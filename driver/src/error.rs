@@ -64,6 +64,11 @@ impl Error {
         Diagnostic::scratch(cause).into_failure()
     }
 
+    /// Standard output could not be set aside for the result.
+    pub(crate) fn stdout(cause: io::Error) -> Self {
+        Self::failure(format_args!("cannot use standard output: {cause}"))
+    }
+
     /// Adds advice to the last message.
     pub(crate) fn help(mut self, help: impl Display) -> Self {
         let last = self.diagnostics.pop().map(|last| last.help(help));

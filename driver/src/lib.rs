@@ -51,6 +51,8 @@ mod pipeline;
 mod plugin;
 mod process;
 #[cfg(feature = "cli")]
+mod programs;
+#[cfg(feature = "cli")]
 mod scaffold;
 
 pub use library::{

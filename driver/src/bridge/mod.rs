@@ -8,8 +8,8 @@ use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
 use crate::files::Output;
-use crate::launch::{output_of, own_path};
 use crate::llvm::find_tool;
+use crate::programs::{output_of, own_path};
 
 const SHIM: &str = include_str!("shim.cpp");
 

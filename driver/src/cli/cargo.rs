@@ -23,7 +23,7 @@ impl Args {
     /// Returns only if Cargo does not start.
     pub(super) fn execute(self) -> Result<()> {
         // It is Cargo's, so no plugin may print there as it loads.
-        stdout::reserve_or_fail()?;
+        stdout::reserve().map_err(Error::stdout)?;
         let mut cargo = cargo::command(&Build::new()?, &Reads::find()?.digest()?)?;
         cargo.args(self.arguments);
         cargo.stdout(stdout::open().map_err(Error::failure)?);

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::interrupt::Interrupt;
 use super::reads::Reads;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::Output;
 use crate::launch::cc::Launcher;
 use crate::process::stdout;
@@ -32,7 +32,7 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn execute(self) -> Result<ExitCode> {
         if self.digest || self.reads {
-            stdout::reserve_or_fail()?;
+            stdout::reserve().map_err(Error::stdout)?;
             let reads = Reads::find()?;
             let answer = match self.digest {
                 true => (reads.digest()? + "\n").into_bytes(),

@@ -10,8 +10,9 @@ use super::run::BuildFlags;
 use super::setup::PluginArgs;
 use crate::config::{Config, ConfigFile};
 use crate::error::{Error, Result};
-use crate::launch::{FLAGS_VARIABLE, own_path, require_config};
+use crate::launch::{FLAGS_VARIABLE, require_config};
 use crate::pipeline::Choice;
+use crate::programs::own_path;
 
 /// The configuration, the plugins, and the files that the options of passes name.
 pub(super) struct Reads(IndexSet<PathBuf>);

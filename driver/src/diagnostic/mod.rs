@@ -17,8 +17,7 @@ pub(crate) use place::{Lines, Place};
 pub(crate) use sink::{Heard, eprint_bytes, eprint_styled, listen};
 pub(crate) use spelling::suggest;
 
-/// What each line of a message after its first starts with.
-pub(crate) const INDENT: &str = "    ";
+pub(crate) use crate::process::terminal::{INDENT, indented, one_line, printable};
 
 /// How much a message matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -130,20 +129,4 @@ impl Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.render(|_| Style::new()).fmt(f)
     }
-}
-
-/// Replaces control characters, so that text from an input cannot command the terminal.
-pub(crate) fn printable(text: &str) -> String {
-    let is_command = |c: char| c.is_control() && c != '\n' && c != '\t';
-    text.replace(is_command, "\u{fffd}")
-}
-
-/// The same for a name, which may hold a line break. That is shown as IR spells it.
-pub(crate) fn one_line(name: &str) -> String {
-    printable(name).replace('\n', "\\0A")
-}
-
-/// The same for text that may quote a name: no later line of it looks like the start of a message.
-pub(crate) fn indented(text: &str) -> String {
-    printable(text).replace('\n', &format!("\n{INDENT}"))
 }

@@ -11,12 +11,12 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, ExitStatus, Stdio};
 
-use bstr::ByteSlice;
 use tempfile::TempDir;
 
 use crate::config::{self, Config, ConfigFile, Position};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::error::{Error, Result, Status};
+use crate::programs::own_path;
 
 /// Holds flags for each run of a pipeline in a build.
 pub(crate) const FLAGS_VARIABLE: &str = "PASSMILL_FLAGS";
@@ -100,11 +100,6 @@ pub(crate) fn warn_of_no_link(input: &str, help: &str) {
         .emit();
 }
 
-/// Where this program is.
-pub(crate) fn own_path() -> Result<PathBuf> {
-    std::env::current_exe().map_err(|cause| Error::io("find", "passmill".as_ref(), cause))
-}
-
 /// Becomes `command`, or says why not.
 pub(crate) fn exec(command: &mut Command) -> Error {
     let cause = command.exec();
@@ -118,20 +113,6 @@ fn cannot_run(command: &Command, cause: std::io::Error) -> Error {
 fn status_of(command: &mut Command) -> Result<ExitStatus> {
     tracing::info!("running {command:?}");
     command.status().map_err(|cause| cannot_run(command, cause))
-}
-
-/// What a program prints, if it succeeds.
-pub(crate) fn output_of(command: &mut Command) -> Result<String> {
-    let program = PathBuf::from(command.get_program());
-    let output = command
-        .output()
-        .map_err(|cause| Error::io("run", &program, cause))?;
-    if !output.status.success() {
-        let (program, messages) = (program.display(), output.stderr.to_str_lossy());
-        let message = format!("{program} ended with {}\n{messages}", output.status);
-        return Err(Error::failure(message.trim_end()));
-    }
-    Ok(output.stdout.to_str_lossy().trim().to_owned())
 }
 
 /// A passmill that fails has said why.

@@ -26,7 +26,7 @@ use crate::diagnostic::{eprint_bytes, is_coloured};
 use crate::error::{Error, Result, Status};
 use crate::files::{Input, Output};
 use crate::observe::Journal;
-use crate::plugin::fault;
+use crate::process::death;
 use crate::process::work_on;
 
 /// The hidden flag of `passmill run` that makes it a worker.
@@ -209,7 +209,7 @@ impl Parent {
                 let _ = sender.send(order);
             }
             if IS_AT_WORK.load(Ordering::SeqCst) {
-                fault::die(&["the parent of this worker has ended"]);
+                death::die(&["the parent of this worker has ended"]);
             }
         });
         listening

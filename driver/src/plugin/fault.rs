@@ -6,13 +6,12 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::{c_int, c_void};
 use std::fmt::{self, Display};
-use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, Ordering};
-use std::sync::{Mutex, MutexGuard, OnceLock};
-use std::time::Duration;
-use std::{ptr, thread};
+use std::ptr;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicPtr, AtomicU32, Ordering};
 
-use super::last_words;
-use crate::diagnostic::{Diagnostic, INDENT, printable};
+use crate::diagnostic::{Diagnostic, printable};
+use crate::process::death::{die, handle};
 
 /// A call into a plugin that has not returned yet.
 struct Call<'a> {
@@ -137,53 +136,6 @@ pub(super) fn keep_panic(message: String) {
     }
 }
 
-/// Prints what the running pass has said and an error, and ends the process at once. It neither
-/// allocates nor waits for a lock.
-pub(crate) fn die(parts: &[&str]) -> ! {
-    static IS_DYING: AtomicBool = AtomicBool::new(false);
-    // Another thread is saying why, and then ends us all. Its reader may be slow.
-    if IS_DYING.swap(true, Ordering::AcqRel) {
-        thread::sleep(Duration::from_secs(60));
-        end_process(1);
-    }
-    last_words::recite(write_error);
-    write_error(b"error: ");
-    for line in parts.iter().flat_map(|part| part.split_inclusive('\n')) {
-        write_error(line.as_bytes());
-        if line.ends_with('\n') {
-            write_error(INDENT.as_bytes());
-        }
-    }
-    write_error(b"\n");
-    end_process(1)
-}
-
-/// Gives up after a while, since the very thread that has failed may hold the lock.
-pub(crate) fn lock_before_dying<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
-    (0..10_000).find_map(|_| {
-        thread::yield_now();
-        mutex.try_lock().ok()
-    })
-}
-
-/// The standard library's stream has a lock, which any thread may hold.
-fn write_error(mut bytes: &[u8]) {
-    let stderr = rustix::stdio::stderr();
-    while let Ok(written @ 1..) = rustix::io::retry_on_intr(|| rustix::io::write(stderr, bytes)) {
-        bytes = &bytes[written..];
-    }
-}
-
-/// What `_exit` does in the C library, for which ours may stand in.
-fn end_process(status: c_int) -> ! {
-    // SAFETY: neither touches memory, and the first does not return.
-    unsafe {
-        #[cfg(target_os = "linux")]
-        libc::syscall(libc::SYS_exit_group, status);
-        libc::_exit(status)
-    }
-}
-
 fn with_call<T>(action: impl FnOnce(&Call<'_>) -> T) -> Option<T> {
     // SAFETY: the pointer is set only while its `guard` is on this thread's stack.
     unsafe { CALL.get().as_ref() }.map(action)
@@ -225,27 +177,6 @@ fn install() -> [libc::sigaction; SIGNALS.len()] {
     }
 }
 
-/// Has `handler` called for `signal`, and gives the former action.
-///
-/// # Safety
-///
-/// `handler` must be async-signal-safe.
-pub(crate) unsafe fn handle(
-    signal: c_int,
-    handler: unsafe extern "C" fn(c_int, *mut libc::siginfo_t, *mut c_void),
-) -> libc::sigaction {
-    // SAFETY: all zeros is a valid `sigaction`, and the handler has the required signature. The
-    // standard library gives each of its threads the alternate stack that `SA_ONSTACK` asks for.
-    unsafe {
-        let mut action: libc::sigaction = std::mem::zeroed();
-        action.sa_sigaction = handler as *const () as usize;
-        action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK;
-        let mut former = std::mem::zeroed();
-        libc::sigaction(signal, &action, &mut former);
-        former
-    }
-}
-
 extern "C" fn on_exit() {
     blame_for_ending(" called `exit`");
 }
@@ -262,7 +193,7 @@ fn blame_for_ending(verb: &str) {
 #[cfg(feature = "cli")]
 pub fn exit_at_once(verb: &str, status: c_int) -> ! {
     blame_for_ending(verb);
-    end_process(status)
+    crate::process::death::end_process(status)
 }
 
 /// # Safety

@@ -13,6 +13,7 @@ use super::files::{self, FileOption, FolderOf};
 use super::watchdog::Watchdog;
 use super::{Pass, fault, text};
 use crate::diagnostic::Diagnostic;
+use crate::process::death;
 
 pub(super) type Create = unsafe extern "C" fn(*const OptionValue, *mut *mut c_void) -> Status;
 pub(super) type Run = unsafe extern "C" fn(*mut Context, *const c_void, Handle) -> Status;
@@ -152,7 +153,7 @@ impl Drop for Instance {
         if panic.is_reported() {
             let message = format!("{} panicked{OCCASION}{panic}", self.pass.label);
             match crate::process::is_ours() {
-                true => fault::die(&[&message]),
+                true => death::die(&[&message]),
                 false => Diagnostic::warning(message).emit(),
             }
         }

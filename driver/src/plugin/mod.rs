@@ -8,7 +8,6 @@ mod files;
 mod handshake;
 mod inspect;
 mod instance;
-mod last_words;
 mod layouts;
 mod registry;
 mod running;

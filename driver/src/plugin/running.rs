@@ -6,9 +6,10 @@ use passmill_abi::{Context, Handle, Status};
 use passmill_host::{Cause, Failure, Filter, Outcome, Remark, Scope, Session, Stage};
 
 use super::watchdog::Watchdog;
-use super::{Instance, fault, last_words};
+use super::{Instance, fault};
 use crate::diagnostic::{Diagnostic, one_line};
 use crate::error::{Error, Result};
+use crate::process::last_words;
 
 impl Instance {
     /// Runs the pass on the functions that `filter` accepts. A pass that fails has an

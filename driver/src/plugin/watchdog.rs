@@ -5,6 +5,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::fault;
+use crate::process::death;
 
 /// Knows what a pass is working on, if there is a limit to its time.
 pub(crate) struct Watchdog {
@@ -33,12 +34,12 @@ impl Watchdog {
             if !end.comes_within(limit) {
                 let oldest = watchdog.calls().and_then(|calls| calls.first().cloned());
                 let cause = format!(" ran past the timeout of {limit:?}");
-                fault::die(&[label, &cause, &oldest.unwrap_or_default()]);
+                death::die(&[label, &cause, &oldest.unwrap_or_default()]);
             }
         };
         thread::scope(|scope| {
             if let Err(cause) = thread::Builder::new().spawn_scoped(scope, watch) {
-                fault::die(&[
+                death::die(&[
                     "cannot start a thread for `--timeout`: ",
                     &cause.to_string(),
                 ]);

@@ -9,8 +9,8 @@ use std::sync::{Mutex, OnceLock};
 
 use memmap2::{Mmap, UncheckedAdvice};
 
-use crate::diagnostic::one_line;
-use crate::plugin::fault;
+use super::death;
+use super::terminal::one_line;
 
 /// What `SIGBUS` did before [`allow_mapping`].
 static FORMER_ACTION: OnceLock<libc::sigaction> = OnceLock::new();
@@ -22,7 +22,7 @@ static MAPPED: Mutex<Option<(Range<usize>, String)>> = Mutex::new(None);
 /// for a process that has one input at a time.
 pub(crate) fn allow_mapping() {
     // SAFETY: the handler is async-signal-safe.
-    FORMER_ACTION.get_or_init(|| unsafe { fault::handle(libc::SIGBUS, on_bus_error) });
+    FORMER_ACTION.get_or_init(|| unsafe { death::handle(libc::SIGBUS, on_bus_error) });
 }
 
 /// All that a file holds.
@@ -86,7 +86,7 @@ unsafe extern "C" fn on_bus_error(signal: c_int, info: *mut libc::siginfo_t, _: 
     let address = unsafe { (*info).si_addr() }.addr();
     match MAPPED.try_lock().as_deref() {
         Ok(Some((addresses, name))) if addresses.contains(&address) => {
-            fault::die(&["cannot read ", name, ": it changed while it was being read"])
+            death::die(&["cannot read ", name, ": it changed while it was being read"])
         }
         // Another thread is in this handler. The access happens again when we return.
         Err(std::sync::TryLockError::WouldBlock) => {}

@@ -3,8 +3,8 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::{Mutex, PoisonError};
 
-use crate::diagnostic::one_line;
-use crate::plugin::fault;
+use super::terminal::one_line;
+use super::{death, last_words};
 
 static INPUTS: Mutex<Inputs> = Mutex::new(Inputs {
     names: Vec::new(),
@@ -74,7 +74,7 @@ fn checked(block: *mut u8) -> *mut u8 {
 
 #[cold]
 fn run_out() -> ! {
-    let inputs = fault::lock_before_dying(&INPUTS);
+    let inputs = last_words::lock_before_dying(&INPUTS);
     let occasion = inputs.as_ref().map_or("", |inputs| &inputs.occasion);
-    fault::die(&["out of memory", occasion])
+    death::die(&["out of memory", occasion])
 }

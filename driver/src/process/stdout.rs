@@ -5,8 +5,6 @@ use std::io;
 use std::os::fd::AsFd;
 use std::sync::OnceLock;
 
-use crate::error::Error;
-
 static RESERVED: OnceLock<File> = OnceLock::new();
 
 /// From now on only [`open`] reaches standard output. All else goes to standard error.
@@ -14,12 +12,6 @@ pub(crate) fn reserve() -> io::Result<()> {
     let original = open()?;
     RESERVED.get_or_init(|| original);
     Ok(rustix::stdio::dup2_stdout(io::stderr())?)
-}
-
-/// [`reserve`], for a command.
-pub(crate) fn reserve_or_fail() -> crate::error::Result<()> {
-    let fail = |cause| Error::failure(format_args!("cannot use standard output: {cause}"));
-    reserve().map_err(fail)
 }
 
 /// The standard output that the process was started with, with no buffer.

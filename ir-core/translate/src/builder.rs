@@ -8,7 +8,7 @@ use passmill_ir::{
 use rustc_hash::FxHashMap;
 
 use crate::Place;
-use crate::constants::splat;
+use crate::splat::splat;
 
 /// No vector or aggregate with more members than this is taken apart.
 pub(crate) const MOST_MEMBERS: u64 = 1 << 12;

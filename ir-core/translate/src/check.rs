@@ -5,14 +5,15 @@ use passmill_ir::map::strip_debug_info;
 use passmill_ir::verify::{Fault, verify_every_place};
 use rustc_hash::FxHashSet;
 
-use crate::{Place, Report, Route, debug};
+use crate::report::INVALID_DEBUG_INFO;
+use crate::{Place, Report, Route};
 
 /// Refuses whatever is left that the target does not accept.
 pub(crate) fn refuse_the_rest(module: &mut Module, _: &Route, report: &mut Report) {
     let mut verified = verify_every_place(module);
     if verified.is_valid() && !verified.faults.is_empty() {
         strip_debug_info(module);
-        report.dropped(debug::INVALID, Place::from(&verified.faults[0]));
+        report.dropped(INVALID_DEBUG_INFO, Place::from(&verified.faults[0]));
         verified = verify_every_place(module);
     }
     // One cause is enough for a place. An earlier refusal may also have left invalid IR behind.

@@ -31,6 +31,7 @@ mod progress;
 mod report;
 mod route;
 mod spellings;
+mod splat;
 mod types;
 
 use passmill_ir::{Dialect, Module};

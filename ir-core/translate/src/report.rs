@@ -9,6 +9,9 @@ use passmill_ir::verify::Fault;
 use passmill_ir::{Body, Inst, MdNode, Module, Symbol, Tables};
 use rustc_hash::FxHashMap;
 
+/// What is reported if all debug info has to go.
+pub(crate) const INVALID_DEBUG_INFO: &str = "all debug info, which the target would find invalid";
+
 /// What was done about something that the target lacks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Action {
@@ -170,7 +173,7 @@ impl Report {
 
     /// Whether all debug info was left out, because the target would have found it invalid.
     pub fn has_stripped_debug_info(&self) -> bool {
-        (self.notes.iter()).any(|note| note.what == crate::debug::INVALID)
+        (self.notes.iter()).any(|note| note.what == INVALID_DEBUG_INFO)
     }
 
     /// Each place that the target cannot say.

@@ -7,7 +7,7 @@ pub(super) mod translate;
 
 use super::choice::{Chosen, PassArgs};
 use crate::config::Config;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::Output;
 use crate::observe::{Journal, ObserveArgs};
 use crate::pipeline::worker::{self, Parent};
@@ -133,7 +133,7 @@ impl Args {
         let mut outputs = side_outputs.chain(self.targets.only_output());
         // Under the bridge, standard output is the compiler's.
         if self.bridge.is_on || outputs.any(|output| output.is_stdout()) {
-            stdout::reserve_or_fail()?;
+            stdout::reserve().map_err(Error::stdout)?;
         }
         Ok(())
     }

@@ -12,9 +12,10 @@ use std::env;
 use std::ffi::OsString;
 use std::process::{Command, ExitCode};
 
-use super::{Build, own_path, warn_of_no_link};
+use super::{Build, warn_of_no_link};
 use crate::config::{self, Position};
 use crate::error::{Error, Result};
+use crate::programs::own_path;
 
 /// Holds the digest of the configuration and plugins. Each crate depends on its value.
 const DIGEST_VARIABLE: &str = "PASSMILL_CARGO";

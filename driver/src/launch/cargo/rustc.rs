@@ -16,10 +16,9 @@ use super::{DIGEST_VARIABLE, HOST_CODEGEN_UNITS};
 use crate::diagnostic::{Diagnostic, Place, eprint_bytes};
 use crate::error::{Error, Result};
 use crate::files::Output;
-use crate::launch::{
-    Build, exec, exit_code, joined, output_of, own_path, scratch_folder, starts_with, status_of,
-};
+use crate::launch::{Build, exec, exit_code, joined, scratch_folder, starts_with, status_of};
 use crate::llvm::find_tool;
+use crate::programs::{output_of, own_path};
 
 /// An older lld cannot write the bitcode that it has optimised. Rust 1.82 has this one.
 const OLDEST_LLVM: u32 = 19;

@@ -15,14 +15,15 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, ExitStatus, Stdio};
 
 use super::{
-    Build, cannot_run, exec, exit_code, joined, own_path, passmill_succeeded, scratch_folder,
-    starts_with, status_of, warn_of_no_link,
+    Build, cannot_run, exec, exit_code, joined, passmill_succeeded, scratch_folder, starts_with,
+    status_of, warn_of_no_link,
 };
 use crate::bridge;
 use crate::config::{ConfigFile, Position};
 use crate::diagnostic::{Diagnostic, eprint_bytes, is_coloured};
 use crate::error::{Error, Result};
 use crate::files::{Output, create_folder, extend_depfile};
+use crate::programs::own_path;
 use compilation::Compilation;
 use job::{Job, Streams};
 use listing::Listing;

@@ -16,9 +16,6 @@ use crate::report::Deed;
 use crate::{Action, Place, Report, Route};
 use expressions::Expressions;
 
-/// What is reported if all of it has to go.
-pub(crate) const INVALID: &str = "all debug info, which the target would find invalid";
-
 /// What is known of all nodes before any is changed.
 struct Survey {
     expressions: Expressions,

@@ -4,21 +4,20 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::fault::lock_before_dying;
-use crate::process::is_ours;
+use super::is_ours;
 
 /// In the order in which it was said, which depends on the threads.
 static WORDS: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 
 /// Adds text for standard error.
-pub(super) fn keep(text: &[u8]) {
+pub(crate) fn keep(text: &[u8]) {
     if is_ours() {
         lock().extend_from_slice(text);
     }
 }
 
 /// The pass has returned, and its outcome has it all.
-pub(super) fn forget() {
+pub(crate) fn forget() {
     if is_ours() {
         *lock() = Vec::new();
     }
@@ -32,6 +31,14 @@ pub(super) fn recite(write: impl Fn(&[u8])) {
             write(b"\n");
         }
     }
+}
+
+/// Gives up after a while, since the very thread that has failed may hold the lock.
+pub(super) fn lock_before_dying<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
+    (0..10_000).find_map(|_| {
+        std::thread::yield_now();
+        mutex.try_lock().ok()
+    })
 }
 
 fn lock() -> MutexGuard<'static, Vec<u8>> {
