@@ -17,7 +17,7 @@ pub(crate) struct Args {
     first: u64,
 
     /// How many seeds
-    #[arg(long, default_value_t = 1100)]
+    #[arg(long, default_value_t = 1120)]
     count: u64,
 }
 
