@@ -59,10 +59,14 @@ pub fn drop_loop_locations(
                 !node.is_some_and(|it| tables.md_node(it).is(DiKind::Location) && is_unwanted(it))
             });
             if kept.len() == tables.md_node(id).fields().len() {
-                return id;
+                return Some(id);
             }
             changed.push(end);
-            tables.create_distinct_md_node(MdKind::Tuple, |new| {
+            // As in LLVM, an id that has nothing left to say goes.
+            if kept.len() <= 1 {
+                return None;
+            }
+            Some(tables.create_distinct_md_node(MdKind::Tuple, |new| {
                 let own = |it| {
                     if it == Md::Node(id) {
                         Md::Node(new)
@@ -71,9 +75,9 @@ pub fn drop_loop_locations(
                     }
                 };
                 kept.into_iter().map(own).map(MdField::unnamed).collect()
-            })
+            }))
         });
-        body.set_attachment(end, kind, Some(new));
+        body.set_attachment(end, kind, new);
     }
     changed
 }

@@ -156,3 +156,14 @@ fn llvm_7_has_functions_only_in_address_space_0() {
     let source = made_by("clang version 7.0.1", rest);
     assert_prints(&read(&source), &source);
 }
+
+#[test]
+fn to_llvm_7_a_number_on_the_entry_block_is_a_name() {
+    let function = |label| format!("define i8 @f() {{\n{label}:\n%0 = add i8 1, 2\nret i8 %0\n}}");
+    let options = passmill_ir::text::ReadOptions {
+        llvm: Some(7),
+        pointers: None,
+    };
+    let parsed = passmill_ir::text::read(function("0").as_bytes(), &options).unwrap();
+    assert_prints(&parsed.module, &function("\"0\""));
+}

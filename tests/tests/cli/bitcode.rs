@@ -50,8 +50,13 @@ fn bitcode_comes_back_for_the_llvm_that_wrote_it() -> Result<()> {
 #[test]
 fn invalid_debug_info_stays_in_text_and_is_left_out_of_bitcode() -> Result<()> {
     const SOURCE: &str = r#"
-        define void @f() !dbg !0 { ret void }
+        define void @f() !dbg !0 {
+          br label %again
+        again:
+          br label %again, !llvm.loop !2
+        }
         !llvm.module.flags = !{!1}
+        !2 = distinct !{!2, !DILocation(line: 1, scope: !0)}
         !0 = distinct !DISubprogram(name: "no_unit", retainedNodes: !1, spFlags: DISPFlagDefinition)
         !1 = !{i32 2, !"Debug Info Version", i32 3}"#;
     let (llvm, project) = (need!(Llvm::find(19)), Project::new());
@@ -67,6 +72,7 @@ fn invalid_debug_info_stays_in_text_and_is_left_out_of_bitcode() -> Result<()> {
         let mut disassembler = llvm.tool("llvm-dis")?;
         let text = disassembler.arg(project.path(output)).arg("-o=-").text()?;
         assert_has(&text, &["define void @f() {"]);
+        assert!(!text.contains("llvm.loop"), "{text}");
     }
     Ok(())
 }

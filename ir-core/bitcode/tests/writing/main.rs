@@ -118,12 +118,17 @@ fn llvm_13_gets_both_kinds_of_pointer() -> Result<()> {
           %next = getelementptr i8*, ptr %p, i64 1
           store i8* %q, ptr %next
           %byte = load i8, i8* %q
+          %slot = alloca ptr
+          store ptr %slot, ptr @last
           ret i8 %byte
-        }";
+        }
+        @last = global ptr null";
     need!(Llvm::find(13));
     let mixed = module(SOURCE, 13);
     assert!(verify_module(&mixed).faults.is_empty());
-    assert!(text::to_bytes(&mixed).starts_with(b"define i8 @f(ptr %p, i8* %q)"));
+    let printed = String::from_utf8(text::to_bytes(&mixed))?;
+    assert!(printed.contains("define i8 @f(ptr %p, i8* %q)"));
+    assert!(printed.contains("store ptr %slot, ptr @last"));
     ensure_same_to_llvm(&mixed, 13)
 }
 

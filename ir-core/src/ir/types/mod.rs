@@ -258,7 +258,10 @@ impl Tables {
     /// A pointer in the module's dialect: `pointee` is ignored under opaque pointers.
     #[inline]
     pub fn pointer_to(&self, pointee: Type, address_space: u32) -> Type {
-        let pointee = self.dialect.has_typed_pointers().then_some(pointee);
+        // LLVM 13 has both kinds, and makes a pointer to an opaque one opaque too.
+        let is_opaque = |ty| matches!(self.type_kind(ty), TypeKind::Pointer { pointee: None, .. });
+        let is_typed = self.dialect.has_typed_pointers() && !is_opaque(pointee);
+        let pointee = is_typed.then_some(pointee);
         if pointee.is_none() && address_space == 0 {
             return Type::PTR;
         }

@@ -119,9 +119,13 @@ impl<'s> BodyParser<'_, '_, 's> {
 
     fn block_start(&mut self) -> Result<Block> {
         let offset = self.parser.text.offset;
-        let label = self.parser.text.eat_label()?;
-        if let Some(Name::Number(_)) = label {
-            self.parser.needs(Feature::NumberedLabels);
+        let mut label = self.parser.text.eat_label()?;
+        if let Some(Name::Number(number)) = label {
+            // No branch could name any other such block, so those are taken as a later LLVM would.
+            match self.parser.directory.lacks_numbered_labels && self.body.entry_block().is_none() {
+                true => label = Some(Name::Text(number.to_string().into_bytes().into())),
+                false => self.parser.needs(Feature::NumberedLabels),
+            }
         }
         let name = self.name_or_next_number(label, offset)?;
         let used = self

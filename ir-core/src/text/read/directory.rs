@@ -41,6 +41,8 @@ impl PointerMode {
 pub(super) struct Directory<'s> {
     pub(super) pointer_mode: PointerMode,
     pub(super) program_address_space: u32,
+    /// Whether the text is known to be for an LLVM to which the label `0:` is a name.
+    pub(super) lacks_numbered_labels: bool,
     pub(super) types: NameMap<'s, NamedType>,
     /// A symbol's index is its position among the symbols in the file.
     pub(super) symbols: NameMap<'s, Symbol>,

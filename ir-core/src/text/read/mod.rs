@@ -172,6 +172,8 @@ fn read_as(
     });
     let mut directory = Directory {
         pointer_mode,
+        lacks_numbered_labels: llvm
+            .is_some_and(|it| !Feature::NumberedLabels.versions().contains(it)),
         ..Directory::default()
     };
     let (mut worker, mut errors) = (Worker::default(), FirstError::default());

@@ -25,19 +25,29 @@ pub(super) struct Intended {
     pub(super) reason: &'static str,
 }
 
-pub(super) const INTENDED: &[Intended] = &[Intended {
-    release: "8664f4d",
-    names: &[
-        "tests/files/scev-i8-gep/addressing.ll:12 (rebuilt, old host)",
-        "tests/files/scev-i8-gep/debug.ll:4 (rebuilt, old host)",
-        "tests/files/scev-i8-gep/outer-latches.ll:4 (rebuilt, old host)",
-        "tests/files/scev-i8-gep/pointers.ll:9 (rebuilt, old host)",
-        "tests/files/scev-i8-gep/poison.ll:14 (rebuilt, old host)",
-        "tests/files/scev-i8-gep/print.ll:10 (rebuilt, old host)",
-        "tests/files/scev-i8-gep/remarks.ll:4 (rebuilt, old host)",
-        "tests/files/scev-i8-gep/traps.ll:46 (rebuilt, old host)",
-        "tests/files/scev-i8-gep/twin-edges.ll:4 (rebuilt, old host)",
-        "tests/files/scev-i8-gep/typed.ll:8 (rebuilt, old host)",
-    ],
-    reason: "that host cannot say which sizes are stable, so scalar evolution uses none",
-}];
+pub(super) const INTENDED: &[Intended] = &[
+    Intended {
+        release: "8664f4d",
+        names: &[
+            "tests/files/scev-i8-gep/addressing.ll:12 (rebuilt, old host)",
+            "tests/files/scev-i8-gep/debug.ll:4 (rebuilt, old host)",
+            "tests/files/scev-i8-gep/outer-latches.ll:4 (rebuilt, old host)",
+            "tests/files/scev-i8-gep/pointers.ll:9 (rebuilt, old host)",
+            "tests/files/scev-i8-gep/poison.ll:14 (rebuilt, old host)",
+            "tests/files/scev-i8-gep/print.ll:10 (rebuilt, old host)",
+            "tests/files/scev-i8-gep/remarks.ll:4 (rebuilt, old host)",
+            "tests/files/scev-i8-gep/traps.ll:46 (rebuilt, old host)",
+            "tests/files/scev-i8-gep/twin-edges.ll:4 (rebuilt, old host)",
+            "tests/files/scev-i8-gep/typed.ll:8 (rebuilt, old host)",
+        ],
+        reason: "that host cannot say which sizes are stable, so scalar evolution uses none",
+    },
+    Intended {
+        release: "8664f4d",
+        names: &[
+            "tests/files/scev-i8-gep/outer-latches.ll:3 (built in)",
+            "tests/files/scev-i8-gep/outer-latches.ll:4 (rebuilt)",
+        ],
+        reason: "scalar evolution now knows the counters of a loop with several latches",
+    },
+];
