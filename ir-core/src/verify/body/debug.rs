@@ -71,11 +71,16 @@ impl Checker<'_> {
             self.has_debug_intrinsics = true;
             self.check_one_format()?;
             let args = self.body.call_args(self.tables, call);
-            // LLVM upgrades the old forms, which have other counts.
-            return if args.len() == operand_count(opcode) {
-                self.check_marker(call, opcode, args)
-            } else {
-                Ok(())
+            let number = |value: Value| self.tables.const_as_u64(value.as_const()?);
+            return match *args {
+                _ if args.len() == operand_count(opcode) => self.check_marker(call, opcode, args),
+                // LLVM upgrades this old form, and deletes one with an offset.
+                [value, offset, variable, expression]
+                    if opcode == Opcode::DbgValue && number(offset) == Some(0) =>
+                {
+                    self.check_marker(call, opcode, &[value, variable, expression])
+                }
+                _ => Ok(()),
             };
         }
         ensure_debug!(

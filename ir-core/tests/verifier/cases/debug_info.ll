@@ -39,6 +39,12 @@ define void @f(i32 %a) !dbg !10 {
 }
 
 ; llvm 16
+declare void @llvm.dbg.value(metadata, i64, metadata, metadata)
+define void @f(i32 %a) !dbg !10 {
+  call void @llvm.dbg.value(metadata i32 %a, i64 0, metadata !30, metadata !30), !dbg !20 ; strips: DIExpression
+  ret void
+}
+
 declare void @llvm.dbg.value(metadata, metadata, metadata)
 define void @f(i32 %a) !dbg !10 {
   call void @llvm.dbg.value(metadata i32 %a, metadata !30, metadata !DIExpression()) ; strips: needs a debug location
