@@ -72,7 +72,7 @@ impl Shapes {
         for (&ty, old) in types.iter().zip(&old) {
             if let Some(space) = tables.address_space(ty) {
                 if before.pointer_bits(space) != after.pointer_bits(space) {
-                    let what = format_args!("the width of a pointer in address space {space}");
+                    let what = format!("the width of a pointer in address space {space}");
                     report.refused(route.lacks(what), Place::MODULE);
                 }
                 continue;
