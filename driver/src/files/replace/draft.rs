@@ -42,11 +42,7 @@ impl Draft {
                 linked => return linked,
             },
         };
-        // Dropping `name` then removes the old file.
-        match exchange(&name, path) {
-            true => Ok(()),
-            false => Ok(name.persist(path)?),
-        }
+        Ok(name.persist(path)?)
     }
 
     pub(super) fn contents(mut self) -> io::Result<Vec<u8>> {
@@ -55,20 +51,6 @@ impl Draft {
         self.file.read_to_end(&mut bytes)?;
         Ok(bytes)
     }
-}
-
-/// Whether the files have swapped names. A rename over a file has ext4 start writing the new one to
-/// disk, and freeing the old one then waits for that: a tenth of a run on a large module.
-#[cfg(target_os = "linux")]
-fn exchange(new: &Path, old: &Path) -> bool {
-    use rustix::fs::{CWD, RenameFlags, renameat_with};
-
-    old.is_file() && renameat_with(CWD, new, CWD, old, RenameFlags::EXCHANGE).is_ok()
-}
-
-#[cfg(not(target_os = "linux"))]
-fn exchange(_: &Path, _: &Path) -> bool {
-    false
 }
 
 fn under_temporary_name<T>(
