@@ -15,7 +15,7 @@ pub(crate) struct Args {
     function: String,
 
     /// Which of its ordering comparisons that is, from 1; the default decides `GLOB '[1-3]'`
-    #[arg(long, value_name = "N", default_value_t = 45)]
+    #[arg(long, value_name = "N", default_value_t = 46)]
     rewrite: usize,
 
     /// Be the test: exit with 0 if this SQLite gives wrong answers

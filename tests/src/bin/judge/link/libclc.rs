@@ -23,9 +23,9 @@ impl Args {
         let (count, mut definitions) = (self.sample.unwrap_or(self.modules), 0);
         for first in 0..count {
             let wanted = names.lines().skip(first).step_by(self.modules);
-            let module: String = wanted
-                .map(|name| format!("declare void @{name}()\n"))
-                .collect();
+            // llvm-link forgets a declaration that nothing uses.
+            let need = |name| format!("declare void @{name}()\n@use.{name} = global ptr @{name}\n");
+            let module: String = wanted.map(need).collect();
             let flags = ["--only-needed", "-"];
             let ours = passmill()
                 .args(["link", "--llvm=22"])
