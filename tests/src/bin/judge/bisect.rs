@@ -11,11 +11,11 @@ use passmill_tests::{Input, Llvm, Run, sqlite};
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The function in which a comparison is turned round
-    #[arg(long, value_name = "NAME", default_value = "patternCompare")]
+    #[arg(long, value_name = "NAME", default_value = "substrFunc")]
     function: String,
 
-    /// Which of its ordering comparisons that is, from 1; the default decides `GLOB '[1-3]'`
-    #[arg(long, value_name = "N", default_value_t = 46)]
+    /// Which of its ordering comparisons that is, from 1; the default decides where `substr` starts
+    #[arg(long, value_name = "N", default_value_t = 6)]
     rewrite: usize,
 
     /// Be the test: exit with 0 if this SQLite gives wrong answers
