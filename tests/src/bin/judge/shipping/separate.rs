@@ -23,6 +23,7 @@ pub(crate) fn execute() -> Result<()> {
     let place = |name: &str| folder.path().join(name);
     let bare = [
         "--workspace",
+        "--exclude=passmill-c",
         "--no-default-features",
         "--features=passmill/cli",
         "--bin=passmill",

@@ -70,9 +70,12 @@ fn judge(group: Group, llvm: Llvm) -> Result<()> {
     let with_debug = [&RAW[..], &["-g"]].concat();
     let same_output = |source, language: &[&str], level: &[&str]| {
         let ir = llvm.compile_text(source, &[language, level].concat())?;
-        // The C++ library does not link until what is `alwaysinline` has been inlined.
-        let expected = llvm.run(llvm.compile_text(source, &[language, &["-O2"]].concat())?)?;
-        let printed = llvm.run(transform(llvm, &ir)?)?;
+        let before = match group {
+            // The C++ library does not link until what is `alwaysinline` has been inlined.
+            Group::Cxx => llvm.opt(&ir, &["-passes=always-inline"])?,
+            _ => ir.clone(),
+        };
+        let (expected, printed) = (llvm.run(before)?, llvm.run(transform(llvm, &ir)?)?);
         ensure_same(&expected, &printed).with_context(|| level.join(" "))
     };
     match group {
