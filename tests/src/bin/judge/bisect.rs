@@ -15,7 +15,7 @@ pub(crate) struct Args {
     function: String,
 
     /// Which of its ordering comparisons that is, from 1; the default decides where `substr` starts
-    #[arg(long, value_name = "N", default_value_t = 6)]
+    #[arg(long, value_name = "N", default_value_t = 4)]
     rewrite: usize,
 
     /// Be the test: exit with 0 if this SQLite gives wrong answers

@@ -96,7 +96,7 @@ fn judge(group: Group, llvm: Llvm) -> Result<()> {
                 let output = run(&EVERYTHING.replace(",internalize", "")).pipe(ir)?;
                 llvm.accepts(&output)?;
                 llvm.tool("llc")?
-                    .args(["-O0", "-filetype=null"])
+                    .args(["-O0", "-filetype=obj", "-o=/dev/null"])
                     .succeed_with(output)?;
             }
         }
