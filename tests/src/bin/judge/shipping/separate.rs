@@ -23,7 +23,8 @@ pub(crate) fn execute() -> Result<()> {
     let place = |name: &str| folder.path().join(name);
     let bare = [
         "--workspace",
-        "--exclude=passmill-c",
+        // Naming `passmill` below would turn on its dependency, which asks for the passes.
+        "--exclude=passmill-python",
         "--no-default-features",
         "--features=passmill/cli",
         "--bin=passmill",
