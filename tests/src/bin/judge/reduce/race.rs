@@ -32,7 +32,7 @@ pub(crate) struct Args {
 enum Case {
     /// SQLite, down to its one call of llvm.ctpop.i32
     Ctpop,
-    /// Unoptimised loops, while `opt -O2` makes a vector reduction of one
+    /// Unoptimised loops, while `opt -O2` vectorises one
     Vectorises,
     /// C++, while the code that `llc` makes of it resumes an exception
     Resumes,
@@ -56,7 +56,7 @@ impl Case {
     fn test(self) -> &'static str {
         match self {
             Self::Ctpop => r#"grep -q 'call.*@llvm.ctpop.i32' "$1""#,
-            Self::Vectorises => r#"opt-22 -O2 -S "$1" | grep -q 'call.*@llvm.vector.reduce'"#,
+            Self::Vectorises => r#"opt-22 -O2 -S "$1" | grep -q '^vector.body:'"#,
             Self::Resumes => r#"llc-22 -O0 "$1" -o - | grep -q _Unwind_Resume"#,
             Self::Fragment => r#"grep -q '#dbg_value.*DW_OP_LLVM_fragment' "$1""#,
         }
