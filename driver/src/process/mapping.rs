@@ -46,8 +46,8 @@ impl Mapping {
         Some(Self { bytes, released })
     }
 
-    /// Gives back the pages well before `offset`. They can still be read, more slowly. This takes a
-    /// quarter off the peak memory of a run on text.
+    /// Gives back the pages well before `offset`. They can still be read, more slowly. This takes up
+    /// to a fifth off the peak memory of a run on text.
     pub(crate) fn release_before(&self, offset: usize) {
         /// The system may map this much as one page. Other threads are seldom further behind.
         const STEP: usize = 2 << 20;
