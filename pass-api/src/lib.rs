@@ -1,4 +1,4 @@
-//! Write an LLVM IR pass once, and run that binary on the IR of LLVM 13 to 22.
+//! Write an LLVM IR pass once, and run that binary on the IR of LLVM 7 to 23.
 //!
 //! A pass is a `serde` struct that holds its options. It implements [`Pass`] and either
 //! [`FunctionPass`] or [`ModulePass`], and a `cdylib` exports it with [`export_plugin!`].
@@ -64,8 +64,9 @@
 mod boundary;
 mod builder;
 mod error;
+#[allow(unsafe_code, reason = "the ABI boundary")]
+mod export;
 mod input_file;
-mod interprocedural;
 mod ir;
 pub mod opencl;
 mod options;
@@ -105,5 +106,5 @@ pub mod prelude {
 pub mod __private {
     pub use abi_stable::library::LibHeader;
 
-    pub use crate::boundary::export::{ExportedPass, Plugin, entry, header, leave_process_alone};
+    pub use crate::export::{ExportedPass, Plugin, entry, header, leave_process_alone};
 }

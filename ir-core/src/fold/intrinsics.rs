@@ -1,7 +1,6 @@
 //! The intrinsics that only compute.
 
 use super::{FloatFunction, Format, IntFunction, Operation, Operator};
-use crate::schema::intrinsics;
 use crate::{Flags, Opcode, Predicate, Tables, Type};
 
 /// How an intrinsic's result follows from its arguments.
@@ -18,7 +17,7 @@ pub enum PureIntrinsic {
 impl PureIntrinsic {
     /// What a call with `flags` of the function `name`, such as `llvm.smax.i32`, computes.
     pub fn of(tables: &Tables, name: &[u8], function_type: Type, flags: Flags) -> Option<Self> {
-        let row = intrinsics::reading(tables, name, function_type).row?;
+        let row = tables.intrinsic_reading(name, function_type).row?;
         Self::named(tables, row.newest().name, function_type, flags)
     }
 

@@ -11,6 +11,7 @@ mod convention;
 mod dialect;
 mod instruction;
 mod interner;
+mod intrinsics;
 mod lto_records;
 mod metadata;
 mod module;
@@ -31,6 +32,7 @@ pub use convention::CallingConv;
 pub use dialect::{DebugFormat, Dialect, PointerStyle};
 pub use instruction::{Align, Bundle, Details, DetailsData, InstData};
 pub(crate) use interner::{run_hash, widen};
+pub use intrinsics::{Overloads, Reading};
 pub use lto_records::{LtoRecords, SummaryRecord};
 pub use metadata::{
     Attachment, DebugLoc, ListCheck, Md, MdBatch, MdField, MdKind, MdName, MdNode, MdNodeData,

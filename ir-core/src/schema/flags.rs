@@ -112,6 +112,8 @@ struct OfOpcode {
     allowed: Flags,
     /// Those that every LLVM allows.
     portable: Flags,
+    /// By row, the LLVMs that allow it.
+    versions: [Versions; ROWS.len()],
     /// The flag that each bit of bitcode stands for.
     by_bit: [Flags; 9],
 }
@@ -121,6 +123,7 @@ static BY_OPCODE: [OfOpcode; Opcode::ALL.len()] = {
     let mut table = [OfOpcode {
         allowed: none,
         portable: none,
+        versions: [NONE; ROWS.len()],
         by_bit: [none; 9],
     }; Opcode::ALL.len()];
     let mut row = 0;
@@ -131,6 +134,7 @@ static BY_OPCODE: [OfOpcode; Opcode::ALL.len()] = {
             while let [opcode, rest @ ..] = opcodes {
                 let entry = &mut table[*opcode as usize];
                 entry.allowed = entry.allowed.union(flag);
+                entry.versions[row] = *versions;
                 if versions.covers(ALL) {
                     entry.portable = entry.portable.union(flag);
                 }
@@ -184,15 +188,11 @@ impl Flags {
     /// The LLVMs that allow all these flags on `opcode`.
     #[inline]
     pub fn versions(self, opcode: Opcode) -> Versions {
-        let of_row = |row: &Row| {
-            let mut uses = row.uses.iter();
-            let found = uses.find(|(opcodes, ..)| opcodes.contains(&opcode));
-            found.map_or(NONE, |&(_, versions, _)| versions)
-        };
-        let mut recent = (self - BY_OPCODE[opcode as usize].portable).bits();
+        let entry = &BY_OPCODE[opcode as usize];
+        let mut recent = (self - entry.portable).bits();
         let mut versions = ALL;
         while recent != 0 {
-            versions &= of_row(&ROWS[recent.trailing_zeros() as usize]);
+            versions &= entry.versions[recent.trailing_zeros() as usize];
             recent &= recent - 1;
         }
         versions

@@ -1,8 +1,9 @@
 //! What calls need to know of their callees.
 
 use super::debug_info::subprogram_of;
+use crate::Reading;
 use crate::schema::Versions;
-use crate::schema::intrinsics::{self, Intrinsic, Reading};
+use crate::schema::intrinsics::Intrinsic;
 use crate::{Opcode, Symbol, Tables, Type};
 
 #[derive(Clone, Copy)]
@@ -56,7 +57,7 @@ impl IntrinsicFacts {
             row,
             readers,
             knowers,
-        } = intrinsics::reading(tables, name, function_type);
+        } = tables.intrinsic_reading(name, function_type);
         let is_described = !Versions::LATER.covers(versions);
         let is_mistyped = row.is_none() && is_described && !readers.meets(versions);
         // With a signature that no LLVM has, it is at best a plain function or a later LLVM's.

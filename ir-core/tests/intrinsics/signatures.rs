@@ -1,7 +1,7 @@
 //! Each LLVM takes a call of each row exactly where the rows say so.
 
 use passmill_ir::Tables;
-use passmill_ir::schema::intrinsics::{self, Intrinsic, reading};
+use passmill_ir::schema::intrinsics::{self, Intrinsic};
 use passmill_tests::Result;
 
 use crate::sample::{Sample, tables_of};
@@ -28,7 +28,9 @@ fn each_llvm_reads_the_signatures_that_the_rows_say() -> Result<()> {
         let (mut read, mut refused): (Vec<Vec<Sample>>, Vec<Sample>) = Default::default();
         for row in intrinsics::all() {
             let sample = Sample::new(&tables, row);
-            let readers = reading(&tables, sample.name.as_bytes(), sample.function_type).readers;
+            let readers = tables
+                .intrinsic_reading(sample.name.as_bytes(), sample.function_type)
+                .readers;
             if readers.contains(version) {
                 let rank = intrinsics::forms(row.name)
                     .iter()

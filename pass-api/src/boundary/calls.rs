@@ -9,7 +9,14 @@ use passmill_abi::{
 pub(crate) use super::connection::{input_file, is_running};
 use super::{connection, panics};
 use crate::Text;
-use crate::ir::Entity;
+
+/// Handles on their way to the host.
+pub(crate) type Handles = smallvec::SmallVec<[Handle; 6]>;
+
+/// A typed handle, of which lists can be made.
+pub(crate) trait Listed {
+    fn from_handle(handle: Handle) -> Self;
+}
 
 /// Calls the host, and ends the pass if it refuses. Views among the arguments must be made from
 /// slices that outlive the call. With `table?`, the result is `None` if the host lacks the table.
@@ -50,8 +57,8 @@ macro_rules! copy {
 
 pub(crate) mod interprocedural;
 
-fn wrap_all<E: Entity>(handles: &[Handle]) -> Vec<E> {
-    handles.iter().copied().map(E::wrap).collect()
+fn wrap_all<E: Listed>(handles: &[Handle]) -> Vec<E> {
+    handles.iter().copied().map(E::from_handle).collect()
 }
 
 pub(crate) fn module() -> Handle {
@@ -74,7 +81,7 @@ pub(crate) fn handle(subject: Handle, property: Property) -> Handle {
     call!(read.handle(subject, property))
 }
 
-pub(crate) fn list<E: Entity>(subject: Handle, property: Property) -> Vec<E> {
+pub(crate) fn list<E: Listed>(subject: Handle, property: Property) -> Vec<E> {
     copy!(call!(read.list(subject, property)), wrap_all)
 }
 
@@ -91,7 +98,7 @@ pub(crate) fn uses(value: Handle) -> Vec<abi::Use> {
     copy!(call!(read.uses(value)), Vec::from)
 }
 
-pub(crate) fn bundles<E: Entity>(call: Handle) -> Vec<(Text, Vec<E>)> {
+pub(crate) fn bundles<E: Listed>(call: Handle) -> Vec<(Text, Vec<E>)> {
     // SAFETY: the views inside a list last as long as the list.
     let own = |bundle: &abi::Bundle| unsafe {
         (
@@ -214,7 +221,7 @@ pub(crate) struct NewOperation {
     pub(crate) flags: Flags,
     pub(crate) result_type: Handle,
     pub(crate) stored_type: Handle,
-    pub(crate) operands: crate::ir::Handles,
+    pub(crate) operands: Handles,
     pub(crate) numbers: Vec<u64>,
 }
 
@@ -273,7 +280,7 @@ pub(crate) fn make_attribute(
     ))
 }
 
-pub(crate) fn attributes<E: Entity>(holder: Handle, slot: Slot) -> Vec<E> {
+pub(crate) fn attributes<E: Listed>(holder: Handle, slot: Slot) -> Vec<E> {
     copy!(call!(attributes.list(holder, slot)), wrap_all)
 }
 
@@ -457,7 +464,7 @@ pub(crate) fn may_instrument(subject: Handle) -> bool {
 }
 
 /// `None` if the host cannot do it.
-pub(crate) fn rest_of_block<E: Entity>(first: Handle) -> Option<Vec<E>> {
+pub(crate) fn rest_of_block<E: Listed>(first: Handle) -> Option<Vec<E>> {
     Some(copy!(call!(instrument?.rest_of_block(first))?, wrap_all))
 }
 
@@ -499,7 +506,7 @@ pub(crate) fn map_types(map: &[Pair]) {
     call!(transform.map_types(PairList::new(map)));
 }
 
-pub(crate) fn import_text<E: Entity>(text: &[u8]) -> Vec<E> {
+pub(crate) fn import_text<E: Listed>(text: &[u8]) -> Vec<E> {
     copy!(call!(transform.import_text(Bytes::new(text))), wrap_all)
 }
 
@@ -516,7 +523,7 @@ pub(crate) fn print(text: &str) {
 }
 
 /// Unlike the other calls, this returns although the pass has failed.
-pub(super) fn fail(subject: Handle, message: &str) {
+pub(crate) fn fail(subject: Handle, message: &str) {
     let run = connection::current();
     let message = Bytes::new(message.as_bytes());
     // SAFETY: the context is this thread's and is live, and the message outlives the call.

@@ -17,8 +17,8 @@ use crate::options::Origin;
 
 /// The host's tables. Those that the first release lacks are optional, so that a plugin needs no
 /// newer host merely because it was built on a newer SDK.
-pub(super) struct Tables {
-    pub(super) setup: SetupTable,
+pub(crate) struct Tables {
+    pub(crate) setup: SetupTable,
     pub(super) read: ReadTable,
     pub(super) edit: EditTable,
     pub(super) build: BuildTable,
@@ -58,7 +58,7 @@ thread_local! {
 /// # Safety
 ///
 /// `host` must be what the host passed to `init`.
-pub(super) unsafe fn connect(host: *const Host) -> Option<()> {
+pub(crate) unsafe fn connect(host: *const Host) -> Option<()> {
     HOST.store(host.cast_mut(), Ordering::Release);
     let tables = Tables {
         setup: require()?,
@@ -101,16 +101,16 @@ fn query<T: Table>(need: Need) -> Option<T> {
 }
 
 /// The host. It stays a pointer because its private state follows the fields that we know.
-pub(super) fn host() -> Option<NonNull<Host>> {
+pub(crate) fn host() -> Option<NonNull<Host>> {
     NonNull::new(HOST.load(Ordering::Acquire))
 }
 
-pub(super) fn tables() -> &'static Tables {
+pub(crate) fn tables() -> &'static Tables {
     TABLES.get().expect("the host calls `init` first")
 }
 
 /// Passes a log event or a panic's message to the host.
-pub(super) fn report(level: Level, target: &str, message: &str) {
+pub(crate) fn report(level: Level, target: &str, message: &str) {
     let Some(host) = host() else { return };
     let (target, message) = (
         Bytes::new(target.as_bytes()),
@@ -135,7 +135,7 @@ pub(crate) fn input_file(option: Origin) -> Option<PathBuf> {
 /// # Safety
 ///
 /// `context` must be the host's, and valid until this returns.
-pub(super) unsafe fn with_context<T>(context: *mut Context, pass: impl FnOnce() -> T) -> T {
+pub(crate) unsafe fn with_context<T>(context: *mut Context, pass: impl FnOnce() -> T) -> T {
     /// Also when the pass unwinds, no handle may find its context afterwards.
     struct Restore(Option<Run>);
     impl Drop for Restore {

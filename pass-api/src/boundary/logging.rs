@@ -10,7 +10,7 @@ use tracing::{Event, Metadata, Subscriber};
 use super::connection;
 
 /// Forwards events from now on, if the host wants any.
-pub(super) fn install() {
+pub(crate) fn install() {
     let Some(host) = connection::host() else {
         return;
     };

@@ -1,7 +1,6 @@
-//! The plugin's side of the ABI. All of the SDK's `unsafe` is in this folder.
+//! Calls of the host. All of the SDK's `unsafe` is here, and in `export`, which the host calls.
 
 pub(crate) mod calls;
-mod connection;
-pub(crate) mod export;
-mod logging;
-mod panics;
+pub(crate) mod connection;
+pub(crate) mod logging;
+pub(crate) mod panics;

@@ -19,7 +19,7 @@ static HOOK: Once = Once::new();
 struct Refused;
 
 /// Runs the body of an entry.
-pub(super) fn guard(entry: impl FnOnce() -> Status) -> Status {
+pub(crate) fn guard(entry: impl FnOnce() -> Status) -> Status {
     let outer = IN_ENTRY.replace(true);
     let status = match panic::catch_unwind(AssertUnwindSafe(entry)) {
         Ok(status) => status,
@@ -44,7 +44,7 @@ pub(super) fn leave_pass() {
 }
 
 /// Reports from the hook, which alone knows the place and which also runs before an abort.
-pub(super) fn install_hook() {
+pub(crate) fn install_hook() {
     HOOK.call_once(|| {
         let previous = panic::take_hook();
         panic::set_hook(Box::new(move |info| {

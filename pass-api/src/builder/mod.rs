@@ -2,8 +2,10 @@
 
 mod arithmetic;
 mod control;
+mod edits;
 mod folding;
 mod memory;
+mod ranges;
 
 pub use folding::FoldingBuilder;
 

@@ -4,13 +4,9 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use passmill_abi::{Handle, NO_NUMBER, Place, Property, Side};
-use smallvec::SmallVec;
 
-use crate::boundary::calls;
+use crate::boundary::calls::{self, Handles, Listed};
 use crate::{Text, Value};
-
-/// Handles on their way to the host.
-pub(crate) type Handles = SmallVec<[Handle; 6]>;
 
 pub(crate) fn handles<E: Entity>(entities: impl IntoIterator<Item = E>) -> Handles {
     entities.into_iter().map(E::handle).collect()
@@ -24,6 +20,13 @@ pub(crate) fn value_handles(values: impl IntoIterator<Item = impl Into<Value>>) 
 /// static, or for another thread.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Local(pub(super) Handle, pub(super) PhantomData<*const ()>);
+
+impl<E: Entity> Listed for E {
+    #[inline]
+    fn from_handle(handle: Handle) -> Self {
+        Self::wrap(handle)
+    }
+}
 
 /// A typed handle.
 pub(crate) trait Entity: Copy {

@@ -5,8 +5,8 @@ use passmill_abi::{Assumptions, Flags, Guarantees, Opcode, Predicate, Property, 
 use super::attachment::attachment_methods;
 use super::entity::entity;
 use super::*;
+use crate::Text;
 use crate::boundary::calls;
-use crate::{Builder, Text};
 
 entity! {
     /// An instruction or a debug record. It is always in a block.
@@ -55,23 +55,6 @@ impl Instruction {
     /// instead where DWARF can.
     pub fn erase(self) {
         calls::erase(&[self.handle()]);
-    }
-
-    /// Replaces its uses by `new` and erases it. Under typed pointers `new` is cast if need be.
-    pub fn replace_with(self, new: impl Into<Value>) {
-        let (mut new, ty) = (new.into(), self.ty());
-        if new.ty().differs_in_pointee(ty) {
-            let builder = match new.as_instruction() {
-                Some(new) if !new.is_terminator() => Builder::after(new),
-                _ if self.opcode() == Opcode::PHI => Builder::at_start(self.block()),
-                _ => Builder::before(self),
-            };
-            new = builder.pointer_cast(new, ty);
-        }
-        if !ty.is_void() {
-            self.replace_uses(new);
-        }
-        self.erase();
     }
 }
 
@@ -317,15 +300,6 @@ impl Phi {
     #[track_caller]
     pub fn block_of_operand(self, index: usize) -> Block {
         self.item(Property::OPERANDS, index | 1)
-    }
-
-    /// Adds an entry. Under typed pointers `value` is cast at the end of `block` if need be.
-    pub fn add_incoming(self, value: impl Into<Value>, block: Block) {
-        let mut value = value.into();
-        if value.ty().differs_in_pointee(self.ty()) {
-            value = Builder::before_terminator(block).pointer_cast(value, self.ty());
-        }
-        self.append_operands(&[value, block.into()]);
     }
 
     /// Sets all entries.

@@ -31,7 +31,7 @@ pub use block::Block;
 pub use call::{Bundle, Call};
 pub use constant::Constant;
 pub use effects::{ArgumentAccess, MemoryAccess, MemoryKind};
-pub(crate) use entity::{Entity, Handles, handles, value_handles};
+pub(crate) use entity::{Entity, handles, value_handles};
 pub use facts::KnownInteger;
 pub use function::{Argument, Function};
 pub use instruction::{Instruction, Phi, Switch};

@@ -4,7 +4,7 @@
 //! is either modelled, or stops the run.
 
 use passmill_ir::fold::{Format, IntFunction, Operation, Operator, PureIntrinsic};
-use passmill_ir::schema::intrinsics::{self, Role};
+use passmill_ir::schema::intrinsics::Role;
 use passmill_ir::schema::packed::{self, ALLOC_KINDS};
 use passmill_ir::{AttrKind, AttrPlace, AttrValue, Flags, Opcode, Symbol};
 
@@ -150,7 +150,7 @@ fn intrinsic(program: &Program<'_>, function: Symbol, signature: &Signature) -> 
         tables.symbol_name_bytes(function),
         tables.symbol(function).value_type,
     );
-    let Some(row) = intrinsics::reading(tables, name, ty).row else {
+    let Some(row) = tables.intrinsic_reading(name, ty).row else {
         // A GPU's numbers and barriers are as unknown functions, but its sizes get folded.
         let is_unknown = signature.params.is_empty() && !name.ends_with(b"size");
         return (!is_unknown).then_some(Unmodelled("a target's intrinsic"));

@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 
 use super::{Change, Intrinsic, rows};
 use crate::schema::Versions;
-use crate::{Tables, Type};
 
 /// No row has a longer name, so the rest of a long declaration is not searched.
 const LONGEST_NAME: usize = 64;
@@ -44,7 +43,7 @@ pub fn named(name: &[u8]) -> impl Iterator<Item = &'static Intrinsic> + Clone {
 }
 
 /// For each name of a row that `name` starts with, longest first, the rows that it can stand for.
-fn candidates(
+pub(crate) fn candidates(
     name: &[u8],
 ) -> impl Iterator<Item = impl Iterator<Item = &'static Intrinsic> + Clone> {
     let name = name.strip_prefix(b"llvm.").unwrap_or_default();
@@ -56,49 +55,6 @@ fn candidates(
             forms.filter(move |row| is_whole || row.is_overloaded())
         })
         .filter(|rows| rows.clone().next().is_some())
-}
-
-/// What each LLVM makes of a declaration.
-#[derive(Clone, Copy, Debug)]
-pub struct Reading {
-    /// The form that it has: of several that fit, the newest. There is none for a target's
-    /// intrinsic, for what is no intrinsic, and for a signature that no LLVM has.
-    pub row: Option<&'static Intrinsic>,
-    /// The LLVMs that accept a call of it. They may take it for a plain function, which then
-    /// fails to link, or even for another intrinsic: to LLVM 10, `sdiv.fix.sat` is `sdiv.fix`.
-    pub readers: Versions,
-    /// The LLVMs in which it is the intrinsic that it names, or all if the name has no row.
-    pub knowers: Versions,
-}
-
-/// What each LLVM makes of the function `name`, such as `llvm.smax.i32`, of this type.
-pub fn reading(tables: &Tables, name: &[u8], function_type: Type) -> Reading {
-    let mut reading = Reading {
-        row: None,
-        readers: Versions::NONE,
-        knowers: Versions::ALL,
-    };
-    let signature = tables.signature(function_type);
-    // The LLVMs that know none of the names so far.
-    let mut ignorant = Versions::ALL;
-    for (index, rows) in candidates(name).enumerate() {
-        let (mut claimants, mut takers) = (Versions::NONE, Versions::NONE);
-        for row in rows {
-            claimants = claimants | row.knowers();
-            let knowers = signature.map_or(Versions::NONE, |it| row.knowers_of(tables, it));
-            takers = takers | knowers;
-            if index == 0 && knowers != Versions::NONE {
-                reading.row = Some(row);
-            }
-        }
-        if index == 0 {
-            reading.knowers = takers;
-        }
-        reading.readers = reading.readers | (takers & ignorant);
-        ignorant = ignorant.without(claimants);
-    }
-    reading.readers = reading.readers | ignorant;
-    reading
 }
 
 #[cfg(test)]

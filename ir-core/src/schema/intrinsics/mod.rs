@@ -2,7 +2,7 @@
 //!
 //! LLVM finds an intrinsic by the longest name that the declaration starts with, ignores the types
 //! that the rest spells, and takes an `llvm.*` that it does not know for a plain function. So an
-//! LLVM may read a declaration and yet not know it: see [`Reading`].
+//! LLVM may read a declaration and yet not know it: see [`Reading`](crate::Reading).
 
 mod lookup;
 mod pointees;
@@ -10,12 +10,12 @@ mod rows;
 mod signature;
 pub mod targets;
 
-pub use lookup::{Reading, forms, named, reading};
+pub(crate) use lookup::candidates;
+pub use lookup::{forms, named};
 pub use pointees::{Pointee, element_type_argument, target_pointee};
-pub use signature::{Overload, Overloads, Shape, Slot};
+pub use signature::{Overload, Shape, Slot};
 
 use super::{Effects, MemoryEffects, Versions};
-use crate::{FunctionType, Tables};
 
 /// One form of an intrinsic.
 #[derive(Debug)]
@@ -98,23 +98,6 @@ impl Intrinsic {
     /// The LLVMs that read this form as the intrinsic that it is.
     pub fn knowers(&self) -> Versions {
         self.own | self.upgraded
-    }
-
-    /// The LLVMs that read a declaration of this form with this signature. A later one does so
-    /// only if the signature also fits what it is upgraded to.
-    pub fn knowers_of(&self, tables: &Tables, signature: &FunctionType) -> Versions {
-        if self.overloads(tables, signature).is_none() {
-            return Versions::NONE;
-        }
-        let next = (self.upgraded != Versions::NONE)
-            .then(|| self.next())
-            .flatten();
-        match next {
-            Some((next, Change::Name)) => {
-                self.own | (self.upgraded & next.knowers_of(tables, signature))
-            }
-            _ => self.knowers(),
-        }
     }
 
     /// The form that took this one's place, and how it differs.

@@ -1,6 +1,6 @@
 //! Works out which LLVM a module is for.
 
-use crate::schema::{Feature, TypeForm, Versions, intrinsics, llvm_of_producer};
+use crate::schema::{Feature, TypeForm, Versions, llvm_of_producer};
 use crate::{DebugFormat, Dialect, Md, Opcode, Tables};
 
 /// What the syntax that was seen says. It may contradict itself, and then the newer sign counts.
@@ -52,7 +52,7 @@ impl Evidence {
             if !name.starts_with(b"llvm.") {
                 continue;
             }
-            let reading = intrinsics::reading(tables, name, tables.symbol(symbol).value_type);
+            let reading = tables.intrinsic_reading(name, tables.symbol(symbol).value_type);
             let Some(first) = reading.knowers.first().filter(|_| reading.row.is_some()) else {
                 continue;
             };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use passmill_ir::map::intrinsic_name;
-use passmill_ir::schema::{Feature, intrinsics};
+use passmill_ir::schema::Feature;
 use passmill_ir::{
     FunctionData, InstData, Module, Opcode, Symbol, SymbolData, SymbolKind, Tables, Type, Value,
 };
@@ -76,7 +76,9 @@ pub(super) fn declare_implicit(module: &mut Module, route: &Route, report: &mut 
         return;
     }
     let full_name = |tables: &Tables, symbol, ty| {
-        let row = intrinsics::reading(tables, tables.symbol_name_bytes(symbol), ty).row?;
+        let row = tables
+            .intrinsic_reading(tables.symbol_name_bytes(symbol), ty)
+            .row?;
         let overloads = row.overloads(tables, tables.signature(ty)?)?;
         let base = format!("llvm.{}", row.name);
         Some(intrinsic_name(tables, base.as_bytes(), &overloads))

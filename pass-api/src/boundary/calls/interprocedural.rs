@@ -2,15 +2,15 @@
 
 use passmill_abi::{Bytes, BytesList, Handle, HandleList, LinkFlags, NumberList};
 
-use super::{connection, panics, required, wrap_all};
-use crate::{Call, Symbol, Text};
+use super::{Listed, connection, panics, required, wrap_all};
+use crate::Text;
 
 pub(crate) fn inline_obstacle(call: Handle) -> Option<Text> {
     let reason = required(call!(interprocedural?.inline_obstacle(call)), "inlining");
     (!reason.pointer.is_null()).then(|| copy!(reason, Text::from))
 }
 
-pub(crate) fn inline_call(call: Handle) -> Vec<Call> {
+pub(crate) fn inline_call<E: Listed>(call: Handle) -> Vec<E> {
     let calls = call!(interprocedural?.inline_call(call));
     copy!(required(calls, "inlining"), wrap_all)
 }
@@ -31,7 +31,7 @@ pub(crate) fn set_signature(subject: Handle, ty: Handle, origins: &[u64]) {
     required(done, "changing a signature");
 }
 
-pub(crate) fn link(names: &[&[u8]], contents: &[&[u8]], flags: LinkFlags) -> Vec<Symbol> {
+pub(crate) fn link<E: Listed>(names: &[&[u8]], contents: &[&[u8]], flags: LinkFlags) -> Vec<E> {
     let views = |all: &[&[u8]]| all.iter().map(|it| Bytes::new(it)).collect::<Vec<_>>();
     let (names, contents) = (views(names), views(contents));
     let (names, contents) = (BytesList::new(&names), BytesList::new(&contents));

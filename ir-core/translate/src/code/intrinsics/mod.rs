@@ -94,7 +94,7 @@ impl Plans {
 fn plan(tables: &Tables, route: &Route, symbol: Symbol) -> Option<Plan> {
     let (name, data) = (tables.symbol_name_bytes(symbol), tables.symbol(symbol));
     let short = data.function().and(name.strip_prefix(b"llvm."))?;
-    let reading = intrinsics::reading(tables, name, data.value_type);
+    let reading = tables.intrinsic_reading(name, data.value_type);
     let Some(row) = reading.row else {
         if intrinsics::named(name).next().is_some() {
             return Some(Plan::Mistyped);

@@ -2,7 +2,7 @@
 
 use passmill_abi::NO_NUMBER;
 
-use super::host;
+use crate::boundary::calls::interprocedural as host;
 use crate::ir::Entity;
 use crate::{
     Argument, Builder, Call, Constant, Error, Flags, Function, Instruction, Opcode, Result, Type,

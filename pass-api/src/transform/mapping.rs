@@ -1,31 +1,11 @@
-//! Leave to rewrite, and the value mapper: cloning code, replacing constants and types, and
-//! importing IR text.
-//!
-//! The host does the work, so flags and fields that are newer than the plugin are kept right.
+//! The value mapper: cloning code, replacing constants and types, and importing IR text.
 
 use passmill_abi::{Handle, Pair};
 use rustc_hash::FxHashMap;
 
 use crate::boundary::calls;
-pub use crate::interprocedural::{
-    Library, add_parameter, change_result, check_inlining, check_outlining, inline_call, link,
-    link_needed, move_blocks, outline, remove_parameter,
-};
 use crate::ir::{Entity, handles};
-use crate::report::Subject;
 use crate::{Block, Builder, Constant, Function, Instruction, Module, Symbol, Type, Value};
-
-/// Whether the pass may make its next rewrite, which is of `subject`. Asking lets
-/// `passmill bisect` go down to a single wrong rewrite.
-///
-/// Ask once for each rewrite, when it is decided and before its first edit. The answer is yes
-/// except under a `--rewrite-limit`. After one no, this call of `run` gets only no, so a rewrite may
-/// rely on all that were asked for before it. The module must be right wherever that happens.
-/// A function pass's steps on the module get no only when it is to run on no function.
-#[must_use]
-pub fn may_rewrite(subject: impl Into<Subject>) -> bool {
-    calls::may_rewrite(subject.into().0)
-}
 
 /// Values, each with what stands for it in a copy.
 #[derive(Clone, Debug, Default)]

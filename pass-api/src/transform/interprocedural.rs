@@ -1,15 +1,11 @@
-//! Changes that reach across functions and modules. [`transform`](crate::transform) exports them.
-
-mod signature;
+//! Changes that reach across functions and modules.
 
 use passmill_abi::LinkFlags;
 
+use super::mapping::{ValueMap, clone_blocks, map_constants};
 use crate::boundary::calls::interprocedural as host;
 use crate::ir::{Entity, handles};
-use crate::transform::{ValueMap, clone_blocks, map_constants};
 use crate::{Block, Call, Constant, Error, Function, Module, Result, Symbol, Text, Value};
-pub use signature::{add_parameter, change_result, remove_parameter};
-
 fn unless(obstacle: Option<Text>, subject: impl Into<Value>) -> Result {
     obstacle.map_or(Ok(()), |reason| Err(Error::at(subject, reason)))
 }

@@ -14,7 +14,7 @@ use passmill_abi::{
     Property, Root, RootRef, Status, Table,
 };
 
-use super::{calls, connection, logging, panics};
+use crate::boundary::{calls, connection, logging, panics};
 use crate::input_file::with_files_of;
 use crate::ir::Entity;
 use crate::options::{self, Content, Origin, Rejection, Setting};
