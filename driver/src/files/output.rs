@@ -59,7 +59,10 @@ impl Output {
     /// Stores what `write` gives. The writer has no buffer.
     ///
     /// A symbolic link stays, and its target is replaced. A device or a pipe is written in place.
-    pub(crate) fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    pub(crate) fn write(
+        &self,
+        write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>,
+    ) -> Result<()> {
         self.write_with(Care::default(), write)
     }
 
@@ -67,7 +70,7 @@ impl Output {
     pub(crate) fn write_with(
         &self,
         care: Care,
-        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+        write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>,
     ) -> Result<()> {
         let path = match self {
             Self::File(path) => path,

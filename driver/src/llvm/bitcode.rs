@@ -82,7 +82,7 @@ fn convert(
     tool: &Tool,
     file: &str,
     flags: impl IntoIterator<Item = &'static str>,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>,
 ) -> Result<Vec<u8>> {
     // For a file of several modules, `llvm-dis` writes `-.0`, `-.1` and so on where it runs.
     let scratch = tempfile::tempdir().map_err(|cause| Error::scratch(cause).in_file(file))?;

@@ -47,7 +47,7 @@ impl Tool {
     pub(super) fn run(
         &self,
         call: &Call<'_>,
-        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+        write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>,
     ) -> Result<Answer> {
         let (tool, file) = (self.path.display(), call.file);
         tracing::info!("running {tool} for {file}");

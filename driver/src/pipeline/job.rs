@@ -104,7 +104,8 @@ impl Job {
         ) {
             create_folder(folder)?;
         }
-        let write_text = |to: &mut dyn std::io::Write| passmill_ir::text::write(module, to);
+        let write_text =
+            |to: &mut (dyn std::io::Write + Send)| passmill_ir::text::write(module, to);
         let care = Care {
             is_precious: self.input.may_be_lost_to(&self.output),
             ..Care::default()

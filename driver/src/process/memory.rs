@@ -4,7 +4,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::{Mutex, PoisonError};
 
 use super::terminal::one_line;
-use super::{death, last_words};
+use super::{death, heap, last_words};
 
 static INPUTS: Mutex<Inputs> = Mutex::new(Inputs {
     names: Vec::new(),
@@ -42,19 +42,19 @@ unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller keeps the same contract.
-        checked(unsafe { System.alloc(layout) })
+        checked(unsafe { System.alloc(layout) }, layout.size())
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: as above.
-        checked(unsafe { System.alloc_zeroed(layout) })
+        checked(unsafe { System.alloc_zeroed(layout) }, layout.size())
     }
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         // SAFETY: as above.
-        checked(unsafe { System.realloc(block, layout, size) })
+        checked(unsafe { System.realloc(block, layout, size) }, size)
     }
 
     #[inline]
@@ -65,10 +65,11 @@ unsafe impl GlobalAlloc for Allocator {
 }
 
 #[inline]
-fn checked(block: *mut u8) -> *mut u8 {
+fn checked(block: *mut u8, size: usize) -> *mut u8 {
     if block.is_null() {
         run_out();
     }
+    heap::note_allocation(block, size);
     block
 }
 

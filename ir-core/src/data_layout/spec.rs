@@ -123,13 +123,14 @@ impl Default for Spec {
 }
 
 type Parsed<T> = Result<T, &'static str>;
-type Fields<'a> = std::str::Split<'a, char>;
+/// A search for one `char` takes long to start, and the parts are short.
+type Fields<'a> = std::str::Split<'a, [char; 1]>;
 
 impl Spec {
     pub(super) fn parse(text: &[u8]) -> Result<Self, LayoutError> {
         let mut spec = Self::default();
         if !text.is_empty() {
-            for part in String::from_utf8_lossy(text).split('-') {
+            for part in String::from_utf8_lossy(text).split(['-']) {
                 spec.apply(part).map_err(|cause| LayoutError {
                     part: part.chars().take(40).collect(),
                     cause,
@@ -143,7 +144,7 @@ impl Spec {
         let (letter, rest) = part
             .split_at_checked(1)
             .ok_or("a specification is missing")?;
-        let mut fields = rest.split(':');
+        let mut fields = rest.split([':']);
         let first = fields.next().unwrap_or_default();
         match letter {
             "e" | "E" => self.big_endian = letter == "E",
@@ -175,7 +176,7 @@ impl Spec {
                 }
             }
             "n" => {
-                for field in rest.split(':') {
+                for field in rest.split([':']) {
                     self.native_widths.push(width(field)?);
                 }
             }

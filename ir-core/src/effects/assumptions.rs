@@ -2,7 +2,7 @@
 
 use super::calls;
 use crate::schema::{AttrRole, Feature};
-use crate::{Attachment, AttrData, AttrKind, AttrSet, Body, Details, Flags, Inst, Tables};
+use crate::{Attachment, AttrData, AttrKind, AttrSet, Body, Details, Flags, Inst, Str, Tables};
 
 /// What an attribute of an argument or a result does. One that is not known has no role: it may
 /// assume anything, and cannot be dropped because it may be part of the ABI.
@@ -33,10 +33,11 @@ fn roles(
 }
 
 pub(crate) fn is_poison_metadata(tables: &Tables, attachment: &Attachment) -> bool {
-    matches!(
-        tables.bytes(attachment.kind),
-        b"range" | b"nonnull" | b"align" | b"nofpclass"
-    )
+    attachment.kind != Str::TBAA
+        && matches!(
+            tables.bytes(attachment.kind),
+            b"range" | b"nonnull" | b"align" | b"nofpclass"
+        )
 }
 
 /// Whether it says nothing that depends on where the instruction runs.
@@ -66,27 +67,27 @@ pub(super) fn has_undefined_metadata(tables: &Tables, body: &Body, inst: Inst) -
 /// operation does by itself, as a shift by too much does, is not counted.
 pub fn may_generate_poison(tables: &Tables, body: &Body, inst: Inst) -> bool {
     let data = body.inst(inst);
-    if data.details == Details::NONE && body.attachments(inst).is_empty() {
-        return data.flags.intersects(Flags::POISON);
+    let is_poison = |attachment| is_poison_metadata(tables, attachment);
+    if data.flags.intersects(Flags::POISON) || body.attachments(inst).iter().any(is_poison) {
+        return true;
     }
+    data.details != Details::NONE && has_poison_attrs(tables, body, inst)
+}
+
+#[inline(never)]
+fn has_poison_attrs(tables: &Tables, body: &Body, inst: Inst) -> bool {
+    let data = body.inst(inst);
     let attrs = tables.attr_list(tables.details(data.details).attrs);
     let has_poison_attr = |&set: &AttrSet| {
-        let role = roles(tables, body, inst, set);
-        tables
-            .attr_set(set)
-            .iter()
-            .any(|&attr| matches!(role(tables.attr(attr)), Some(AttrRole::Poison) | None))
+        let is_poison = |role| matches!(role, Some(AttrRole::Poison) | None);
+        // What a call does can only take that role away, and is slower to find.
+        let mut suspects = tables
+            .attrs(set)
+            .filter(|it| is_poison(attr_role(it)))
+            .peekable();
+        suspects.peek().is_some() && suspects.map(roles(tables, body, inst, set)).any(is_poison)
     };
-    data.flags.intersects(Flags::POISON)
-        || body
-            .attachments(inst)
-            .iter()
-            .any(|attachment| is_poison_metadata(tables, attachment))
-        || attrs
-            .params
-            .iter()
-            .chain([&attrs.result])
-            .any(has_poison_attr)
+    (attrs.params.iter().chain([&attrs.result])).any(has_poison_attr)
 }
 
 /// Drops the flags, attributes and metadata that make a value poison when they are wrong, such

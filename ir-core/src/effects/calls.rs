@@ -172,6 +172,9 @@ fn facts(tables: &Tables, body: &Body, call: Inst) -> Facts {
             _ => facts -= Facts::NO_MEMORY | Facts::SPECULATABLE,
         }
     }
+    if !facts.intersects(Facts::NO_READ | Facts::SPECULATABLE) {
+        return facts;
+    }
     for list in lists.map(|list| tables.attr_list(list)) {
         for &attr in list
             .params
@@ -237,6 +240,9 @@ impl Facts {
 }
 
 fn function_facts(tables: &Tables, set: AttrSet) -> Facts {
+    if set == AttrSet::EMPTY {
+        return Facts::empty();
+    }
     Facts::of(
         promises::effects(tables, set),
         promises::memory(tables, set),

@@ -1,5 +1,8 @@
 //! Attributes of functions, parameters, calls and variables.
 
+use std::borrow::Borrow;
+use std::hash::{Hash, Hasher};
+
 use num_bigint::BigInt;
 
 use super::interner::Interner;
@@ -205,10 +208,34 @@ pub struct AttrListData {
     pub params: Vec<AttrSet>,
 }
 
+/// A set, which is hashed and compared as its attributes are.
+#[derive(Clone, Default, PartialEq, Eq)]
+struct SetData {
+    attrs: Box<[Attr]>,
+    /// The [`kind_bit`] of each. Most searches are for what is absent, and a GPU's sets are long.
+    kinds: u128,
+}
+
+fn kind_bit(kind: AttrKind) -> u128 {
+    1 << (kind as u32 % u128::BITS)
+}
+
+impl Borrow<[Attr]> for SetData {
+    fn borrow(&self) -> &[Attr] {
+        &self.attrs
+    }
+}
+
+impl Hash for SetData {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.attrs.hash(state);
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct AttrTables {
     attrs: Interner<AttrData>,
-    sets: Interner<Box<[Attr]>>,
+    sets: Interner<SetData>,
     lists: Interner<AttrListData>,
     /// The input's `attributes #N`, in its order.
     groups: Vec<(u32, AttrSet)>,
@@ -217,7 +244,7 @@ pub(super) struct AttrTables {
 impl AttrTables {
     pub(super) fn new() -> Self {
         let (sets, lists) = (Interner::new(), Interner::new());
-        sets.intern(Box::default());
+        sets.intern_with(&[][..], SetData::default);
         lists.intern(AttrListData::default());
         Self {
             attrs: Interner::new(),
@@ -250,13 +277,18 @@ impl Tables {
 
     /// Interns a set.
     pub fn intern_attr_set(&self, attrs: &[Attr]) -> AttrSet {
-        AttrSet::new(self.attributes.sets.intern_ref(attrs))
+        let kinds = attrs.iter().filter_map(|&attr| self.attr(attr).kind());
+        let make = || SetData {
+            attrs: attrs.into(),
+            kinds: kinds.fold(0, |all, kind| all | kind_bit(kind)),
+        };
+        AttrSet::new(self.attributes.sets.intern_with(attrs, make))
     }
 
     /// The attributes of a set.
     #[inline]
     pub fn attr_set(&self, set: AttrSet) -> &[Attr] {
-        self.attributes.sets.get(set.index())
+        &self.attributes.sets.get(set.index()).attrs
     }
 
     /// Every set that was interned, whether or not it is in use.
@@ -272,6 +304,9 @@ impl Tables {
 
     /// The arguments of an attribute. If it is there twice, the last counts.
     pub fn find_attr(&self, set: AttrSet, kind: AttrKind) -> Option<&AttrValue> {
+        if self.attributes.sets.get(set.index()).kinds & kind_bit(kind) == 0 {
+            return None;
+        }
         self.attrs(set).rev().find_map(|attr| match attr {
             AttrData::Known(found, value) if *found == kind => Some(value),
             _ => None,

@@ -366,6 +366,7 @@ impl Tables {
     }
 
     /// The constant with this index, if there is one.
+    #[inline]
     pub fn const_from_index(&self, index: usize) -> Option<Const> {
         self.constants.contains(index).then(|| Const::new(index))
     }

@@ -2,12 +2,15 @@
 
 use std::borrow::Borrow;
 use std::hash::{BuildHasher, Hash};
+use std::sync::OnceLock;
 
 use hashbrown::HashTable;
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 use rustc_hash::FxBuildHasher;
 
 const SHARDS: usize = 16;
+/// An index with fewer entries has no shards, which would take a tenth of a small module's time.
+const SHARDED_FROM: usize = 56;
 /// How many bits of a hash are the position in a run. See `run_hash`.
 pub(super) const RUN_BITS: u32 = 4;
 const RUN_MASK: u32 = (1 << RUN_BITS) - 1;
@@ -16,15 +19,20 @@ const RUN_MASK: u32 = (1 << RUN_BITS) - 1;
 #[derive(Clone)]
 pub(crate) struct Interner<T> {
     values: boxcar::Vec<T>,
-    shards: Box<[Shard; SHARDS]>,
+    /// The index, until there are shards.
+    whole: Index,
+    shards: OnceLock<Box<[Shard; SHARDS]>>,
 }
 
 /// Each shard has its own cache line, so that threads do not slow each other down.
-#[derive(Default)]
+#[derive(Clone, Default)]
 #[repr(align(64))]
-struct Shard(Mutex<HashTable<Entry>>);
+struct Shard(Index);
 
-impl Clone for Shard {
+#[derive(Default)]
+struct Index(Mutex<HashTable<Entry>>);
+
+impl Clone for Index {
     fn clone(&self) -> Self {
         Self(Mutex::new(self.0.lock().clone()))
     }
@@ -64,7 +72,8 @@ impl<T: Hash + Eq> Interner<T> {
     pub(crate) fn new() -> Self {
         Self {
             values: boxcar::Vec::new(),
-            shards: Box::default(),
+            whole: Index(Mutex::new(HashTable::with_capacity(SHARDED_FROM / 2))),
+            shards: OnceLock::new(),
         }
     }
 
@@ -73,6 +82,7 @@ impl<T: Hash + Eq> Interner<T> {
         &self.values[index]
     }
 
+    #[inline]
     pub(crate) fn contains(&self, index: usize) -> bool {
         self.values.get(index).is_some()
     }
@@ -87,24 +97,24 @@ impl<T: Hash + Eq> Interner<T> {
 
     /// Like `intern`, for values that are always given with the same hash, and never replaced.
     pub(crate) fn intern_hashed(&self, hash: u32, value: T) -> usize {
-        let mut shard = self.shard(hash).lock();
+        let mut shard = self.shard(hash);
         match self.find_in(&shard, hash, &value) {
             Some(index) => index,
             None => Self::record(&mut shard, hash, self.values.push(value)),
         }
     }
 
-    /// Like `intern`, but allocates only for a new value.
-    pub(crate) fn intern_ref<K>(&self, key: &K) -> usize
+    /// Like `intern`, but makes only a value that is new.
+    pub(crate) fn intern_with<K>(&self, key: &K, make: impl FnOnce() -> T) -> usize
     where
         K: Hash + Eq + ?Sized,
-        T: Borrow<K> + for<'k> From<&'k K>,
+        T: Borrow<K>,
     {
         let hash = short_hash(key);
-        let mut shard = self.shard(hash).lock();
+        let mut shard = self.shard(hash);
         match self.find_in(&shard, hash, key) {
             Some(index) => index,
-            None => Self::record(&mut shard, hash, self.values.push(key.into())),
+            None => Self::record(&mut shard, hash, self.values.push(make())),
         }
     }
 
@@ -113,27 +123,42 @@ impl<T: Hash + Eq> Interner<T> {
         T: Borrow<K>,
     {
         let hash = short_hash(key);
-        self.find_in(&self.shard(hash).lock(), hash, key)
+        self.find_in(&self.shard(hash), hash, key)
     }
 
     /// Gives an entry a new value, which no other entry may have.
     pub(crate) fn replace(&mut self, index: usize, value: T) {
         let old_hash = short_hash(self.get(index));
         let is_entry = |entry: &Entry| entry.index as usize == index;
-        if let Ok(entry) = self
-            .shard(old_hash)
-            .lock()
-            .find_entry(widen(old_hash), is_entry)
-        {
+        if let Ok(entry) = self.shard(old_hash).find_entry(widen(old_hash), is_entry) {
             entry.remove();
         }
         let hash = short_hash(&value);
-        Self::record(&mut self.shard(hash).lock(), hash, index);
+        Self::record(&mut self.shard(hash), hash, index);
         *self.values.get_mut(index).expect("the entry was just read") = value;
     }
 
-    fn shard(&self, hash: u32) -> &Mutex<HashTable<Entry>> {
-        &self.shards[(hash >> RUN_BITS) as usize % SHARDS].0
+    /// Locks the part of the index that has this hash.
+    #[inline]
+    fn shard(&self, hash: u32) -> MutexGuard<'_, HashTable<Entry>> {
+        let position = |hash: u32| (hash >> RUN_BITS) as usize % SHARDS;
+        if let Some(shards) = self.shards.get() {
+            return shards[position(hash)].0.0.lock();
+        }
+        let mut whole = self.whole.0.lock();
+        // Only the holder of that lock makes the shards, perhaps while we waited.
+        if self.shards.get().is_none() && whole.len() < SHARDED_FROM {
+            return whole;
+        }
+        let shards = self.shards.get_or_init(|| {
+            let mut shards = Box::<[Shard; SHARDS]>::default();
+            for Entry { hash, index } in whole.drain() {
+                Self::record(shards[position(hash)].0.0.get_mut(), hash, index as usize);
+            }
+            shards
+        });
+        drop(whole);
+        shards[position(hash)].0.0.lock()
     }
 
     fn find_in<K: Eq + ?Sized>(&self, shard: &HashTable<Entry>, hash: u32, key: &K) -> Option<usize>
@@ -154,5 +179,28 @@ impl<T: Hash + Eq> Interner<T> {
         };
         shard.insert_unique(widen(hash), entry, |entry| widen(entry.hash));
         index
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn threads_agree_on_each_index_while_the_shards_are_made() {
+        for _ in 0..200 {
+            let interner = Interner::new();
+            let all = || Vec::from_iter((0..2 * SHARDED_FROM).map(|it| interner.intern(it)));
+            let (ours, theirs) = std::thread::scope(|scope| {
+                let other = scope.spawn(all);
+                (all(), other.join().unwrap())
+            });
+            assert_eq!((&ours, interner.len()), (&theirs, 2 * SHARDED_FROM));
+            assert!(
+                (0..)
+                    .zip(ours)
+                    .all(|(it, index)| *interner.get(index) == it)
+            );
+        }
     }
 }

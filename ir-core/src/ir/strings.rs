@@ -34,7 +34,7 @@ well_known! {
 pub(super) fn new_table() -> Interner<Box<[u8]>> {
     let table = Interner::new();
     for text in WELL_KNOWN {
-        table.intern_ref(text.as_bytes());
+        table.intern_with(text.as_bytes(), || text.as_bytes().into());
     }
     table
 }
@@ -42,7 +42,8 @@ pub(super) fn new_table() -> Interner<Box<[u8]>> {
 impl Tables {
     /// Interns a string.
     pub fn intern(&self, bytes: impl AsRef<[u8]>) -> Str {
-        Str::new(self.strings.intern_ref(bytes.as_ref()))
+        let bytes = bytes.as_ref();
+        Str::new(self.strings.intern_with(bytes, || bytes.into()))
     }
 
     /// The id of a string, if it has been interned.

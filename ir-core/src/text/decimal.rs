@@ -1,16 +1,16 @@
-//! Short decimal numbers, with all digits worked on side by side in one word.
+//! Short decimal numbers, read and printed with no loop over their digits.
 //!
-//! A quarter of all tokens hold a number, and a loop over its digits ends in a mispredicted branch.
+//! A quarter of all tokens hold a number, and such a loop ends in a mispredicted branch.
 
 /// The first number that `print_short` cannot print.
 pub(super) const SHORT_LIMIT: u32 = 100_000_000;
 
 const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 
-/// The value and the count of the digits that `bytes` starts with, unless all eight are digits.
+/// The value and the count of the digits in the lowest of eight bytes, unless all are digits.
 #[inline(always)]
-pub(super) fn parse_short(bytes: &[u8; 8]) -> Option<(u32, usize)> {
-    let digits = u64::from_le_bytes(*bytes) ^ ZEROS;
+pub(super) fn parse_short(bytes: u64) -> Option<(u32, usize)> {
+    let digits = bytes ^ ZEROS;
     // A byte above 9 gets its top bit. A carry out of it only affects the bytes after it.
     let others = (digits.wrapping_add(0x7676_7676_7676_7676) | digits) & 0x8080_8080_8080_8080;
     let len = std::num::NonZeroU64::new(others)?.trailing_zeros() / 8;
@@ -23,44 +23,54 @@ pub(super) fn parse_short(bytes: &[u8; 8]) -> Option<(u32, usize)> {
     ))
 }
 
-/// Appends a number below [`SHORT_LIMIT`].
-#[inline]
-pub(super) fn print_short(out: &mut Vec<u8>, number: u32) {
-    let (digits, len) = match number {
-        ..10_000 => four_digits(number),
-        _ => eight_digits(number),
+/// The text of each number below 10,000, first digit lowest.
+static DIGITS: [u32; 10_000] = {
+    let mut table = [0; 10_000];
+    let mut number = 0;
+    while number < table.len() {
+        let last = b'0' as u32 + (number % 10) as u32;
+        table[number] = match table[number / 10] {
+            first @ 1.. if number >= 10 => first | last << (8 * text_len(first)),
+            _ => last,
+        };
+        number += 1;
+    }
+    table
+};
+
+#[inline(always)]
+const fn text_len(digits: u32) -> u32 {
+    (digits | 1).ilog2() / 8 + 1
+}
+
+/// Appends at most eight bytes, and a number below [`SHORT_LIMIT`].
+#[inline(always)]
+pub(super) fn print_short(out: &mut Vec<u8>, prefix: &str, number: u32) {
+    let (digits, len) = match DIGITS.get(number as usize) {
+        Some(&digits) => (digits.into(), text_len(digits)),
+        None => {
+            let [high, low] = [number / 10_000, number % 10_000].map(|it| DIGITS[it as usize]);
+            let low = low << (8 * (4 - text_len(low))) | ZEROS as u32;
+            let len = text_len(high);
+            (u64::from(high) | u64::from(low) << (8 * len), len + 4)
+        }
     };
-    let end = out.len() + len as usize;
-    out.extend_from_slice(&digits.to_le_bytes());
+    // A copy of a fixed length needs no call.
+    let mut padded = [0; 16];
+    padded[..prefix.len()].copy_from_slice(prefix.as_bytes());
+    padded[prefix.len()..][..8].copy_from_slice(&u64::to_le_bytes(digits));
+    let end = out.len() + prefix.len() + len as usize;
+    out.extend_from_slice(&padded[..prefix.len() + 8]);
     out.truncate(end);
-}
-
-/// The text of a number below 10,000, first digit lowest, and its length.
-#[inline(always)]
-fn four_digits(number: u32) -> (u64, u32) {
-    let twos = (number / 100) | (number % 100) << 16;
-    let tens = ((twos * 103) >> 10) & 0x000F_000F;
-    let ones = tens | (twos - 10 * tens) << 8;
-    let zeros = (ones | 1 << 24).trailing_zeros() / 8;
-    (((ones | ZEROS as u32) >> (8 * zeros)).into(), 4 - zeros)
-}
-
-/// The same for any number from there up to [`SHORT_LIMIT`].
-#[inline(always)]
-fn eight_digits(number: u32) -> (u64, u32) {
-    let fours = u64::from(number / 10_000) | u64::from(number % 10_000) << 32;
-    // In the range of each lane, these products and shifts divide by 100 and by 10.
-    let hundreds = ((fours * 10_486) >> 20) & 0x7F_0000_007F;
-    let twos = hundreds | (fours - 100 * hundreds) << 16;
-    let tens = ((twos * 103) >> 10) & 0x000F_000F_000F_000F;
-    let ones = tens | (twos - 10 * tens) << 8;
-    let zeros = ones.trailing_zeros() / 8;
-    ((ones | ZEROS) >> (8 * zeros), 8 - zeros)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn parse(bytes: [u8; 8]) -> Option<(u32, usize)> {
+        parse_short(u64::from_le_bytes(bytes))
+    }
 
     #[test]
     fn numbers_agree_with_the_standard_library() {
@@ -68,11 +78,11 @@ mod tests {
         let every_lane_value = (0..10_000).flat_map(|lane| [lane, lane * 10_001]);
         for number in around_powers.chain(every_lane_value) {
             let mut text = Vec::new();
-            print_short(&mut text, number);
+            print_short(&mut text, "", number);
             assert_eq!(text, number.to_string().as_bytes());
             let expected = (text.len() < 8).then_some((number, text.len()));
             text.extend(b",1234567");
-            assert_eq!(parse_short(text.first_chunk().unwrap()), expected);
+            assert_eq!(parse(*text.first_chunk().unwrap()), expected);
         }
     }
 
@@ -80,10 +90,10 @@ mod tests {
     fn any_other_byte_ends_a_number() {
         for byte in (0..=u8::MAX).filter(|byte| !byte.is_ascii_digit()) {
             assert_eq!(
-                parse_short(&[b'4', b'2', byte, b'1', byte, 0, 0, 0]),
+                parse([b'4', b'2', byte, b'1', byte, 0, 0, 0]),
                 Some((42, 2))
             );
-            assert_eq!(parse_short(&[byte; 8]), Some((0, 0)));
+            assert_eq!(parse([byte; 8]), Some((0, 0)));
         }
     }
 }

@@ -38,6 +38,8 @@ use context::Context;
 
 /// With fewer instructions than this, starting threads costs more than it saves.
 const PARALLEL_INSTRUCTIONS: usize = 20_000;
+/// Longer runs would leave one thread with the last.
+const SYMBOLS_AT_A_TIME: usize = 64;
 
 /// Verifies a whole module.
 pub fn verify_module(module: &Module) -> Report {
@@ -100,6 +102,7 @@ fn verify(context: &Context, is_wanted: impl Fn(Symbol) -> bool, module_level: b
             .collect()
     } else {
         work.par_iter()
+            .with_max_len(SYMBOLS_AT_A_TIME)
             .map_init(Scratch::default, verify_one)
             .collect()
     };

@@ -4,6 +4,7 @@ mod copies;
 mod dialect;
 mod edits;
 mod errors;
+mod repeats;
 mod round_trip;
 mod spellings;
 mod threads;

@@ -5,6 +5,7 @@
 
 mod draft;
 mod overwrite;
+mod writeback;
 
 use std::fs::{File, Permissions};
 use std::io::{self, ErrorKind, Write};
@@ -16,6 +17,7 @@ use xattr::FileExt;
 use super::destination::folder_of;
 use draft::Draft;
 use overwrite::overwrite;
+use writeback::EarlyWriteback;
 
 /// The permissions of a new file, before the umask.
 const ORDINARY: u32 = 0o666;
@@ -34,7 +36,7 @@ pub(crate) struct Care {
 pub(super) fn replace(
     path: &Path,
     care: Care,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>,
 ) -> io::Result<()> {
     // A rename would not ask whether the file may be written.
     let old = match File::options().write(true).open(path) {
@@ -55,7 +57,7 @@ pub(super) fn replace(
         write(&mut bytes)?;
         return overwrite(&old, path, care, &bytes);
     };
-    write(&mut draft.file)?;
+    write(&mut EarlyWriteback::new(&draft.file))?;
     if care.is_precious {
         draft.file.sync_all()?;
     }
@@ -105,6 +107,19 @@ mod tests {
     use std::fs;
 
     use super::*;
+
+    #[test]
+    fn a_long_file_is_replaced_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out.ll");
+        fs::write(&path, "old").unwrap();
+        let new: Vec<u8> = (0..3 << 20).map(|it| (it % 251) as u8).collect();
+        let write = |file: &mut (dyn Write + Send)| {
+            new.chunks(99_999).try_for_each(|it| file.write_all(it))
+        };
+        replace(&path, Care::default(), write).unwrap();
+        assert!(fs::read(&path).unwrap() == new);
+    }
 
     #[test]
     fn a_failed_write_leaves_the_old_file_and_nothing_else() {

@@ -28,12 +28,13 @@ pub use error::WriteError;
 use bits::BitWriter;
 use error::{Llvm, Result};
 use frame::{Head, MODULE_ID_WIDTH};
+use metadata::Walk;
 use numbering::{Dangling, Numbering, Survey};
 
 /// The fewest instructions and nodes that are worth a thread.
 const RUN_SIZE: usize = 4096;
 /// More runs than threads even out their differences, but each has tables as long as the module's.
-const RUNS_PER_THREAD: usize = 4;
+const RUNS_PER_THREAD: usize = 12;
 
 /// A file of bitcode, in the parts in which it was made.
 #[derive(Clone, Debug)]
@@ -87,10 +88,18 @@ pub fn write(module: &Module) -> std::result::Result<Bitcode, WriteError> {
     let bodies = module.bodies.in_order(&module.tables);
     let (runs, is_parallel) = share_out(&bodies, module.tables.md_node_count());
     let dangling = Dangling::of(module);
-    let surveys = map(is_parallel, &runs, |run| {
-        Survey::of(module, &dangling, run.bodies)
-    });
-    let numbering = Numbering::new(module, llvm, dangling, surveys)?;
+    let survey = |run: &Run<'_>| Survey::of(module, &dangling, run.bodies);
+    let (walk, mut surveys) = join(
+        is_parallel,
+        || Walk::start(module, llvm, &dangling),
+        || map(is_parallel, &runs, survey),
+    );
+    let metadata = walk.finish(
+        surveys
+            .iter_mut()
+            .map(|it| std::mem::take(&mut it.metadata)),
+    );
+    let numbering = Numbering::new(module, llvm, dangling, surveys, metadata)?;
 
     let write_bodies = || map(is_parallel, &runs, |run| body::write_run(&numbering, run));
     let write_shared = || {

@@ -207,7 +207,7 @@ impl Body {
     }
 
     #[inline(always)]
-    fn push_record(
+    pub(super) fn push_record(
         &mut self,
         data: InstData,
         operands: &[Value],

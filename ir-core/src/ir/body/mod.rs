@@ -174,6 +174,15 @@ impl Body {
         &self.use_list_orders
     }
 
+    /// Brings the instructions into the processor's cache many at a time, ahead of a walk along
+    /// their links, which would wait for each.
+    pub fn fetch(&self) {
+        /// More would not stay there.
+        const MOST: usize = 1 << 13;
+        let records = self.insts.iter().take(MOST);
+        std::hint::black_box(records.fold(0, |sum, record| sum ^ record.sequence));
+    }
+
     /// The size of a table that is indexed by instruction.
     #[inline]
     pub fn inst_slots(&self) -> usize {
@@ -296,19 +305,7 @@ impl Body {
     pub fn create_inst(&mut self, data: InstData, operands: &[Value]) -> Inst {
         self.note_edit(false);
         let inst = Inst::new(self.insts.len());
-        self.insts.push(InstRecord {
-            data,
-            first_operand: self.pool.len() as u32,
-            operand_count: operands.len() as u32,
-            name: Name::NONE,
-            attachments: ABSENT,
-            offset: ABSENT,
-            block: None,
-            prev: None,
-            next: None,
-            sequence: 0,
-        });
-        self.pool.extend_from_slice(operands);
+        self.push_record(data, operands, (None, None, None), 0, ABSENT);
         self.link_operands(inst, 0);
         inst
     }

@@ -56,12 +56,23 @@ impl Body {
     /// one that is printed as a number.
     #[inline]
     pub fn name(&self, value: impl Into<Value>) -> &[u8] {
-        self.names.get(match value.into().kind() {
+        self.names.get(self.name_of(value.into()))
+    }
+
+    /// Whether [`name`](Self::name) is not empty.
+    #[inline(always)]
+    pub(crate) fn is_named(&self, value: impl Into<Value>) -> bool {
+        self.name_of(value.into()) != Name::NONE
+    }
+
+    #[inline(always)]
+    fn name_of(&self, value: Value) -> Name {
+        match value.kind() {
             ValueKind::Inst(inst) => self.insts[inst.index()].name,
             ValueKind::Arg(arg) => self.args[arg.index()].name,
             ValueKind::Block(block) => self.blocks[block.index()].name,
             ValueKind::Const(_) | ValueKind::Metadata(_) => Name::NONE,
-        })
+        }
     }
 
     /// Names a parameter, block or instruction. A name that is taken gets a suffix, and an empty

@@ -93,7 +93,6 @@ impl Body {
     }
 
     /// Enters the operands from position `from` on in the use lists, if there are any.
-    #[inline]
     pub(super) fn link_operands(&mut self, inst: Inst, from: usize) {
         let slots = self.slots(inst);
         if let Some(lists) = self.use_lists.get_mut() {

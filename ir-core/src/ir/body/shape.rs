@@ -53,6 +53,12 @@ impl Body {
         self.splice_operands(phi, last..last + 2, &[]);
     }
 
+    /// The placed calls by their ids, which is quicker to find than their order.
+    pub(crate) fn calls(&self) -> impl Iterator<Item = Inst> + '_ {
+        let is_call = |&inst: &Inst| self.opcode(inst).is_call() && self.inst_block(inst).is_some();
+        (0..self.inst_slots()).map(Inst::new).filter(is_call)
+    }
+
     /// What a `call`, `invoke` or `callbr` calls.
     #[inline]
     pub fn callee(&self, inst: Inst) -> Option<Value> {
@@ -93,16 +99,21 @@ impl Body {
     }
 
     /// Whether it is a debug record or a call of an `llvm.dbg.*` intrinsic.
-    #[inline]
+    #[inline(always)]
     pub fn is_debug_marker(&self, tables: &Tables, inst: Inst) -> bool {
+        match self.opcode(inst) {
+            Opcode::Call => self.calls_debug_intrinsic(tables, inst),
+            opcode => opcode.is_debug_record(),
+        }
+    }
+
+    fn calls_debug_intrinsic(&self, tables: &Tables, call: Inst) -> bool {
         let is_intrinsic = |symbol| tables.symbol_name_bytes(symbol).starts_with(b"llvm.dbg.");
-        self.may_be_debug_marker(inst)
-            && (self.opcode(inst).is_debug_record()
-                || self.called_symbol(tables, inst).is_some_and(is_intrinsic))
+        self.may_be_debug_marker(call) && self.called_symbol(tables, call).is_some_and(is_intrinsic)
     }
 
     /// What the body alone can tell. Looking up a callee's name misses the cache.
-    #[inline]
+    #[inline(always)]
     pub(super) fn may_be_debug_marker(&self, inst: Inst) -> bool {
         let is_metadata = |&first: &Value| {
             matches!(first.kind(), ValueKind::Metadata(_))

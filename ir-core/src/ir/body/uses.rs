@@ -1,9 +1,10 @@
 //! Use lists: a circular, doubly linked list through the operand slots that hold each value.
 
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
 
 use super::{ABSENT, Body};
-use crate::{Inst, Value, ValueKind};
+use crate::ir::{run_hash, widen};
+use crate::{Inst, Value};
 
 /// One operand of one instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,41 +26,61 @@ struct Link {
 pub(super) struct UseLists {
     /// By operand slot.
     links: Vec<Link>,
-    /// The first slot of each instruction's, parameter's and block's list.
+    /// The first slot of each instruction's, parameter's and block's list, by [`Value::slot`].
     local_heads: [Vec<u32>; 3],
-    shared_heads: FxHashMap<Value, u32>,
+    /// The same for constants and metadata.
+    shared_heads: HashTable<(Value, u32)>,
 }
 
-/// Which of `local_heads` a value is in, and where.
-fn local_position(value: Value) -> Option<(usize, usize)> {
-    match value.kind() {
-        ValueKind::Inst(inst) => Some((0, inst.index())),
-        ValueKind::Arg(arg) => Some((1, arg.index())),
-        ValueKind::Block(block) => Some((2, block.index())),
-        ValueKind::Const(_) | ValueKind::Metadata(_) => None,
-    }
+/// Constants that are made one after the other are mostly used so too.
+#[inline]
+fn hash_of(value: Value) -> u64 {
+    let (table, index) = value.slot();
+    widen(run_hash(&(index >> 4 << 3 | table), index as u8))
 }
 
 impl UseLists {
+    fn of(body: &Body) -> Self {
+        let lens = [body.insts.len(), body.args.len(), body.blocks.len()];
+        let mut lists = Self {
+            links: Vec::with_capacity(body.pool.len()),
+            local_heads: lens.map(|len| vec![ABSENT; len]),
+            // Most constants are used several times.
+            shared_heads: HashTable::with_capacity(lens[0] / 8),
+        };
+        for inst in (0..body.insts.len()).map(Inst::new) {
+            for slot in body.slots(inst) {
+                lists.link(slot, body.pool[slot], inst);
+            }
+        }
+        lists
+    }
+
+    #[inline]
     fn head(&self, value: Value) -> Option<u32> {
-        let head = match local_position(value) {
-            Some((table, index)) => self.local_heads[table].get(index),
-            None => self.shared_heads.get(&value),
+        let (table, index) = value.slot();
+        let head = match self.local_heads.get(table) {
+            Some(heads) => heads.get(index),
+            None => (self.shared_heads.find(hash_of(value), |it| it.0 == value)).map(|it| &it.1),
         };
         head.copied().filter(|&head| head != ABSENT)
     }
 
+    #[inline(always)]
     fn head_mut(&mut self, value: Value) -> &mut u32 {
-        let Some((table, index)) = local_position(value) else {
-            return self.shared_heads.entry(value).or_insert(ABSENT);
+        let (table, index) = value.slot();
+        let Some(heads) = self.local_heads.get_mut(table) else {
+            let (is_match, hash) = (|it: &(Value, _)| it.0 == value, hash_of(value));
+            let entry = self.shared_heads.entry(hash, is_match, |it| hash_of(it.0));
+            return &mut entry.or_insert((value, ABSENT)).into_mut().1;
         };
-        let heads = &mut self.local_heads[table];
         if heads.len() <= index {
             heads.resize(index + 1, ABSENT);
         }
         &mut heads[index]
     }
 
+    #[inline(always)]
     pub(super) fn link(&mut self, slot: usize, value: Value, user: Inst) {
         let this = slot as u32;
         let mut link = Link {
@@ -67,9 +88,6 @@ impl UseLists {
             prev: this,
             next: this,
         };
-        if self.links.len() <= slot {
-            self.links.resize(slot + 1, link);
-        }
         match self.head_mut(value) {
             head @ &mut ABSENT => *head = this,
             &mut head => {
@@ -78,7 +96,10 @@ impl UseLists {
                 (link.prev, link.next) = (tail, head);
             }
         }
-        self.links[slot] = link;
+        match self.links.get_mut(slot) {
+            Some(old) => *old = link,
+            None => self.links.resize(slot + 1, link),
+        }
     }
 
     pub(super) fn unlink(&mut self, slot: usize, value: Value) {
@@ -97,6 +118,7 @@ impl Body {
     /// constant is not a use.
     ///
     /// The first call builds the lists of the whole body.
+    #[inline]
     pub fn uses<V: Into<Value>>(&self, value: V) -> impl Iterator<Item = Use> + use<'_, V> {
         let lists = self.use_lists();
         let head = lists.head(value.into());
@@ -113,6 +135,7 @@ impl Body {
     }
 
     /// Whether anything in this body uses `value`, metadata included.
+    #[inline]
     pub fn has_uses(&self, value: impl Into<Value>) -> bool {
         self.use_lists().head(value.into()).is_some()
     }
@@ -125,15 +148,8 @@ impl Body {
         }
     }
 
+    #[inline]
     fn use_lists(&self) -> &UseLists {
-        self.use_lists.get_or_init(|| {
-            let mut lists = Box::<UseLists>::default();
-            lists.links.reserve(self.pool.len());
-            for inst in (0..self.insts.len()).map(Inst::new) {
-                self.slots(inst)
-                    .for_each(|slot| lists.link(slot, self.pool[slot], inst));
-            }
-            lists
-        })
+        self.use_lists.get_or_init(|| Box::new(UseLists::of(self)))
     }
 }

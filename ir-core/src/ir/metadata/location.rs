@@ -133,10 +133,6 @@ impl DebugLoc {
             DiField::AtomRank,
             Md::Int(rank),
         );
-        let fields = match all {
-            [a, b, c, d, ..] if len <= 4 => SmallVec::from_buf_and_len([a, b, c, d], len),
-            _ => SmallVec::from_vec(all[..len].to_vec()),
-        };
-        (parts, fields)
+        (parts, SmallVec::from_buf_and_len(all, len))
     }
 }

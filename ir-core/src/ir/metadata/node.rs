@@ -54,8 +54,8 @@ impl MdKind {
     }
 }
 
-/// A location that is not part of an atom needs no allocation.
-pub(super) type Fields = SmallVec<[MdField; 4]>;
+/// Locations and most variables need no allocation.
+pub(super) type Fields = SmallVec<[MdField; 6]>;
 
 /// The contents of a node.
 #[derive(Clone, Debug, Default)]

@@ -22,6 +22,8 @@ pub(in crate::ir) struct MdTable {
     numbered: Arc<Vec<MdNodeData>>,
     /// How long `numbered` is, or will be once the reader has finished.
     numbered_count: usize,
+    /// Each of those has its index for its number, so printing one need not fetch it.
+    are_numbers_indices: bool,
     /// The numbers no longer count, so only the nodes that something reaches are printed.
     has_forgotten_numbers: bool,
     pub(super) added: Store,
@@ -37,6 +39,7 @@ impl Clone for MdTable {
         Self {
             numbered: Arc::clone(&self.numbered),
             numbered_count: self.numbered_count,
+            are_numbers_indices: self.are_numbers_indices,
             has_forgotten_numbers: self.has_forgotten_numbers,
             added: self.added.clone(),
             numbered_index: self.numbered_index.clone(),
@@ -206,7 +209,12 @@ impl Tables {
     /// The `N` of a node that the input defined as `!N`.
     #[inline]
     pub(crate) fn md_node_number(&self, node: MdNode) -> Option<u32> {
-        (self.numbered_md_nodes().get(node.index())).map(|data| data.number)
+        let data = self.numbered_md_nodes().get(node.index())?;
+        match self.metadata.are_numbers_indices {
+            true => Some(node.index() as u32),
+            // Or the compiler would fetch it either way.
+            false => Some(std::hint::black_box(data).number),
+        }
     }
 
     /// Where the input defined a numbered node, in bytes.
@@ -325,7 +333,8 @@ impl Tables {
         self.metadata.numbered_count = count;
     }
 
-    pub(crate) fn set_numbered_md_nodes(&mut self, nodes: Vec<MdNodeData>) {
+    pub(crate) fn set_numbered_md_nodes(&mut self, nodes: Vec<MdNodeData>, are_in_order: bool) {
+        self.metadata.are_numbers_indices = are_in_order;
         assert_eq!(nodes.len(), self.metadata.numbered_count);
         self.metadata.numbered = Arc::new(nodes);
     }

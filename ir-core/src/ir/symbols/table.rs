@@ -101,6 +101,7 @@ impl Tables {
     }
 
     /// The symbol with this index, if there is or was one.
+    #[inline]
     pub fn symbol_from_index(&self, index: usize) -> Option<Symbol> {
         self.symbols.entries.get(index).map(|_| Symbol::new(index))
     }

@@ -324,6 +324,7 @@ impl Tables {
     }
 
     /// The type with this index, if there is one.
+    #[inline]
     pub fn type_from_index(&self, index: usize) -> Option<Type> {
         self.types.kinds.contains(index).then(|| Type::new(index))
     }

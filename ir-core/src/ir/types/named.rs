@@ -81,6 +81,7 @@ impl Tables {
     }
 
     /// Whether `ty` is a struct that was erased.
+    #[inline]
     pub fn is_erased_struct(&self, ty: Type) -> bool {
         self.struct_data(ty).is_some_and(|data| data.is_erased)
     }

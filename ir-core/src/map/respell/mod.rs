@@ -4,12 +4,16 @@ mod form;
 
 use std::sync::OnceLock;
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{MapError, intrinsic_name};
 use crate::schema::intrinsics;
-use crate::{AttrList, Body, Inst, Module, Str, Symbol, Tables, Type};
+use crate::{AttrList, Body, Inst, Module, Str, Symbol, Tables, Type, threads};
 use form::{Conversion, Form};
+
+/// With fewer edited functions than this, waking threads costs more than it saves.
+const PARALLEL_FUNCTIONS: usize = 64;
 
 /// The name that the module's LLVM gives the intrinsic that any LLVM calls `base` when it is
 /// overloaded on `types`.
@@ -121,7 +125,23 @@ impl DeclaredIntrinsics {
             }
         }
 
-        for &function in edited {
+        let needs_work = |&&function: &&Symbol| {
+            let is_due = |body: &Body, call: Inst| {
+                let callee = body.called_symbol(tables, call)?;
+                let (_, replacement) = callees.get(&callee)?;
+                let declared = tables.symbol(callee).value_type;
+                (replacement.is_some() || type_as_called(tables, body, call, callee) != declared)
+                    .then_some(())
+            };
+            (bodies.get(function))
+                .is_some_and(|body| body.calls().any(|call| is_due(body, call).is_some()))
+        };
+        // Nearly always none does, and one thread would take longer to find that than a short pass.
+        let due: Vec<&Symbol> = match edited.len() >= PARALLEL_FUNCTIONS && threads::count() > 1 {
+            true => edited.par_iter().filter(needs_work).collect(),
+            false => edited.iter().filter(needs_work).collect(),
+        };
+        for &function in due {
             let Some(body) = bodies.get_mut(function) else {
                 continue;
             };

@@ -154,7 +154,7 @@ impl<'s> Parser<'_, 's> {
         self.worker
             .caches
             .attrs
-            .extend(spelling.map(|spelling| (spelling, attr)));
+            .extend(spelling.map(|spelling| (spelling.into(), attr)));
         Ok(Some(attr))
     }
 

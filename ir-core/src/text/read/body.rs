@@ -1,7 +1,8 @@
 //! A function's body: its blocks, its values and their names.
 
-use super::cursor::Name;
+use super::cursor::{Gap, Name};
 use super::error::{Error, Result};
+use super::forms::Forms;
 use super::locals::{Definition, Locals};
 use super::parser::{Parser, type_mismatch};
 use super::symbols::Params;
@@ -15,6 +16,7 @@ pub(super) struct Scratch<'s> {
     locals: Locals<'s>,
     operands: Vec<Value>,
     types: Vec<Type>,
+    local_offsets: Vec<u32>,
 }
 
 impl Default for Scratch<'_> {
@@ -24,6 +26,7 @@ impl Default for Scratch<'_> {
             locals: Locals::default(),
             operands: Vec::new(),
             types: Vec::new(),
+            local_offsets: Vec::new(),
         }
     }
 }
@@ -33,9 +36,13 @@ pub(super) struct BodyParser<'p, 'a, 's> {
     pub(super) parser: &'p mut Parser<'a, 's>,
     pub(super) body: &'p mut Body,
     locals: &'p mut Locals<'s>,
-    /// The operands of the instruction that is being read, and their types.
+    /// Where the instruction starts that is being read.
+    pub(super) start: usize,
+    /// Its operands, and their types.
     pub(super) operands: &'p mut Vec<Value>,
     pub(super) types: &'p mut Vec<Type>,
+    /// Where those are that name a local value, in the order in which they were read.
+    pub(super) local_offsets: &'p mut Vec<u32>,
 }
 
 impl<'s> Parser<'_, 's> {
@@ -43,31 +50,32 @@ impl<'s> Parser<'_, 's> {
     pub(super) fn body(
         &mut self,
         function: Symbol,
-        params: Params<'s>,
+        params: &Params<'s>,
         scratch: &mut Scratch<'s>,
+        forms: &mut Forms,
     ) -> Result<Box<Body>> {
         /// Above this much text, a copy would cost more memory than it saves.
         const MAX_COPIED_LEN: usize = 1 << 20;
-        let text_len = self.text.rest().len();
-        let Scratch {
-            body,
-            locals,
-            operands,
-            types,
-        } = scratch;
-        body.reset(function);
-        locals.reset(text_len);
-        BodyParser {
-            parser: self,
-            body,
-            locals,
-            operands,
-            types,
-        }
-        .body(params)?;
+        let (start, text_len) = (self.text, self.text.rest().len());
+        let mut attempt = |forms| {
+            self.text = start;
+            scratch.body.reset(function);
+            scratch.locals.reset(text_len);
+            let mut parser = BodyParser {
+                parser: self,
+                body: &mut scratch.body,
+                locals: &mut scratch.locals,
+                start: start.offset,
+                operands: &mut scratch.operands,
+                types: &mut scratch.types,
+                local_offsets: &mut scratch.local_offsets,
+            };
+            parser.body(params, forms)
+        };
+        attempt(Some(forms)).or_else(|_| attempt(None))?;
         let mut body = Box::new(match text_len > MAX_COPIED_LEN {
             true => std::mem::take(scratch).body,
-            false => body.clone(),
+            false => scratch.body.clone(),
         });
         body.make_outline();
         Ok(body)
@@ -84,11 +92,11 @@ impl<'s> Parser<'_, 's> {
 
 /// Blocks and definitions.
 impl<'s> BodyParser<'_, '_, 's> {
-    fn body(&mut self, params: Params<'s>) -> Result<()> {
+    fn body(&mut self, params: &Params<'s>, mut forms: Option<&mut Forms>) -> Result<()> {
         for param in params {
             let arg = self.body.push_arg(param.ty);
             // LLVM up to 17 miscounts after a parameter without a name, and ignores the number.
-            let name = param.name.filter(
+            let name = param.name.clone().filter(
                 |name| !matches!(*name, Name::Number(number) if number < self.locals.next_number),
             );
             let name = self.name_or_next_number(name, param.offset)?;
@@ -97,7 +105,7 @@ impl<'s> BodyParser<'_, '_, 's> {
         self.parser.text.expect(b'{')?;
         loop {
             let block = self.block_start()?;
-            while !self.instruction(block)? {}
+            while !self.instruction(block, forms.as_deref_mut())? {}
             if self.parser.text.peek() == b'}' || self.parser.text.is_at_word("uselistorder") {
                 break;
             }
@@ -201,25 +209,30 @@ impl<'s> BodyParser<'_, '_, 's> {
 /// Operands.
 impl BodyParser<'_, '_, '_> {
     /// A value of type `ty`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn value(&mut self, ty: Type) -> Result<Value> {
-        let numbered = self.parser.text.eat_local_number(|number| {
-            self.locals
-                .get_numbered(number, ty)
-                .filter(|_| ty != Type::METADATA)
-        });
-        numbered.map_or_else(|| self.any_value(ty), Ok)
-    }
-
-    fn any_value(&mut self, ty: Type) -> Result<Value> {
         match self.parser.text.peek() {
             _ if ty == Type::METADATA => self.metadata_operand(),
-            b'%' => self.local(ty),
+            b'%' => {
+                self.local_offsets.push(self.parser.text.offset as u32);
+                self.local(ty)
+            }
             _ => self.parser.constant(ty).map(Value::from),
         }
     }
 
-    #[inline]
+    /// The value of type `ty` that a gap names. This may leave the cursor anywhere.
+    #[inline(always)]
+    pub(super) fn local_in(&mut self, gap: Gap, ty: Type) -> Result<Value> {
+        match self.locals.get_numbered(gap.number) {
+            Some(local) if local.ty == ty => Ok(local.value),
+            _ => {
+                self.parser.text.offset = gap.offset as usize;
+                self.local(ty)
+            }
+        }
+    }
+
     fn local(&mut self, ty: Type) -> Result<Value> {
         let offset = self.parser.text.offset;
         let name = self.parser.text.name()?;
@@ -279,7 +292,7 @@ impl BodyParser<'_, '_, '_> {
     }
 
     /// Reads a value of type `ty` as the next operand.
-    #[inline(always)]
+    #[inline]
     pub(super) fn operand(&mut self, ty: Type) -> Result<()> {
         let value = self.value(ty)?;
         self.push(value, ty);

@@ -62,21 +62,27 @@ impl<'s> Parser<'_, 's> {
             b'0'..=b'9' | b'-' | b'+' => self.text.literal(),
             _ => self.gep_spelling().unwrap_or_else(|| self.text.word()),
         };
-        if let Some(&constant) = self.worker.caches.literals.get(&(ty, text)) {
+        let known = self.worker.caches.literals.get(&ty);
+        if let Some(&constant) = known.and_then(|known| known.get(text)) {
             self.text.advance(text.len());
             return Ok(constant);
         }
         if let Some(constant) = self.literal(ty, text)? {
-            self.worker.caches.literals.insert((ty, text), constant);
+            self.remember_literal(ty, text, constant);
             self.text.advance(text.len());
             return Ok(constant);
         }
         let constant = self.nested(|parser| parser.compound_constant(ty))?;
         self.check_type(start, self.tables.const_type(constant), ty)?;
         if text.ends_with(b")") {
-            self.worker.caches.literals.insert((ty, text), constant);
+            self.remember_literal(ty, text, constant);
         }
         Ok(constant)
+    }
+
+    fn remember_literal(&mut self, ty: Type, text: &[u8], constant: Const) {
+        let known = self.worker.caches.literals.entry(ty).or_default();
+        cached(known, text.into(), |_| constant);
     }
 
     /// The whole text of the `getelementptr` that is next, if that is plain to see. Compilers
@@ -439,20 +445,7 @@ impl Parser<'_, '_> {
     }
 
     /// The flags that follow an opcode.
-    #[inline(always)]
     pub(super) fn flags(&mut self, opcode: Opcode) -> Flags {
-        match self.text.rest() {
-            // Most instructions have none, and go on with a common type.
-            [b'i', b'0'..=b'9', ..] | [b'p' | b'l' | b'%' | b'<', ..] => Flags::empty(),
-            _ if opcode == Opcode::GetElementPtr && self.text.eat_exactly(b"inbounds nuw ") => {
-                self.needs(Flags::NUW.versions(opcode));
-                Flags::INBOUNDS | Flags::NUW | self.any_flags(opcode)
-            }
-            _ => self.any_flags(opcode),
-        }
-    }
-
-    fn any_flags(&mut self, opcode: Opcode) -> Flags {
         let is_allowed = |&flag: &Flags| opcode.allowed_flags().contains(flag);
         let mut flags = Flags::empty();
         while let Some(flag) = self

@@ -1,7 +1,5 @@
 //! What every name of a module stands for. It is complete before any body is read.
 
-use std::borrow::Cow;
-
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
@@ -43,11 +41,12 @@ pub(super) struct Directory<'s> {
     pub(super) program_address_space: u32,
     /// Whether the text is known to be for an LLVM to which the label `0:` is a name.
     pub(super) lacks_numbered_labels: bool,
-    pub(super) types: NameMap<'s, NamedType>,
+    pub(super) types: NameMap<NamedType>,
     /// A symbol's index is its position among the symbols in the file.
-    pub(super) symbols: NameMap<'s, Symbol>,
+    pub(super) symbols: NameMap<Symbol>,
     pub(super) symbol_count: usize,
     pub(super) nodes: NodeNumbers,
+    pub(super) node_count: usize,
     pub(super) groups: FxHashMap<u32, AttrSet>,
     /// The intrinsics that are called but not declared.
     pub(super) implicit: Mutex<FxHashMap<Vec<u8>, ImplicitIntrinsic>>,
@@ -74,13 +73,13 @@ pub(super) struct ImplicitIntrinsic {
     pub(super) function_type: Type,
 }
 
-pub(super) struct NameMap<'s, T> {
-    named: FxHashMap<Cow<'s, [u8]>, T>,
+pub(super) struct NameMap<T> {
+    named: FxHashMap<Box<[u8]>, T>,
     numbered: FxHashMap<u32, T>,
     next_number: u32,
 }
 
-impl<T> Default for NameMap<'_, T> {
+impl<T> Default for NameMap<T> {
     fn default() -> Self {
         Self {
             named: FxHashMap::default(),
@@ -90,7 +89,7 @@ impl<T> Default for NameMap<'_, T> {
     }
 }
 
-impl<'s, T: Copy> NameMap<'s, T> {
+impl<T: Copy> NameMap<T> {
     #[inline]
     pub(super) fn get(&self, name: &Name<'_>) -> Option<T> {
         match name {
@@ -104,13 +103,14 @@ impl<'s, T: Copy> NameMap<'s, T> {
     }
 
     /// Whether the name was free.
-    pub(super) fn insert(&mut self, name: Name<'s>, value: T) -> bool {
+    pub(super) fn insert(&mut self, name: &Name<'_>, value: T) -> bool {
         let number = match name {
             Name::Text(text) if !text.is_empty() => {
-                return !self.named.contains_key(&text) && self.named.insert(text, value).is_none();
+                let is_free = !self.named.contains_key(&**text);
+                return is_free && self.named.insert((**text).into(), value).is_none();
             }
             Name::Text(_) => self.next_number,
-            Name::Number(number) => number,
+            &Name::Number(number) => number,
         };
         self.next_number = number.saturating_add(1);
         self.numbered.insert(number, value).is_none()

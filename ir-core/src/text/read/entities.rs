@@ -10,6 +10,7 @@ use super::Progress;
 use super::body::Scratch;
 use super::directory::Directory;
 use super::error::{FirstError, Result};
+use super::forms::Forms;
 use super::parser::{Findings, Parser, Worker};
 use super::split::{PieceKind, Pieces};
 use super::symbols::{Params, ReadSymbol};
@@ -72,7 +73,7 @@ pub(super) fn read<'s>(
         len => crate::threads::count().min(len),
     };
     // Even filling this takes a while, since its pages are new.
-    let blanks = 0..pieces.count(0..first, &[PieceKind::Node]);
+    let blanks = 0..directory.node_count;
     let mut nodes: Vec<_> = match thread_count {
         1 => blanks.map(|_| MdNodeData::default()).collect(),
         _ => (blanks.into_par_iter().map(|_| MdNodeData::default())).collect(),
@@ -124,6 +125,7 @@ pub(super) fn read<'s>(
 impl<'s> Reader<'_, 's> {
     fn work(&self) -> Result<Findings> {
         let (mut worker, mut scratch) = (Worker::default(), Scratch::default());
+        let mut forms = Forms::default();
         let next_job = || self.jobs.lock().next();
         while let Some(job) = next_job() {
             let start = self.pieces.list[job.pieces.start].start as usize;
@@ -131,7 +133,7 @@ impl<'s> Reader<'_, 's> {
                 break;
             }
             (self.progress)(start);
-            self.run(job, &mut worker, &mut scratch)
+            self.run(job, &mut worker, &mut scratch, &mut forms)
                 .inspect_err(|error| {
                     self.error_offset
                         .fetch_min(error.offset(), Ordering::Relaxed);
@@ -140,7 +142,13 @@ impl<'s> Reader<'_, 's> {
         Ok(worker.findings)
     }
 
-    fn run(&self, job: Job<'_>, worker: &mut Worker<'s>, scratch: &mut Scratch<'s>) -> Result<()> {
+    fn run(
+        &self,
+        job: Job<'_>,
+        worker: &mut Worker,
+        scratch: &mut Scratch<'s>,
+        forms: &mut Forms,
+    ) -> Result<()> {
         let mut nodes = job.nodes.iter_mut();
         let mut symbols = (job.first_symbol..).map(Symbol::new);
         for position in job.pieces {
@@ -159,7 +167,7 @@ impl<'s> Reader<'_, 's> {
                 }
                 PieceKind::Global | PieceKind::Function => {
                     let symbol = symbols.next().expect("the range has no end");
-                    parser.whole(|parser| parser.symbol_entity(symbol, scratch))?
+                    parser.whole(|parser| parser.symbol_entity(symbol, scratch, forms))?
                 }
                 PieceKind::NamedMetadata => {
                     Entity::NamedMetadata(parser.whole(Parser::named_metadata)?)
@@ -179,7 +187,12 @@ impl<'s> Reader<'_, 's> {
 }
 
 impl<'s> Parser<'_, 's> {
-    fn symbol_entity(&mut self, symbol: Symbol, scratch: &mut Scratch<'s>) -> Result<Entity> {
+    fn symbol_entity(
+        &mut self,
+        symbol: Symbol,
+        scratch: &mut Scratch<'s>,
+        forms: &mut Forms,
+    ) -> Result<Entity> {
         if self.text.peek() == b'@' {
             return Ok(Entity::Symbol(self.global()?, None));
         }
@@ -187,7 +200,7 @@ impl<'s> Parser<'_, 's> {
         let mut params = Params::new();
         let header = self.function_header(&mut params)?;
         let body = if is_definition {
-            Some(self.body(symbol, params, scratch)?)
+            Some(self.body(symbol, &params, scratch, forms)?)
         } else {
             None
         };

@@ -1,44 +1,47 @@
 //! Instructions other than calls.
 
 use super::body::BodyParser;
+use super::cursor::Name;
 use super::error::{Error, Result};
+use super::forms::Forms;
 use crate::schema::Feature;
 use crate::{AtomicOrdering, Block, Const, Flags, Inst, InstData, Opcode, RmwOp, Str, Type};
 use crate::{any_binary, any_cast};
 
 impl BodyParser<'_, '_, '_> {
     /// Reads an instruction or a debug record into `block`, and tells whether that ends it.
-    pub(super) fn instruction(&mut self, block: Block) -> Result<bool> {
-        let offset = self.parser.text.offset;
+    #[inline(always)]
+    pub(super) fn instruction(&mut self, block: Block, forms: Option<&mut Forms>) -> Result<bool> {
+        let text = &mut self.parser.text;
+        let offset = text.offset;
         self.operands.clear();
-        self.types.clear();
-        let name = match self.parser.text.peek() {
+        let name = match text.peek() {
             b'#' => {
                 let data = self.debug_record()?;
                 self.append(block, data, offset);
                 return Ok(false);
             }
-            b'%' => {
-                let name = self.parser.text.name()?;
-                self.parser.text.expect(b'=')?;
-                Some(name)
-            }
+            b'%' => Some(match text.eat_assignment() {
+                Some(number) => Name::Number(number),
+                None => {
+                    let name = text.name()?;
+                    text.expect(b'=').map(|()| name)?
+                }
+            }),
             _ => None,
         };
-        let mut data = self.opcode()?;
-        self.operation(&mut data)?;
-        let result_type = self
-            .parser
-            .tables
-            .result_type(&data, self.operands, |position| self.types[position]);
-        data.ty = result_type.map_err(|error| Error::new(offset, error.0))?;
+        self.start = offset;
+        let mut data = match forms {
+            Some(forms) => self.operation_by_form(forms)?,
+            None => self.operation()?,
+        };
+        if data.align.is_none() && has_alignment(data.opcode) {
+            self.note_absent_alignment();
+        }
+        data.debug_loc = self.parser.eat_node_after(b", !dbg !");
         let inst = self.append(block, data, offset);
-        while self.parser.text.eat(b',') {
-            let attachment = self.parser.attachment()?;
-            self.body
-                .set_attachment(inst, attachment.kind, Some(attachment.node));
-            self.parser
-                .check_set_len(self.body.attachments(inst).len(), "attachments")?;
+        if self.parser.text.peek() == b',' {
+            self.attachments(inst)?;
         }
         if data.ty != Type::VOID {
             let name = self.name_or_next_number(name, offset)?;
@@ -50,6 +53,35 @@ impl BodyParser<'_, '_, '_> {
             ));
         }
         Ok(data.opcode.is_terminator())
+    }
+
+    /// Reads all between an instruction's name and its attachments.
+    #[inline(never)]
+    pub(super) fn operation(&mut self) -> Result<InstData> {
+        self.types.clear();
+        self.local_offsets.clear();
+        self.parser.last_pointee = None;
+        let mut data = self.opcode()?;
+        self.after_opcode(&mut data)?;
+        let type_at = |position: usize| self.types[position];
+        let result_type = (self.parser.tables).result_type(&data, self.operands, type_at);
+        data.ty = result_type.map_err(|error| Error::new(self.start, error.0))?;
+        Ok(data)
+    }
+
+    #[inline]
+    fn attachments(&mut self, inst: Inst) -> Result<()> {
+        if let Some(node) = self.parser.eat_node_after(b", !tbaa !") {
+            self.body.set_attachment(inst, Str::TBAA, Some(node));
+        }
+        while self.parser.text.eat(b',') {
+            let attachment = self.parser.attachment()?;
+            self.body
+                .set_attachment(inst, attachment.kind, Some(attachment.node));
+            self.parser
+                .check_set_len(self.body.attachments(inst).len(), "attachments")?;
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -79,9 +111,8 @@ impl BodyParser<'_, '_, '_> {
         })
     }
 
-    /// Reads all between the opcode and the attachments.
     #[inline]
-    fn operation(&mut self, data: &mut InstData) -> Result<()> {
+    fn after_opcode(&mut self, data: &mut InstData) -> Result<()> {
         let opcode = data.opcode;
         let is_atomic =
             matches!(opcode, Opcode::Load | Opcode::Store) && self.parser.text.eat_word("atomic");
@@ -228,8 +259,13 @@ impl BodyParser<'_, '_, '_> {
     }
 
     /// `#dbg_value(...)` and its kin.
+    #[inline(never)]
     fn debug_record(&mut self) -> Result<InstData> {
-        let token = self.parser.text.token();
+        self.local_offsets.clear();
+        let token = match self.parser.text.rest().starts_with(b"#dbg_value(") {
+            true => b"#dbg_value",
+            false => self.parser.text.token(),
+        };
         let opcode = Opcode::from_keyword(&token[1..]).filter(|opcode| opcode.is_debug_record());
         let opcode = opcode.ok_or_else(|| {
             self.parser
@@ -246,7 +282,10 @@ impl BodyParser<'_, '_, '_> {
             _ => 3,
         };
         for _ in 0..count {
-            let operand = self.metadata_operand()?;
+            let operand = match self.parser.eat_node_after(b"!") {
+                Some(node) => node.into(),
+                None => self.metadata_operand()?,
+            };
             self.operands.push(operand);
             self.comma()?;
         }
@@ -257,6 +296,12 @@ impl BodyParser<'_, '_, '_> {
             ..InstData::new(opcode, Type::VOID)
         })
     }
+}
+
+#[inline]
+fn has_alignment(opcode: Opcode) -> bool {
+    use Opcode::*;
+    matches!(opcode, Alloca | Load | Store | CmpXchg | AtomicRmw)
 }
 
 /// Memory.
@@ -288,7 +333,6 @@ impl BodyParser<'_, '_, '_> {
                 return Err(self.parser.text.expected("`align` or `addrspace`"));
             }
         }
-        self.note_alignment(data);
         if self.operands.is_empty() {
             self.push(Const::I32_ONE.into(), Type::I32);
         }
@@ -330,9 +374,7 @@ impl BodyParser<'_, '_, '_> {
         if is_atomic || matches!(data.opcode, Opcode::CmpXchg | Opcode::AtomicRmw) {
             self.atomicity(data)?;
         }
-        if self.parser.text.eat_exactly(b", align ") {
-            data.align = Some(self.parser.alignment()?);
-        } else if self.parser.text.eat_operand_comma() {
+        if self.parser.text.eat_operand_comma() {
             self.parser.text.expect_word("align")?;
             data.align = Some(self.parser.alignment()?);
         } else if is_atomic {
@@ -344,14 +386,13 @@ impl BodyParser<'_, '_, '_> {
         if data.align.is_some() && matches!(data.opcode, Opcode::CmpXchg | Opcode::AtomicRmw) {
             self.parser.needs(Feature::AtomicAlignment);
         }
-        self.note_alignment(data);
         Ok(())
     }
 
-    #[inline]
-    fn note_alignment(&mut self, data: &InstData) {
+    #[cold]
+    fn note_absent_alignment(&mut self) {
         let unaligned = &mut self.parser.worker.findings.unaligned;
-        if data.align.is_none() && unaligned.last() != Some(&self.body.function()) {
+        if unaligned.last() != Some(&self.body.function()) {
             unaligned.push(self.body.function());
         }
     }

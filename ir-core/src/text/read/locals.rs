@@ -68,11 +68,10 @@ impl<'s> Locals<'s> {
         }
     }
 
-    /// A short cut of `get` for most operands: a low number that is known to have type `ty`.
+    /// A short cut of `get` that knows only the low numbers, which most operands have.
     #[inline(always)]
-    pub(super) fn get_numbered(&self, number: u64, ty: Type) -> Option<Value> {
-        let local = (*self.dense.get(usize::try_from(number).ok()?)?)?;
-        (local.ty == ty).then_some(local.value)
+    pub(super) fn get_numbered(&self, number: u32) -> Option<Local> {
+        *self.dense.get(number as usize)?
     }
 
     #[inline(always)]
@@ -149,7 +148,10 @@ impl<'s> Locals<'s> {
 
     /// Replaces placeholders by their definitions.
     pub(super) fn resolve(&self, values: &mut [Value]) {
-        for value in values.iter_mut().filter(|_| self.has_placeholders) {
+        if !self.has_placeholders {
+            return;
+        }
+        for value in values {
             if let Some(definition) = value
                 .as_placeholder()
                 .and_then(|position| self.forwards[position].definition)

@@ -7,24 +7,55 @@ use super::types::is_type_keyword;
 use crate::schema::Versions;
 use crate::schema::debug::Shape;
 use crate::{
-    Attachment, DiField, DiKind, Md, MdField, MdKind, MdName, MdNode, MdNodeData, NamedMetadata,
-    NodeError, Str,
+    Attachment, DebugLoc, DiField, Md, MdField, MdKind, MdName, MdNode, MdNodeData, NamedMetadata,
+    NodeError,
 };
 
 impl<'s> Parser<'_, 's> {
     /// `!N = ...`
     pub(super) fn node_definition(&mut self) -> Result<MdNodeData> {
         let offset = self.text.offset as u32;
-        let number = self.text.number_after(b'!')?;
-        self.text.expect(b'=')?;
+        let number = match self.text.eat_assignment() {
+            Some(number) => number,
+            None => {
+                let number = self.text.number_after(b'!')?;
+                self.text.expect(b'=').map(|()| number)?
+            }
+        };
         let is_distinct = self.text.eat_word("distinct");
-        self.worker.fields.clear();
         let start = self.text.offset;
-        let kind = self.node_contents()?;
-        let mut data = MdNodeData::new(kind, is_distinct, &self.worker.fields);
+        let mut data = match self.eat_location() {
+            Some(location) => MdNodeData::of_location(location, is_distinct),
+            None => {
+                self.text.offset = start;
+                self.worker.fields.clear();
+                let kind = self.node_contents()?;
+                MdNodeData::new(kind, is_distinct, &self.worker.fields)
+            }
+        };
         (data.number, data.offset) = (number, offset);
         self.check_node(&data, start)?;
         Ok(data)
+    }
+
+    /// A short cut for a location as LLVM prints it, which most nodes are. It may stop anywhere.
+    #[inline]
+    fn eat_location(&mut self) -> Option<DebugLoc> {
+        /// A field that is 0 is left out, so one that says so must be kept in the long way.
+        fn stated<T: TryFrom<u32> + Default>(field: Option<u32>) -> Option<T> {
+            field.map_or(Some(T::default()), |it| {
+                it.try_into().ok().filter(|_| it != 0)
+            })
+        }
+        let location = DebugLoc {
+            line: self.text.eat_numbered(b"!DILocation(line: ")?,
+            column: stated(self.text.eat_numbered(b", column: "))?,
+            scope: self.eat_node_after(b", scope: !")?,
+            inlined_at: self.eat_node_after(b", inlinedAt: !"),
+            atom_group: stated(self.text.eat_numbered(b", atomGroup: "))?,
+            atom_rank: stated(self.text.eat_numbered(b", atomRank: "))?,
+        };
+        self.text.eat(b')').then_some(location)
     }
 
     /// Refuses a node that no LLVM reads, and notes which ones read any other.
@@ -58,30 +89,31 @@ impl<'s> Parser<'_, 's> {
     /// `!kind !node`
     #[inline]
     pub(super) fn attachment(&mut self) -> Result<Attachment> {
-        let kind = if self.text.eat_exactly(b"!dbg ") {
-            Str::DBG
-        } else if self.text.eat_exactly(b"!tbaa ") {
-            Str::TBAA
-        } else {
-            let name = self.text.metadata_name()?;
-            self.intern_word(name)
-        };
+        let name = self.text.metadata_name()?;
+        let kind = self.intern_word(name);
         Ok(Attachment {
             kind,
             node: self.node()?,
         })
     }
 
+    /// Steps over `prefix` and the number of a node, if they are there in a compiler's layout.
+    #[inline(always)]
+    pub(super) fn eat_node_after<const LEN: usize>(
+        &mut self,
+        prefix: &[u8; LEN],
+    ) -> Option<MdNode> {
+        let mut text = self.text;
+        let node = self.directory.nodes.get(text.eat_numbered(prefix)?)?;
+        self.text.offset = text.offset;
+        Some(node)
+    }
+
     /// `!N`, or a node that is written in place.
     #[inline]
     pub(super) fn node(&mut self) -> Result<MdNode> {
-        let start = self.text.offset;
-        if self.text.peek() == b'!'
-            && let Some(number) = self.text.eat_number_after(1)
-        {
-            return self.numbered_node(start, number);
-        }
-        self.inline_node()
+        self.eat_node_after(b"!")
+            .map_or_else(|| self.any_node(), Ok)
     }
 
     #[inline]
@@ -92,7 +124,7 @@ impl<'s> Parser<'_, 's> {
             .ok_or_else(|| Error::new(offset, format!("`!{number}` is not defined")))
     }
 
-    fn inline_node(&mut self) -> Result<MdNode> {
+    fn any_node(&mut self) -> Result<MdNode> {
         const EXPRESSION: &[u8] = b"!DIExpression";
         let (start, rest) = (self.text.offset, self.text.rest());
         let arguments = rest.strip_prefix(EXPRESSION).filter(|_| self.depth == 0);
@@ -121,7 +153,7 @@ impl<'s> Parser<'_, 's> {
         self.worker
             .caches
             .expressions
-            .extend(spelling.map(|spelling| (spelling, node)));
+            .extend(spelling.map(|spelling| (spelling.into(), node)));
         Ok(node)
     }
 
@@ -137,11 +169,8 @@ impl<'s> Parser<'_, 's> {
             self.push_operands(MdName::None)?;
             return Ok(MdKind::Tuple);
         }
-        let mut kind = MdKind::Debug(DiKind::Location);
-        if !self.text.eat_exactly(b"!DILocation(") {
-            kind = MdKind::from_bytes(self.tables, &self.text.metadata_name()?);
-            self.text.expect(b'(')?;
-        }
+        let kind = MdKind::from_bytes(self.tables, &self.text.metadata_name()?);
+        self.text.expect(b'(')?;
         while self.text.next_item(std::mem::take(&mut is_first), b')')? {
             self.push_field(kind)?;
         }
@@ -199,26 +228,11 @@ impl<'s> Parser<'_, 's> {
         Ok(())
     }
 
-    /// `name:`, if it is there. Most fields of a module are those of a `DILocation`.
+    /// `name:`, if it is there.
     #[inline]
     fn field_name(&mut self) -> MdName {
-        let text = &mut self.text;
-        if text.eat_exactly(b"line:") {
-            DiField::Line.into()
-        } else if text.eat_exactly(b"column:") {
-            DiField::Column.into()
-        } else if text.eat_exactly(b"scope:") {
-            DiField::Scope.into()
-        } else if text.eat_exactly(b"inlinedAt:") {
-            DiField::InlinedAt.into()
-        } else if text.eat_exactly(b"atomGroup:") {
-            DiField::AtomGroup.into()
-        } else if text.eat_exactly(b"atomRank:") {
-            DiField::AtomRank.into()
-        } else {
-            let name = text.eat_field_name();
-            name.map_or(MdName::None, |name| MdName::from_bytes(self.tables, name))
-        }
+        let name = self.text.eat_field_name();
+        name.map_or(MdName::None, |name| MdName::from_bytes(self.tables, name))
     }
 
     /// A node, a string or a typed constant.
@@ -230,7 +244,7 @@ impl<'s> Parser<'_, 's> {
                 let mut after = self.text;
                 after.advance(1);
                 if after.peek() != b'"' {
-                    return self.inline_node().map(Md::Node);
+                    return self.any_node().map(Md::Node);
                 }
                 self.text = after;
                 self.string().map(Md::String)
@@ -270,7 +284,9 @@ impl<'s> Parser<'_, 's> {
             joined.extend_from_slice(self.scalar_word()?);
         }
         let scalars = &mut self.worker.caches.scalars;
-        Ok(cached(scalars, written, |_| tables.md_scalar(&joined)))
+        Ok(cached(scalars, written.into(), |_| {
+            tables.md_scalar(&joined)
+        }))
     }
 
     fn scalar_word(&mut self) -> Result<&'s [u8]> {

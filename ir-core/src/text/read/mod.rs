@@ -16,6 +16,7 @@ mod dialect;
 mod directory;
 mod entities;
 mod error;
+mod forms;
 mod instruction;
 mod locals;
 mod metadata;
@@ -79,7 +80,7 @@ pub fn read(source: &[u8], options: &ReadOptions) -> std::result::Result<Parsed,
 pub type Progress<'a> = &'a (dyn Fn(usize) + Sync);
 
 /// The same as [`read`], for a caller that can give back the memory of text that has been read.
-/// The reader still looks back at a few names, and may start again.
+/// The reader may still start again.
 pub fn read_with_progress(
     source: &[u8],
     options: &ReadOptions,
@@ -196,7 +197,9 @@ fn read_as(
     errors.take()?;
     entities.findings.push(worker.findings);
 
-    module.tables.set_numbered_md_nodes(entities.nodes);
+    module
+        .tables
+        .set_numbered_md_nodes(entities.nodes, pieces.are_nodes_in_order);
     assemble::add_entities(&mut module, entities.lists.into_iter().flatten());
     assemble::add_implicit_intrinsics(&mut module, &mut directory);
     assemble::check_symbol_uses(&module, &entities.findings, &mut errors);

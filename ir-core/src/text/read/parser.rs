@@ -1,6 +1,5 @@
 //! The parser's state. Its methods are in one file for each part of the grammar.
 
-use std::borrow::Cow;
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
@@ -28,7 +27,7 @@ pub(super) struct Parser<'a, 's> {
     pub(super) text: Cursor<'s>,
     pub(super) tables: &'a Tables,
     pub(super) directory: &'a Directory<'s>,
-    pub(super) worker: &'a mut Worker<'s>,
+    pub(super) worker: &'a mut Worker,
     pub(super) depth: u32,
     /// The greatest depth within the type that is being read.
     pub(super) deepest: u32,
@@ -41,33 +40,36 @@ pub(super) struct Parser<'a, 's> {
 /// What one thread keeps from entity to entity. It sees entities in file order, so what it notes
 /// on a cache miss is its first occurrence.
 #[derive(Default)]
-pub(super) struct Worker<'s> {
-    pub(super) caches: Caches<'s>,
+pub(super) struct Worker {
+    pub(super) caches: Caches,
     pub(super) findings: Findings,
     /// The fields of the nodes that are being read, outermost first.
     pub(super) fields: Vec<MdField>,
 }
 
-/// These spare the shared tables' locks, and some of the parsing.
+/// These spare the shared tables' locks, and some of the parsing. They own their keys, so that the
+/// memory of text that has been read can be given back.
 #[derive(Default)]
-pub(super) struct Caches<'s> {
-    pub(super) words: FxHashMap<&'s [u8], Str>,
+pub(super) struct Caches {
+    pub(super) words: ByText<Str>,
     pub(super) types: FxHashMap<TypeKind, Type>,
     /// By the bytes of their text.
     pub(super) vectors: FxHashMap<u128, Type>,
     /// By the result type and then the parameter types.
     pub(super) function_types: FxHashMap<SmallVec<[Type; 8]>, Type>,
     pub(super) ints: FxHashMap<(Type, u64), Const>,
-    pub(super) literals: FxHashMap<(Type, &'s [u8]), Const>,
+    pub(super) literals: FxHashMap<Type, ByText<Const>>,
     /// By symbol, the last constant that named it and its type.
     pub(super) symbols: Vec<Option<(Type, Const)>>,
-    pub(super) attrs: FxHashMap<&'s [u8], Attr>,
+    pub(super) attrs: ByText<Attr>,
     pub(super) attr_sets: FxHashMap<SmallVec<[Attr; 6]>, AttrSet>,
     /// By calling convention and the sets of the function, the result and each parameter.
     pub(super) calls: FxHashMap<(CallingConv, SmallVec<[AttrSet; 8]>), Details>,
-    pub(super) scalars: FxHashMap<&'s [u8], Md>,
-    pub(super) expressions: FxHashMap<&'s [u8], MdNode>,
+    pub(super) scalars: ByText<Md>,
+    pub(super) expressions: ByText<MdNode>,
 }
+
+pub(super) type ByText<V> = FxHashMap<Box<[u8]>, V>;
 
 /// What can be judged only when the whole module has been read.
 #[derive(Default)]
@@ -108,7 +110,7 @@ impl<'a, 's> Parser<'a, 's> {
         text: Cursor<'s>,
         tables: &'a Tables,
         directory: &'a Directory<'s>,
-        worker: &'a mut Worker<'s>,
+        worker: &'a mut Worker,
     ) -> Self {
         Self {
             text,
@@ -191,13 +193,10 @@ impl<'a, 's> Parser<'a, 's> {
 
     /// Interns a string that is likely to occur again.
     #[inline]
-    pub(super) fn intern_word(&mut self, word: impl Into<Cow<'s, [u8]>>) -> Str {
-        match word.into() {
-            Cow::Borrowed(word) => cached(&mut self.worker.caches.words, word, |word| {
-                self.tables.intern(word)
-            }),
-            Cow::Owned(word) => self.tables.intern(word),
-        }
+    pub(super) fn intern_word(&mut self, word: impl AsRef<[u8]>) -> Str {
+        let (word, words) = (word.as_ref(), &mut self.worker.caches.words);
+        let known = words.get(word).copied();
+        known.unwrap_or_else(|| cached(words, word.into(), |word| self.tables.intern(word)))
     }
 
     pub(super) fn string(&mut self) -> Result<Str> {

@@ -20,7 +20,7 @@ pub(super) struct Prelude<'a, 's> {
     pub(super) pieces: &'a Pieces<'s>,
     pub(super) tables: &'a mut Tables,
     pub(super) directory: &'a mut Directory<'s>,
-    pub(super) worker: &'a mut Worker<'s>,
+    pub(super) worker: &'a mut Worker,
     pub(super) errors: &'a mut FirstError,
 }
 
@@ -29,6 +29,7 @@ impl<'s> Prelude<'_, 's> {
         let (all, in_order) = (0..self.pieces.list.len(), self.pieces.are_nodes_in_order);
         let node_count = self.pieces.count(all.clone(), &[PieceKind::Node]);
         self.tables.reserve_numbered_md_nodes(node_count);
+        self.directory.node_count = node_count;
         self.directory.nodes = match in_order {
             true => NodeNumbers::in_order(node_count),
             false => NodeNumbers::for_count(node_count),
@@ -89,7 +90,7 @@ impl<'s> Prelude<'_, 's> {
         }
         let start = text.offset;
         let name = text.name_after(b'@')?;
-        match self.directory.symbols.insert(name.clone(), symbol) {
+        match self.directory.symbols.insert(&name, symbol) {
             true => Ok(()),
             false => Err(defined_twice(start, '@', &name)),
         }
@@ -229,7 +230,7 @@ impl<'s> Prelude<'_, 's> {
     }
 
     fn name_type(&mut self, offset: usize, name: Name<'s>, named: NamedType) -> Result<()> {
-        match self.directory.types.insert(name.clone(), named) {
+        match self.directory.types.insert(&name, named) {
             true => Ok(()),
             false => Err(defined_twice(offset, '%', &name)),
         }

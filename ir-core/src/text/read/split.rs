@@ -171,7 +171,7 @@ impl Section {
                 }
             }
             if kind == Some(PieceKind::Node) {
-                nodes.add(Cursor::at(source, offset).eat_number_after(1));
+                nodes.add(Cursor::at(source, offset).number_at(offset + 1));
             }
             let start = offset as u32;
             list.extend(kind.map(|kind| Piece { start, kind }));
@@ -183,7 +183,8 @@ impl Section {
 
 impl Nodes {
     #[inline]
-    fn add(&mut self, number: Option<u32>) {
+    fn add(&mut self, number: Option<(u64, usize)>) {
+        let number = number.and_then(|(number, _)| u32::try_from(number).ok());
         *self = match (&*self, number.map(u64::from)) {
             (Self::None, Some(number)) => Self::InOrder(number..number + 1),
             (Self::InOrder(run), Some(number)) if number == run.end => {

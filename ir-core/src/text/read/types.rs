@@ -183,6 +183,9 @@ impl Parser<'_, '_> {
             return found
                 .ok_or_else(|| Error::new(start, format!("the type `%{name}` is not defined")));
         };
+        if named.expanded_len > 0 {
+            self.last_pointee = self.tables.pointee(named.ty).or(self.last_pointee);
+        }
         self.deepest += named.height;
         self.alias_len += named.expanded_len;
         self.check_depth(self.deepest)?;

@@ -1,6 +1,7 @@
 //! Attributes and calling conventions.
 
-use super::writer::{Remembered, Writer};
+use super::remembered::Key;
+use super::writer::Writer;
 use crate::schema::{Access, AttrKind, AttrShape, Location, MemoryEffects, packed};
 use crate::{Attr, AttrData, AttrSet, AttrValue, CallingConv, Str, Term};
 
@@ -11,10 +12,9 @@ impl Writer<'_> {
         if set == AttrSet::EMPTY {
             return self;
         }
-        self.remember(Remembered::Attrs(set), |writer| {
-            for &attr in writer.tables.attr_set(set) {
-                writer.put(" ").attr(attr);
-            }
+        self.remember(Key::Attrs(set), |writer| {
+            let attrs = writer.tables.attr_set(set).iter();
+            attrs.fold(writer, |writer, &attr| writer.put(" ").attr(attr))
         })
     }
 
@@ -22,7 +22,7 @@ impl Writer<'_> {
     #[inline]
     pub(super) fn function_attrs(&mut self, set: AttrSet) -> &mut Self {
         match self.numbering.group_number(set) {
-            Some(number) => self.put(" #").number(number),
+            Some(number) => self.numbered(" #", number),
             None => self.attrs(set),
         }
     }

@@ -2,7 +2,8 @@
 
 use num_bigint::BigInt;
 
-use super::writer::{BAD_REFERENCE, Remembered, Writer};
+use super::remembered::Key;
+use super::writer::{BAD_REFERENCE, Writer};
 use crate::text::float;
 use crate::{
     Block, Const, ConstExpr, ConstKind, Flags, FloatKind, InRange, InlineAsm, Symbol, Type,
@@ -11,18 +12,23 @@ use crate::{
 
 impl Writer<'_> {
     pub(super) fn typed_constant(&mut self, constant: Const) -> &mut Self {
-        self.ty(self.tables.const_type(constant))
-            .put(" ")
-            .constant(constant)
+        self.remember(Key::TypedConst(constant), |writer| {
+            let ty = writer.tables.const_type(constant);
+            writer.ty(ty).put(" ").spell_constant(constant)
+        })
     }
 
     pub(super) fn constant(&mut self, constant: Const) -> &mut Self {
+        self.remember(Key::Const(constant), |it| it.spell_constant(constant))
+    }
+
+    fn spell_constant(&mut self, constant: Const) -> &mut Self {
         let ty = self.tables.const_type(constant);
-        match *self.tables.const_kind(constant) {
-            ConstKind::Int(value) if ty == Type::I1 => {
+        match self.tables.const_kind(constant) {
+            &ConstKind::Int(value) if ty == Type::I1 => {
                 self.put(if value == 0 { "false" } else { "true" })
             }
-            ConstKind::Int(value) => {
+            &ConstKind::Int(value) => {
                 self.number(sign_extend(value, self.tables.int_width(ty).unwrap_or(64)))
             }
             ConstKind::Null => self.put("null"),
@@ -30,14 +36,6 @@ impl Writer<'_> {
             ConstKind::Undef => self.put("undef"),
             ConstKind::Poison => self.put("poison"),
             ConstKind::Zero => self.put("zeroinitializer"),
-            _ => self.remember(Remembered::Const(constant), |writer| {
-                writer.spell_constant(constant, ty);
-            }),
-        }
-    }
-
-    fn spell_constant(&mut self, constant: Const, ty: Type) -> &mut Self {
-        match self.tables.const_kind(constant) {
             ConstKind::WideInt(words) => {
                 let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
                 self.put(BigInt::from_signed_bytes_le(&bytes).to_string())
@@ -73,12 +71,6 @@ impl Writer<'_> {
                 .put(")"),
             ConstKind::InlineAsm(asm) => self.inline_asm(asm),
             ConstKind::Expr(expr) => self.expression(ty, expr),
-            ConstKind::Int(_)
-            | ConstKind::Null
-            | ConstKind::None
-            | ConstKind::Undef
-            | ConstKind::Poison
-            | ConstKind::Zero => self.constant(constant),
         }
     }
 
@@ -169,16 +161,7 @@ impl Writer<'_> {
     }
 
     /// The flags that follow an opcode, each with a space in front.
-    #[inline]
-    pub(super) fn flags(&mut self, flags: Flags) -> &mut Self {
-        if flags.is_empty() {
-            self
-        } else {
-            self.some_flags(flags)
-        }
-    }
-
-    fn some_flags(&mut self, mut flags: Flags) -> &mut Self {
+    pub(super) fn flags(&mut self, mut flags: Flags) -> &mut Self {
         flags -=
             Flags::TAIL | Flags::MUSTTAIL | Flags::NOTAIL | Flags::CLEANUP | Flags::HAS_UNWIND_DEST;
         if flags.contains(Flags::INBOUNDS) {

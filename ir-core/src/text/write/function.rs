@@ -4,72 +4,14 @@ use super::writer::{BAD_REFERENCE, Writer};
 use crate::schema::Feature;
 use crate::{Body, Const, ConstKind, Inst, Md, Opcode, Type, UseListOrder, Value, ValueKind};
 
-/// The numbers of a function's unnamed values.
-#[derive(Default)]
-pub(super) struct Slots {
-    args: Vec<u32>,
-    blocks: Vec<u32>,
-    insts: Vec<u32>,
-}
-
-const NO_SLOT: u32 = u32::MAX;
-
-impl Slots {
-    pub(super) fn of(body: &Body) -> Self {
-        let mut slots = Self::default();
-        slots.fill(body);
-        slots
-    }
-
-    pub(super) fn fill(&mut self, body: &Body) {
-        for (slots, len) in [
-            (&mut self.args, body.args().len()),
-            (&mut self.blocks, body.block_slots()),
-            (&mut self.insts, body.inst_slots()),
-        ] {
-            slots.clear();
-            slots.resize(len, NO_SLOT);
-        }
-        let mut next = 0;
-        let mut assign = |slot: &mut u32, name: &[u8]| {
-            if name.is_empty() {
-                *slot = next;
-                next += 1;
-            }
-        };
-        body.args()
-            .for_each(|arg| assign(&mut self.args[arg.index()], body.name(arg)));
-        for block in body.blocks() {
-            assign(&mut self.blocks[block.index()], body.name(block));
-            for inst in body
-                .block_insts(block)
-                .filter(|&inst| body.inst(inst).ty != Type::VOID)
-            {
-                assign(&mut self.insts[inst.index()], body.name(inst));
-            }
-        }
-    }
-
-    #[inline]
-    pub(super) fn get(&self, value: Value) -> Option<u32> {
-        let slot = match value.kind() {
-            ValueKind::Inst(inst) => self.insts.get(inst.index()),
-            ValueKind::Arg(arg) => self.args.get(arg.index()),
-            ValueKind::Block(block) => self.blocks.get(block.index()),
-            ValueKind::Const(_) | ValueKind::Metadata(_) => None,
-        };
-        slot.copied().filter(|&slot| slot != NO_SLOT)
-    }
-}
-
 impl Writer<'_> {
     pub(super) fn blocks(&mut self, body: &Body) -> &mut Self {
         let has_numbers = self.tables.dialect.all_read(Feature::NumberedLabels);
         for block in body.blocks() {
             let is_entry = body.entry_block() == Some(block);
-            if !is_entry || !body.name(block).is_empty() {
+            if !is_entry || body.is_named(block) {
                 self.put_if(!is_entry, "\n")
-                    .put_if(!has_numbers && body.name(block).is_empty(), "; <label>:")
+                    .put_if(!has_numbers && !body.is_named(block), "; <label>:")
                     .local_name(body, block.into())
                     .put(":\n");
             }
@@ -112,7 +54,7 @@ impl Writer<'_> {
     #[inline]
     pub(super) fn local_name(&mut self, body: &Body, value: Value) -> &mut Self {
         match self.slots.get(value) {
-            Some(number) => self.number(number),
+            Some(slot) => self.numbered("", slot.number),
             None => match body.name(value) {
                 [] => self.put(BAD_REFERENCE),
                 name => self.name(name),
@@ -121,19 +63,44 @@ impl Writer<'_> {
     }
 
     pub(super) fn typed_value(&mut self, body: &Body, value: Value) -> &mut Self {
-        // Most operands are these.
-        if let Some(inst) = value.as_inst()
-            && let Some(number) = self.slots.get(value)
-        {
-            return self.ty(body.inst(inst).ty).put(" %").number(number);
+        if let Some(slot) = self.slots.get(value) {
+            return self.ty(slot.ty).numbered(" %", slot.number);
         }
+        match value.as_const() {
+            Some(constant) => self.typed_constant(constant),
+            None => self.other_typed_value(body, value),
+        }
+    }
+
+    #[inline(never)]
+    fn other_typed_value(&mut self, body: &Body, value: Value) -> &mut Self {
         self.ty(body.value_type(self.tables, value))
             .put(" ")
-            .value(body, value)
+            .other_value(body, value)
+    }
+
+    /// An operand's type, which for most is at hand.
+    #[inline]
+    pub(super) fn type_of(&self, body: &Body, value: Value) -> Type {
+        match (self.slots.get(value), value.as_const()) {
+            (Some(slot), _) => slot.ty,
+            (_, Some(constant)) => self.tables.const_type(constant),
+            _ => body.value_type(self.tables, value),
+        }
     }
 
     /// An operand without its type.
+    #[inline]
     pub(super) fn value(&mut self, body: &Body, value: Value) -> &mut Self {
+        match (self.slots.get(value), value.as_const()) {
+            (Some(slot), _) => self.numbered("%", slot.number),
+            (_, Some(constant)) => self.constant(constant),
+            _ => self.other_value(body, value),
+        }
+    }
+
+    #[inline(never)]
+    fn other_value(&mut self, body: &Body, value: Value) -> &mut Self {
         match value.kind() {
             ValueKind::Inst(inst) if body.opcode(inst).is_metadata_wrapper() => {
                 self.metadata_wrapper(body, inst)

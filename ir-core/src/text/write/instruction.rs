@@ -1,5 +1,6 @@
 //! Instructions. One whose operands are malformed is printed too, for the verifier to show.
 
+use super::remembered::Key;
 use super::writer::Writer;
 use crate::data_layout::is_under_aligned;
 use crate::schema::Feature;
@@ -12,7 +13,7 @@ impl Writer<'_> {
     pub(super) fn instruction(&mut self, body: &Body, inst: Inst) -> &mut Self {
         let (data, operands) = (body.inst(inst), body.operands(inst));
         if data.opcode.is_debug_record() {
-            self.put("#").put(data.opcode.keyword()).put("(");
+            self.keywords(data).put("(");
             self.list(operands, |writer, &operand| writer.value(body, operand));
             return data
                 .debug_loc
@@ -26,28 +27,49 @@ impl Writer<'_> {
         if data.ty != Type::VOID {
             self.value(body, inst.into()).put(" = ");
         }
-        let tail_marker = data.flags & (Flags::TAIL | Flags::MUSTTAIL | Flags::NOTAIL);
-        if !tail_marker.is_empty() {
-            self.keyword(tail_marker.iter().last().and_then(Flags::keyword));
-        }
-        let is_atomic_access =
-            data.ordering.is_some() && matches!(data.opcode, Opcode::Load | Opcode::Store);
-        self.put(data.opcode.keyword())
-            .put_if(is_atomic_access, " atomic")
-            .flags(data.flags);
-        self.operation(body, inst);
+        self.keywords(data).operation(body, inst, data, operands);
         if let Some(node) = data.debug_loc {
             self.put(", !dbg ").node(node);
         }
         self.attachments(", ", body.attachments(inst))
     }
 
-    /// All between the flags and the attachments.
-    #[inline]
-    fn operation(&mut self, body: &Body, inst: Inst) -> &mut Self {
-        let data = body.inst(inst);
+    /// The opcode and the words around it.
+    #[inline(always)]
+    fn keywords(&mut self, data: &InstData) -> &mut Self {
+        let (opcode, flags, is_atomic) = (data.opcode, data.flags, data.ordering.is_some());
+        let key = Key::Keywords {
+            opcode,
+            flags,
+            predicate: data.predicate,
+            is_atomic,
+        };
+        self.remember(key, |writer| {
+            if opcode.is_debug_record() {
+                return writer.put("#").put(opcode.keyword());
+            }
+            let tail_marker = flags & (Flags::TAIL | Flags::MUSTTAIL | Flags::NOTAIL);
+            let is_access = matches!(opcode, Opcode::Load | Opcode::Store);
+            writer
+                .keyword(tail_marker.iter().last().and_then(Flags::keyword))
+                .put(opcode.keyword())
+                .put_if(is_atomic && is_access, " atomic")
+                .flags(flags);
+            (data.predicate.iter()).fold(writer, |writer, it| writer.put(" ").put(it.keyword()))
+        })
+    }
+
+    /// All between those and the attachments.
+    #[inline(always)]
+    fn operation(
+        &mut self,
+        body: &Body,
+        inst: Inst,
+        data: &InstData,
+        operands: &[Value],
+    ) -> &mut Self {
         let stored_type = data.stored_type.unwrap_or(Type::VOID);
-        match (data.opcode, body.operands(inst)) {
+        match (data.opcode, operands) {
             (Opcode::Load, &[pointer]) => self
                 .put(" ")
                 .ty(data.ty)
@@ -81,11 +103,8 @@ impl Writer<'_> {
             (opcode, &[left, right])
                 if opcode.is_binary() || matches!(opcode, Opcode::ICmp | Opcode::FCmp) =>
             {
-                self.put(" ")
-                    .keyword(data.predicate.map(|predicate| predicate.keyword()))
-                    .typed_value(body, left)
-                    .put(", ");
-                match body.value_type(self.tables, left) == body.value_type(self.tables, right) {
+                self.put(" ").typed_value(body, left).put(", ");
+                match self.type_of(body, left) == self.type_of(body, right) {
                     true => self.value(body, right),
                     false => self.typed_value(body, right),
                 }
@@ -180,7 +199,10 @@ impl Writer<'_> {
             }
         }
         match data.align {
-            Some(align) => self.put(", align ").number(align.bytes()),
+            Some(align) => match u32::try_from(align.bytes()) {
+                Ok(bytes) => self.numbered(", align ", bytes),
+                Err(_) => self.put(", align ").number(align.bytes()),
+            },
             None => self,
         }
     }
@@ -220,6 +242,7 @@ impl Writer<'_> {
             .typed_values(body, destination)
     }
 
+    #[inline(never)]
     fn call(
         &mut self,
         body: &Body,
@@ -240,7 +263,7 @@ impl Writer<'_> {
         if data.opcode != Opcode::CallBr || !is_asm() {
             self.code_address_space(
                 tables
-                    .address_space(body.value_type(tables, callee))
+                    .address_space(self.type_of(body, callee))
                     .unwrap_or(0),
             );
         }
@@ -261,7 +284,7 @@ impl Writer<'_> {
                 .copied()
                 .unwrap_or(AttrSet::EMPTY);
             writer
-                .ty(body.value_type(tables, arg))
+                .ty(writer.type_of(body, arg))
                 .attrs(set)
                 .put(" ")
                 .value(body, arg)

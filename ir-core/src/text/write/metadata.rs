@@ -1,6 +1,7 @@
 //! Metadata.
 
 use super::numbering::is_printed_in_place;
+use super::remembered::Key;
 use super::writer::Writer;
 use crate::schema::debug::Shape;
 use crate::{Attachment, DiField, DiKind, Md, MdField, MdKind, MdName, MdNode, NamedMetadata, Str};
@@ -26,7 +27,7 @@ impl Writer<'_> {
     }
 
     /// Each attachment with `separator` in front.
-    #[inline]
+    #[inline(always)]
     pub(super) fn attachments(&mut self, separator: &str, attachments: &[Attachment]) -> &mut Self {
         for attachment in attachments {
             match attachment.kind {
@@ -42,13 +43,16 @@ impl Writer<'_> {
     #[inline]
     pub(super) fn node(&mut self, node: MdNode) -> &mut Self {
         match self.numbering.node_number(node) {
-            Some(number) => self.put("!").number(number),
+            Some(number) => self.numbered("!", number),
             None => self.unnumbered_node(node),
         }
     }
 
+    #[inline(never)]
     fn unnumbered_node(&mut self, node: MdNode) -> &mut Self {
-        if self.node_depth >= MAX_SHOWN_DEPTH && !is_printed_in_place(self.tables.md_node(node)) {
+        if is_printed_in_place(self.tables.md_node(node)) {
+            return self.remember(Key::Node(node), |writer| writer.node_contents(node));
+        } else if self.node_depth >= MAX_SHOWN_DEPTH {
             return self.put("!{...}");
         }
         self.node_depth += 1;
@@ -60,6 +64,9 @@ impl Writer<'_> {
     pub(super) fn node_contents(&mut self, node: MdNode) -> &mut Self {
         let data = self.tables.md_node(node);
         self.put_if(data.is_distinct(), "distinct ");
+        if data.as_location().is_some() {
+            return self.location(data.fields());
+        }
         let kind = data.kind();
         match kind {
             MdKind::Tuple => {
@@ -68,7 +75,6 @@ impl Writer<'_> {
                     .list(data.operands(), Self::metadata)
                     .put("}");
             }
-            MdKind::Debug(DiKind::Location) => self.put("!DILocation("),
             MdKind::Debug(kind) => self.put("!").put(kind.name()).put("("),
             MdKind::Unknown(name) => self.metadata_name(name).put("("),
         };
@@ -86,16 +92,34 @@ impl Writer<'_> {
         .put(")")
     }
 
+    /// A short cut for an ordinary location, as most nodes are.
+    #[inline]
+    fn location(&mut self, fields: &[MdField]) -> &mut Self {
+        for field in fields {
+            match field.value() {
+                Md::Int(line) if field.is(DiField::Line) => {
+                    self.put("!DILocation(").numbered("line: ", line)
+                }
+                Md::Int(column) if field.is(DiField::Column) => {
+                    self.put(", ").numbered("column: ", column)
+                }
+                Md::Node(scope) if field.is(DiField::Scope) => self.put(", scope: ").node(scope),
+                Md::Int(group) if field.is(DiField::AtomGroup) => {
+                    self.put(", atomGroup: ").number(group)
+                }
+                Md::Int(rank) if field.is(DiField::AtomRank) => {
+                    self.put(", atomRank: ").number(rank)
+                }
+                _ => self.put(", ").field(DiKind::Location.into(), *field),
+            };
+        }
+        self.put(")")
+    }
+
     #[inline]
     fn field(&mut self, kind: MdKind, field: MdField) -> &mut Self {
         match field.name() {
             MdName::None => &mut *self,
-            MdName::Known(DiField::Line) => self.put("line: "),
-            MdName::Known(DiField::Column) => self.put("column: "),
-            MdName::Known(DiField::Scope) => self.put("scope: "),
-            MdName::Known(DiField::InlinedAt) => self.put("inlinedAt: "),
-            MdName::Known(DiField::AtomGroup) => self.put("atomGroup: "),
-            MdName::Known(DiField::AtomRank) => self.put("atomRank: "),
             MdName::Known(name) => self.put(name.name()).put(": "),
             MdName::Unknown(name) => self.word(name).put(": "),
         };

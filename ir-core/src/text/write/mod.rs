@@ -7,6 +7,9 @@ mod instruction;
 mod metadata;
 mod numbering;
 mod printer;
+mod queue;
+mod remembered;
+mod slots;
 mod struct_order;
 mod symbols;
 mod types;
@@ -14,25 +17,30 @@ mod writer;
 
 use std::io;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
 pub use printer::{Printer, SlotCache};
 
 use crate::{MdNode, Module, Symbol, SymbolKind};
 use numbering::Numbering;
+use queue::Queue;
+use remembered::Remembered;
 use writer::Writer;
 
 /// About how many lines one job prints. A module of few jobs is printed without threads.
 const JOB_LINES: usize = 2048;
-/// How many jobs each thread gets while the text of as many others is written out.
-const JOBS_PER_THREAD: usize = 6;
+const USUAL_LINE_LEN: usize = 96;
+/// Less text than this is not worth a write of its own.
+const WRITTEN_LEN: usize = 1 << 16;
 
 /// Writes a module as text. A large one is printed on the current rayon pool, with the same result.
 ///
 /// # Errors
 /// Those of `out`.
-pub fn write(module: &Module, out: &mut dyn io::Write) -> io::Result<()> {
+pub fn write(module: &Module, out: &mut (dyn io::Write + Send)) -> io::Result<()> {
     let mut numbering = Numbering::of_module(module);
     if numbering.has_erased_structs() {
         // The definitions come first, so it takes a trial to learn which are still needed.
@@ -65,42 +73,38 @@ enum Job<'a> {
 fn write_numbered(
     module: &Module,
     numbering: &Numbering<'_>,
-    out: &mut dyn io::Write,
+    out: &mut (dyn io::Write + Send),
 ) -> io::Result<()> {
     let (jobs, lines) = plan(module, numbering);
-    let new_writer = || Writer::new(numbering);
-    let thread_count = if lines > 2 * JOB_LINES {
-        crate::threads::count()
-    } else {
-        1
+    let new_writer = || {
+        let mut writer = Writer::new(numbering);
+        writer.remembered = Remembered::for_lines(lines);
+        writer.out.reserve(lines.min(JOB_LINES) * USUAL_LINE_LEN);
+        writer
     };
-    if thread_count == 1 {
+    if lines <= 2 * JOB_LINES || crate::threads::count() == 1 {
         let mut writer = new_writer();
-        for (position, job) in jobs.iter().enumerate() {
+        for job in &jobs {
             writer.job(module, job);
-            if writer.out.len() >= 1 << 16 || position + 1 == jobs.len() {
-                writer.flush(out)?;
+            if writer.out.len() >= WRITTEN_LEN {
+                out.write_all(&writer.out)?;
+                writer.out.clear();
             }
         }
-        return Ok(());
+        return out.write_all(&writer.out);
     }
-    let batch_len = JOBS_PER_THREAD * thread_count;
-    let new_writers = || -> Vec<Writer<'_>> { (0..batch_len).map(|_| new_writer()).collect() };
-    let (mut printing, mut printed) = (new_writers(), new_writers());
-    for batch in jobs.chunks(batch_len).chain([&[][..]]) {
-        rayon::in_place_scope(|scope| {
-            scope.spawn(|_| {
-                printing
-                    .par_iter_mut()
-                    .zip(batch)
-                    .with_max_len(1)
-                    .for_each(|(writer, job)| writer.job(module, job))
-            });
-            printed.iter_mut().try_for_each(|writer| writer.flush(out))
-        })?;
-        std::mem::swap(&mut printing, &mut printed);
-    }
-    Ok(())
+    let (next, queue) = (AtomicUsize::new(0), Mutex::new(Queue::new(out)));
+    let work = |_| -> Option<()> {
+        let mut writer = new_writer();
+        loop {
+            let position = next.fetch_add(1, Ordering::Relaxed);
+            writer.job(module, jobs.get(position)?);
+            writer.out = queue.lock().hand_in(position, writer.out)?;
+        }
+    };
+    let threads = 0..crate::threads::count().min(jobs.len());
+    threads.into_par_iter().for_each(|thread| _ = work(thread));
+    queue.into_inner().result
 }
 
 /// The jobs in output order, and about how many lines they print.
@@ -202,11 +206,5 @@ impl Writer<'_> {
                     .put("\n");
             }),
         }
-    }
-
-    fn flush(&mut self, out: &mut dyn io::Write) -> io::Result<()> {
-        out.write_all(&self.out)?;
-        self.out.clear();
-        Ok(())
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::function::Slots;
+use super::slots::Slots;
 use super::struct_order::by_first_use;
 use crate::schema::Feature;
 use crate::{
@@ -308,6 +308,6 @@ impl<'a> Numbering<'a> {
                 .entry(function)
                 .or_insert_with(|| Arc::new(Slots::of(body))),
         );
-        slots.get(block.into())
+        Some(slots.get(block.into())?.number)
     }
 }

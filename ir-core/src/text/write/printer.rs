@@ -2,8 +2,8 @@
 
 use std::cell::Cell;
 
-use super::function::Slots;
 use super::numbering::Numbering;
+use super::slots::Slots;
 use super::writer::Writer;
 use crate::{
     Attr, Block, Body, Comdat, Const, Inst, Md, MdNode, Module, NamedMetadata, Symbol, Tables,

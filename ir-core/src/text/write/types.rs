@@ -1,28 +1,14 @@
 //! Types.
 
-use super::writer::{Remembered, Writer};
+use super::remembered::Key;
+use super::writer::Writer;
 use crate::schema::Feature;
 use crate::{StructBody, Type, TypeKind};
 
 impl Writer<'_> {
     #[inline(always)]
     pub(super) fn ty(&mut self, ty: Type) -> &mut Self {
-        match ty {
-            Type::PTR => self.put("ptr"),
-            Type::I32 => self.put("i32"),
-            Type::I64 => self.put("i64"),
-            Type::I8 => self.put("i8"),
-            Type::I1 => self.put("i1"),
-            Type::LABEL => self.put("label"),
-            Type::FLOAT => self.put("float"),
-            _ => self.other_type(ty),
-        }
-    }
-
-    fn other_type(&mut self, ty: Type) -> &mut Self {
-        self.remember(Remembered::Type(ty), |writer| {
-            writer.spell_type(ty);
-        })
+        self.remember(Key::Type(ty), |writer| writer.spell_type(ty))
     }
 
     fn spell_type(&mut self, ty: Type) -> &mut Self {

@@ -1,14 +1,11 @@
 //! The output buffer, and the lexical level: strings and names.
 
-use std::ops::Range;
-
-use rustc_hash::FxHashMap;
-
-use super::function::Slots;
 use super::numbering::Numbering;
+use super::remembered::{Key, Remembered};
+use super::slots::Slots;
 use crate::schema::Feature;
 use crate::text::decimal;
-use crate::{AttrSet, Const, Str, Tables, Type};
+use crate::{Str, Tables};
 
 /// What is printed for something that has been erased, or has no place in the module.
 pub(super) const BAD_REFERENCE: &str = "<badref>";
@@ -23,16 +20,7 @@ pub(super) struct Writer<'a> {
     pub(super) slots: Slots,
     /// How many nodes without a number are being printed inside each other.
     pub(super) node_depth: u32,
-    remembered: FxHashMap<Remembered, Range<u32>>,
-    remembered_text: Vec<u8>,
-}
-
-/// What is printed often and takes a while, so that its text is kept.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Remembered {
-    Type(Type),
-    Attrs(AttrSet),
-    Const(Const),
+    pub(super) remembered: Remembered,
 }
 
 const fn byte_set(extra: &[u8]) -> [bool; 256] {
@@ -62,8 +50,7 @@ impl<'a> Writer<'a> {
             numbering,
             slots: Slots::default(),
             node_depth: 0,
-            remembered: FxHashMap::default(),
-            remembered_text: Vec::new(),
+            remembered: Remembered::default(),
         }
     }
 
@@ -87,15 +74,21 @@ impl<'a> Writer<'a> {
         }
     }
 
-    #[inline]
     pub(super) fn number(&mut self, number: impl itoa::Integer + TryInto<u32>) -> &mut Self {
         match number.try_into() {
-            Ok(short @ ..decimal::SHORT_LIMIT) => {
-                decimal::print_short(&mut self.out, short);
-                self
-            }
+            Ok(short @ ..decimal::SHORT_LIMIT) => self.numbered("", short),
             _ => self.put(itoa::Buffer::new().format(number)),
         }
+    }
+
+    /// At most eight bytes, and a number.
+    #[inline(always)]
+    pub(super) fn numbered(&mut self, prefix: &str, number: u32) -> &mut Self {
+        if number >= decimal::SHORT_LIMIT {
+            return self.put(prefix).put(itoa::Buffer::new().format(number));
+        }
+        decimal::print_short(&mut self.out, prefix, number);
+        self
     }
 
     /// A number, or a mark that there should have been one.
@@ -184,7 +177,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Items with `separator` between them.
-    #[inline]
+    #[inline(always)]
     pub(super) fn separated<T>(
         &mut self,
         separator: &str,
@@ -198,7 +191,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Items with commas between them.
-    #[inline]
+    #[inline(always)]
     pub(super) fn list<T>(
         &mut self,
         items: impl IntoIterator<Item = T>,
@@ -214,36 +207,27 @@ impl<'a> Writer<'a> {
     }
 
     /// Prints `key` with `print` the first time, and from memory after that.
-    #[inline]
-    pub(super) fn remember(&mut self, key: Remembered, print: impl FnOnce(&mut Self)) -> &mut Self {
-        /// Keeps the memory small, and the work linear for types inside types.
-        const MAX_LEN: usize = 256;
-        const MAX_TOTAL_LEN: usize = 1 << 16;
-        if let Some(range) = self.remembered.get(&key) {
-            let (text, len) = (&self.remembered_text[range.start as usize..], range.len());
-            match text.first_chunk::<32>() {
-                // A copy of a fixed length needs no call.
-                Some(padded) if len <= padded.len() => {
-                    let end = self.out.len() + len;
-                    self.out.extend_from_slice(padded);
-                    self.out.truncate(end);
-                }
-                _ => self.out.extend_from_slice(&text[..len]),
-            }
-            return self;
+    #[inline(always)]
+    pub(super) fn remember(
+        &mut self,
+        key: Key,
+        print: impl FnOnce(&mut Self) -> &mut Self,
+    ) -> &mut Self {
+        match self.remembered.print(key, &mut self.out) {
+            true => self,
+            false => self.print_and_keep(key, print),
         }
+    }
+
+    #[cold]
+    fn print_and_keep(
+        &mut self,
+        key: Key,
+        print: impl FnOnce(&mut Self) -> &mut Self,
+    ) -> &mut Self {
         let start = self.out.len();
         print(self);
-        if self.out.len() - start <= MAX_LEN {
-            if self.remembered_text.len() > MAX_TOTAL_LEN {
-                self.remembered.clear();
-                self.remembered_text.clear();
-            }
-            let first = self.remembered_text.len() as u32;
-            self.remembered_text.extend_from_slice(&self.out[start..]);
-            self.remembered
-                .insert(key, first..self.remembered_text.len() as u32);
-        }
+        self.remembered.keep(key, &self.out[start..]);
         self
     }
 }

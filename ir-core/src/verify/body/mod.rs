@@ -60,6 +60,7 @@ pub(super) fn verify(
     let Some(signature) = tables.signature(tables.symbol(body.function()).value_type) else {
         return;
     };
+    body.fetch();
     let cfg = Cfg::new(body);
     let mut checker = Checker {
         context,

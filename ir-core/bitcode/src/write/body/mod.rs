@@ -96,6 +96,7 @@ struct BodyWriter<'a> {
 impl BodyWriter<'_> {
     fn function_block(&mut self) -> Result {
         let body = self.body;
+        body.fetch();
         let open = self.out.enter(block::FUNCTION, instructions::ID_WIDTH);
         let block_count = self.number_values();
         self.out

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::error::{Result, WriteError};
 use debug::Layouts;
 
-pub(super) use order::Survey;
+pub(super) use order::{Survey, Walk};
 
 /// The numbers of the module's metadata.
 pub(super) struct Metadata {

@@ -58,7 +58,7 @@ const MET: u32 = u32::MAX;
 
 /// Numbers each node after those that it names, so that LLVM can unique it as it reads it. The
 /// cycles go through distinct nodes, which can wait, so these are put off.
-struct Walk<'a> {
+pub(in crate::write) struct Walk<'a> {
     module: &'a Module,
     dangling: &'a Dangling,
     metadata: Metadata,
@@ -70,19 +70,14 @@ struct Walk<'a> {
     lowered: Vec<Md>,
 }
 
-impl Metadata {
-    /// Numbers what `surveys`, the named metadata and the symbols' attachments reach.
-    pub(in crate::write) fn new(
-        module: &Module,
-        llvm: Llvm,
-        dangling: &Dangling,
-        surveys: Vec<Survey>,
-    ) -> Self {
+impl<'a> Walk<'a> {
+    /// Numbers what the named metadata and the symbols' attachments reach, which needs no survey.
+    pub(in crate::write) fn start(module: &'a Module, llvm: Llvm, dangling: &'a Dangling) -> Self {
         let tables = &module.tables;
-        let mut walk = Walk {
+        let mut walk = Self {
             module,
             dangling,
-            metadata: Self {
+            metadata: Metadata {
                 layouts: Layouts::new(llvm),
                 lists: ListCheck::default(),
                 strings: Vec::new(),
@@ -104,16 +99,26 @@ impl Metadata {
         let roots = named
             .copied()
             .chain(attached.map(|attachment| attachment.node));
-        let used = surveys.into_iter().flat_map(|survey| survey.used);
-        for root in roots.map(Md::Node).chain(used) {
-            walk.note(root);
-            walk.run();
-        }
-        walk.metadata
+        roots.for_each(|root| walk.add(Md::Node(root)));
+        walk
     }
-}
 
-impl Walk<'_> {
+    /// Goes on with what the bodies use.
+    pub(in crate::write) fn finish(mut self, surveys: impl Iterator<Item = Survey>) -> Metadata {
+        surveys
+            .flat_map(|it| it.used)
+            .for_each(|root| self.add(root));
+        self.metadata
+    }
+
+    #[inline]
+    fn add(&mut self, root: Md) {
+        self.note(root);
+        if !self.operands.is_empty() {
+            self.run();
+        }
+    }
+
     #[inline]
     fn note(&mut self, operand: Md) {
         let metadata = &mut self.metadata;

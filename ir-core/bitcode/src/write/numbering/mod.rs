@@ -60,6 +60,7 @@ impl<'a> Numbering<'a> {
         llvm: Llvm,
         dangling: Dangling,
         surveys: Vec<Survey>,
+        metadata: Metadata,
     ) -> Result<Self> {
         let tables = &*module.tables;
         let mut symbols: Vec<_> = tables.symbols().collect();
@@ -86,15 +87,13 @@ impl<'a> Numbering<'a> {
             }
         }
 
-        let metadata_surveys = surveys.into_iter().map(|survey| {
+        for survey in surveys {
             all.wraps_values |= survey.wraps_values;
             all.types.append(&survey.types);
             all.constants.append(&survey.constants);
             all.details.append(&survey.details);
             all.first_attachments.extend(survey.first_attachments);
-            survey.metadata
-        });
-        let metadata = Metadata::new(module, llvm, &dangling, metadata_surveys.collect());
+        }
         (metadata.constants().iter()).try_for_each(|&root| constants.add(root))?;
         constants.add_operands(&all.constants)?;
         constants.note_types(&mut all.types);

@@ -17,7 +17,7 @@ pub(in crate::write) struct Survey {
     attachment_kinds: Tally<Str>,
     /// Each kind of attachment, with the function that first has it.
     pub(super) first_attachments: Vec<(Symbol, Str)>,
-    pub(super) metadata: metadata::Survey,
+    pub(in crate::write) metadata: metadata::Survey,
     pub(super) wraps_values: bool,
     last_location: Option<MdNode>,
 }
@@ -32,6 +32,7 @@ impl Survey {
     }
 
     fn body(&mut self, module: &Module, dangling: &Dangling, body: &Body) {
+        body.fetch();
         self.attachments(&module.tables.symbol(body.function()).attachments);
         for block in body.blocks() {
             for inst in body.block_insts(block) {

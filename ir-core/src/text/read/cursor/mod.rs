@@ -2,10 +2,12 @@
 
 mod names;
 mod numbers;
+mod spelling;
 
 use std::fmt;
 
 pub(super) use names::Name;
+pub(super) use spelling::{Gap, Spelled, Spelling};
 
 use super::error::{Error, Result, excerpt};
 
@@ -95,27 +97,53 @@ impl<'s> Cursor<'s> {
         }
     }
 
-    fn skip_trivia(&mut self) {
-        if let [b'\n', b' ', b' ', b'%' | b'a'..=b'z', ..] = self.rest() {
-            self.offset += 3;
-            return;
+    /// Moves to the first token at or after `offset`, where a line is likely to end.
+    #[inline(always)]
+    pub(super) fn move_to_line_end(&mut self, offset: usize) {
+        match self.source.get(offset..) {
+            Some([b'\n', b' ', b' ', b'%' | b'a'..=b'z', ..]) => self.offset = offset + 3,
+            _ => self.move_to(offset),
         }
+    }
+
+    fn skip_trivia(&mut self) {
+        let mut rest = self.rest();
         loop {
-            // LLVM pads the line of each label to 50 columns.
-            while self.rest().starts_with(b"        ") {
-                self.offset += 8;
-            }
-            self.offset = self.end_of(SPACE, self.offset);
-            let rest = self.rest();
-            let comment_len = match rest {
-                [b';', ..] => Some(memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())),
-                [b'/', b'*', inside @ ..] => memchr::memmem::find(inside, b"*/").map(|len| len + 4),
-                _ => None,
+            let len = match rest {
+                [b'\n', b' ', b' ', b'%' | b'a'..=b'z', ..] => break rest = &rest[3..],
+                // LLVM pads the line of each label to 50 columns.
+                [b' ', ..] => rest.first_chunk().map_or(1, |&bytes| {
+                    let others = u128::from_le_bytes(bytes) ^ u128::from_le_bytes([b' '; 16]);
+                    others.trailing_zeros() as usize / 8
+                }),
+                [b';', ..] => memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
+                [b'/', b'*', inside @ ..] => match memchr::memmem::find(inside, b"*/") {
+                    Some(len) => len + 4,
+                    None => break,
+                },
+                [byte, ..] if CLASSES[usize::from(*byte)] & SPACE != 0 => 1,
+                _ => break,
             };
-            match comment_len {
-                Some(len) => self.offset += len,
-                None => return,
-            }
+            rest = &rest[len..];
+        }
+        self.offset = self.offset.max(self.source.len() - rest.len());
+    }
+
+    /// The eight bytes from `offset` on, first byte lowest. Those past the end are 0.
+    #[inline(always)]
+    fn eight_at(&self, offset: usize) -> u64 {
+        match self.source.get(offset..).and_then(<[u8]>::first_chunk) {
+            Some(&bytes) => u64::from_le_bytes(bytes),
+            None => self.last_bytes(offset),
+        }
+    }
+
+    #[inline(never)]
+    fn last_bytes(&self, offset: usize) -> u64 {
+        let rest = self.source.get(offset..).unwrap_or_default();
+        match self.source.last_chunk() {
+            Some(&last) if !rest.is_empty() => u64::from_le_bytes(last) >> (8 * (8 - rest.len())),
+            _ => (rest.iter().rev()).fold(0, |word, &byte| word << 8 | u64::from(byte)),
         }
     }
 
@@ -215,17 +243,6 @@ impl<'s> Cursor<'s> {
     #[cold]
     fn expected_byte(&self, byte: u8) -> Error {
         self.expected(format_args!("`{}`", char::from(byte)))
-    }
-
-    /// Steps over text that ends with a whole token, if it is there byte for byte. This is a short
-    /// cut for a compiler's layout.
-    #[inline(always)]
-    pub(super) fn eat_exactly<const LEN: usize>(&mut self, text: &[u8; LEN]) -> bool {
-        let is_there = self.rest().first_chunk() == Some(text);
-        if is_there {
-            self.advance(LEN);
-        }
-        is_there
     }
 
     /// Steps over a comma, unless an attachment follows it.

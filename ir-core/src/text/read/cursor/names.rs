@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use super::{CLASSES, Cursor, NAME};
+use crate::text::decimal;
 use crate::text::read::error::{Error, Result, excerpt};
 
 /// What follows `%`, `@` or `$`, or precedes the `:` of a label.
@@ -44,19 +45,17 @@ impl<'s> Cursor<'s> {
         Ok(unescape(&rest[..len]))
     }
 
-    /// Steps over `%N` if `meaning` gives the number one.
+    /// Steps over a sigil, which the caller has seen, and `N = ` in a compiler's layout.
     #[inline(always)]
-    pub(in crate::text::read) fn eat_local_number<T>(
-        &mut self,
-        meaning: impl FnOnce(u64) -> Option<T>,
-    ) -> Option<T> {
-        let (number, end) = match self.peek() {
-            b'%' => self.number_at(self.offset + 1)?,
-            _ => return None,
-        };
-        let found = meaning(number)?;
-        self.move_to(end);
-        Some(found)
+    pub(in crate::text::read) fn eat_assignment(&mut self) -> Option<u32> {
+        let ahead = self.source.get(self.offset + 1..)?.first_chunk::<16>()?;
+        let (number, len) = decimal::parse_short(u64::from_le_bytes(*ahead.first_chunk()?))?;
+        let is_there =
+            len > 0 && matches!(ahead[len % 8..], [b' ', b'=', b' ', b'!' | b'a'..=b'z', ..]);
+        is_there.then(|| {
+            self.offset += len + 4;
+            number
+        })
     }
 
     /// The name after a sigil, which the caller has seen.
@@ -139,6 +138,12 @@ impl<'s> Cursor<'s> {
     /// Steps over a block's label, if one is next.
     pub(in crate::text::read) fn eat_label(&mut self) -> Result<Option<Name<'s>>> {
         let start = self.offset;
+        if let Some((number, len @ 1..)) = decimal::parse_short(self.eight_at(start))
+            && self.byte(start + len) == b':'
+        {
+            self.advance(len + 1);
+            return Ok(Some(Name::Number(number)));
+        }
         if self.peek() == b'"' {
             let text = self.string()?;
             self.expect(b':')?;

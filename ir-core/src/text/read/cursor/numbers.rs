@@ -7,13 +7,8 @@ use crate::text::read::error::Result;
 impl<'s> Cursor<'s> {
     /// The decimal number at `offset` and its end, if there is one of at most 64 bits.
     #[inline(always)]
-    pub(super) fn number_at(&self, start: usize) -> Option<(u64, usize)> {
-        match self
-            .source
-            .get(start..)
-            .and_then(<[u8]>::first_chunk)
-            .and_then(decimal::parse_short)
-        {
+    pub(in crate::text::read) fn number_at(&self, start: usize) -> Option<(u64, usize)> {
+        match decimal::parse_short(self.eight_at(start)) {
             Some((_, 0)) => None,
             Some((value, len)) => Some((value.into(), start + len)),
             None => self.any_number_at(start),
@@ -42,6 +37,24 @@ impl<'s> Cursor<'s> {
             .filter(|_| !self.continues_as_float(value, end))?;
         self.move_to(end);
         Some(value)
+    }
+
+    /// Steps over `prefix` and a number, if they are there byte for byte, in a compiler's layout.
+    #[inline(always)]
+    pub(in crate::text::read) fn eat_numbered<const LEN: usize>(
+        &mut self,
+        prefix: &[u8; LEN],
+    ) -> Option<u32> {
+        self.rest().strip_prefix(prefix)?;
+        let digits = self.eight_at(self.offset + LEN);
+        let (number, len) = decimal::parse_short(digits).filter(|&(_, len)| len > 0)?;
+        let end = self.offset + LEN + len;
+        match (digits >> (8 * len)) as u8 {
+            b',' | b')' | b'}' => self.offset = end,
+            b' ' | b'\n' => self.move_to_line_end(end),
+            _ => return None,
+        }
+        Some(number)
     }
 
     #[inline]
