@@ -161,7 +161,7 @@ impl ScalarEvolution {
         let mut flat = Operands::new();
         for &part in parts {
             if self.form(part) == form {
-                flat.extend_from_slice(self.operands(part));
+                self.operands(part).iter().for_each(|&it| flat.push(it));
             } else {
                 flat.push(part);
             }
@@ -211,9 +211,13 @@ impl ScalarEvolution {
         let mut flat = self.flatten(Form::Add, parts);
         while let Some(lp) = self.innermost_recurrence(&flat) {
             let merged = self.merge_into_recurrence(&mut flat, lp);
-            flat.extend(self.flatten(Form::Add, &[merged]));
             // If the steps cancelled, what is left may belong to an outer loop.
-            if self.form(merged) == Form::Recurrence(lp) {
+            let is_recurrence = self.form(merged) == Form::Recurrence(lp);
+            if is_recurrence && flat.is_empty() {
+                return merged;
+            }
+            flat.extend(self.flatten(Form::Add, &[merged]));
+            if is_recurrence {
                 break;
             }
         }

@@ -105,6 +105,9 @@ impl ScalarEvolution {
         let twos = factorial.trailing_zeros();
         let guards = self.guards(lp);
         let n = self.resize(n, Sign::Unsigned, width + twos, &guards);
+        if k == 1 {
+            return n;
+        }
         let factors: Vec<Expr> = (0..k).map(|i| self.plus(n, &Number::Small(-i))).collect();
         let product = self.product(&factors);
         let power = Number::power_of_two(twos);

@@ -92,6 +92,7 @@ pub struct ScalarEvolution {
     computed_by: FxHashMap<Expr, SmallVec<[Value; 2]>>,
     unknown_bits: FxHashMap<Value, ranges::KnownBits>,
     shapes: FxHashMap<Loop, Rc<loops::Shape>>,
+    widths: FxHashMap<Type, Option<u32>>,
     /// The offsets of the fields of structs, if they are stable.
     field_offsets: FxHashMap<Type, Option<Vec<u64>>>,
     guards: FxHashMap<Loop, Rc<[guards::Guard]>>,
@@ -124,6 +125,7 @@ impl ScalarEvolution {
             computed_by,
             unknown_bits,
             shapes: _,
+            widths: _,
             field_offsets: _,
             guards,
             counts,

@@ -64,6 +64,7 @@ impl Number {
         }
     }
 
+    #[cold]
     fn big(&self) -> BigInt {
         match self {
             Small(small) => (*small).into(),
@@ -72,19 +73,23 @@ impl Number {
     }
 
     /// What its lowest `width` bits stand for.
+    #[inline]
     pub(super) fn wrapped(&self, width: u32, sign: Sign) -> Number {
         match (self, sign) {
             (Small(small), Sign::Signed) if width <= 128 => {
                 Small(small << (128 - width) >> (128 - width))
             }
             (Small(small), Sign::Unsigned) if width < 127 => Small(small & ((1 << width) - 1)),
-            _ => {
-                let modulus = BigInt::from(1) << width;
-                let low: BigInt = self.big() & (&modulus - 1);
-                let is_negative = sign == Sign::Signed && low.bit((width - 1).into());
-                (if is_negative { low - modulus } else { low }).into()
-            }
+            _ => self.wrapped_big(width, sign),
         }
+    }
+
+    #[cold]
+    fn wrapped_big(&self, width: u32, sign: Sign) -> Number {
+        let modulus = BigInt::from(1) << width;
+        let low: BigInt = self.big() & (&modulus - 1);
+        let is_negative = sign == Sign::Signed && low.bit((width - 1).into());
+        (if is_negative { low - modulus } else { low }).into()
     }
 
     pub(super) fn is_zero(&self) -> bool {

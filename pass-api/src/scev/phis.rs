@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::expr::Operands;
 use super::number::Number;
-use super::values::{Extension, forbids_wrap, is_pointer_bitcast, width_of};
+use super::values::{Extension, forbids_wrap, is_pointer_bitcast};
 use super::{Expr, MAX_EDGES, ScalarEvolution};
 use crate::{Block, Flags, Instruction, Loop, Opcode, Phi, Value};
 
@@ -116,7 +116,7 @@ impl ScalarEvolution {
             let [next] = nexts[..] else { return None };
             return self.trailing_recurrence(start, next, lp, extension);
         };
-        let width = extension.map_or_else(|| width_of(phi.ty()), |(_, width)| Some(width))?;
+        let width = extension.map_or_else(|| self.width_of(phi.ty()), |(_, width)| Some(width))?;
         let step = self.step_of(paths.first()?, width, extension)?;
         for path in &paths[1..] {
             self.step_of(path, width, extension)

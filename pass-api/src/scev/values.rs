@@ -48,7 +48,7 @@ impl ScalarEvolution {
     /// The value standing for itself, not looked into. An integer constant is that constant.
     pub fn unknown(&mut self, value: impl Into<Value>) -> Option<Expr> {
         let value = value.into();
-        let width = width_of(value.ty())?;
+        let width = self.width_of(value.ty())?;
         match constant_kind(value) {
             ConstantKind::UNDEF | ConstantKind::POISON => None,
             ConstantKind::EXPRESSION if may_trap(value, &mut { MAX_SIZE }) => None,
@@ -150,7 +150,7 @@ impl ScalarEvolution {
         if opcode == Opcode::LOAD {
             return None;
         }
-        let width = width_of(operator.ty())?;
+        let width = self.width_of(operator.ty())?;
         let instruction = operator.as_instruction();
         let block = instruction.map(Instruction::block);
         if block.is_some_and(|block| !block.is_reachable()) {
@@ -326,9 +326,13 @@ impl ScalarEvolution {
         let find = || ty.has_stable_offsets().then(|| ty.field_offsets());
         self.field_offsets.entry(ty).or_insert_with(find).as_deref()
     }
+
+    pub(super) fn width_of(&mut self, ty: Type) -> Option<u32> {
+        *self.widths.entry(ty).or_insert_with(|| width_of(ty))
+    }
 }
 
-pub(super) fn width_of(ty: Type) -> Option<u32> {
+fn width_of(ty: Type) -> Option<u32> {
     let width = match ty.kind() {
         TypeKind::INTEGER => ty.bit_width(),
         // With no target, offsets have 64 bits, of which a GEP takes as many as it needs.

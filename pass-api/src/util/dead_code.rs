@@ -62,10 +62,8 @@ fn is_needed_only_by_itself(group: &mut Vec<Instruction>, reach: usize) -> bool 
 fn remove_feeders(candidates: &mut FxHashSet<Instruction>, mut users: Vec<Instruction>) {
     while let Some(user) = users.pop() {
         // What is no instruction is no candidate either.
-        let operands = user
-            .operands()
-            .into_iter()
-            .map(|it| Instruction::wrap(it.handle()));
+        let operands = (0..user.operand_count()).map(|index| user.operand(index));
+        let operands = operands.map(|it| Instruction::wrap(it.handle()));
         users.extend(operands.filter(|operand| candidates.remove(operand)));
     }
 }

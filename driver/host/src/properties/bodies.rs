@@ -100,13 +100,20 @@ enum Markers {
 }
 
 /// Between edits a terminator can be in the middle of a block, where it makes no edge.
+#[inline]
 pub(super) fn predecessors(body: &Body, block: Block) -> impl Iterator<Item = Block> {
     body.uses(block).filter_map(|used| {
         let from = body.inst_block(used.user)?;
-        let is_edge = body.terminator(from) == Some(used.user)
-            && shape::successor_slots(body, used.user)
+        let is_successor = || {
+            shape::successor_slots(body, used.user)
                 .0
-                .contains(&used.index);
+                .contains(&used.index)
+        };
+        let is_edge = body.last_inst(from) == Some(used.user)
+            && match body.opcode(used.user) {
+                Opcode::Br => true,
+                opcode => opcode.is_terminator() && is_successor(),
+            };
         is_edge.then_some(from)
     })
 }

@@ -111,7 +111,8 @@ fn first_number(terms: &[Term]) -> Option<u64> {
     })
 }
 
-fn kind_number(kind: &ConstKind) -> ConstantKind {
+#[inline]
+pub(super) fn kind_number(kind: &ConstKind) -> ConstantKind {
     match kind {
         ConstKind::Int(_) | ConstKind::WideInt(_) => ConstantKind::INTEGER,
         ConstKind::Float(_) => ConstantKind::FLOAT,

@@ -1,91 +1,153 @@
-//! Short cuts to the few properties of instructions and blocks that most calls ask for. Each gives
-//! what the property's row would, or `None` to leave the call to it.
+//! Short cuts to the few properties that most calls ask for. Each gives what the property's row
+//! would, or `None` to leave the call to it.
 
 use passmill_abi::{Handle, Kind, Property};
-use passmill_ir::Opcode;
+use passmill_ir::{ConstKind, Inst, Opcode, TypeKind};
 use smallvec::SmallVec;
 
 use super::bodies::predecessors;
+use super::{constants, types};
+use crate::base::codes;
 use crate::base::entity::Entity;
 use crate::base::walks::{real_insts, real_uses};
 use crate::run::Run;
 
 impl Run<'_> {
-    #[inline]
-    pub(crate) fn quick_number(&self, subject: Handle, property: Property) -> Option<u64> {
+    /// Those that need no call.
+    #[inline(always)]
+    pub(crate) fn quickest_number(&self, subject: Handle, property: Property) -> Option<u64> {
+        // Most calls of most passes ask this.
+        if property == Property::OPCODE {
+            return Some(codes::opcode_number(self.decode_opcode(subject)?).0.into());
+        }
         let (body, inst) = self.decode_inst(subject)?;
         Some(match property {
             Property::KIND => Kind::INSTRUCTION.0.into(),
             Property::IS_LIVE => 1,
             Property::OPERANDS => body.operands(inst).len() as u64,
-            Property::IS_USED => real_uses(body, inst.into()).next().is_some().into(),
             Property::IS_TERMINATOR => body.opcode(inst).is_terminator().into(),
             Property::FLAGS if body.inst(inst).flags.is_empty() => 0,
             _ => return None,
         })
     }
 
-    #[inline]
-    pub(crate) fn quick_handle(
-        &self,
-        subject: Handle,
-        property: Property,
-    ) -> Option<Option<Entity>> {
+    #[inline(always)]
+    pub(crate) fn quick_number(&self, subject: Handle, property: Property) -> Option<u64> {
+        let tables = self.tables();
+        let type_kind = || Some(tables.type_kind(self.decode_live_type(subject)?));
+        let const_kind = || Some(tables.const_kind(self.decode_const(subject)?));
+        Some(match property {
+            Property::IS_USED => {
+                let (body, inst) = self.decode_inst(subject)?;
+                real_uses(body, inst.into()).next().is_some().into()
+            }
+            Property::KIND if self.decode_block(subject).is_some() => Kind::BLOCK.0.into(),
+            Property::KIND => const_kind().map(|_| Kind::CONSTANT.0)?.into(),
+            Property::IS_REACHABLE => {
+                let (body, block) = self.decode_block(subject)?;
+                self.analyses_of(body)
+                    .dominators()
+                    .is_reachable(block)
+                    .into()
+            }
+            Property::TYPE_KIND => types::kind_number(type_kind()?).0.into(),
+            Property::BIT_WIDTH => match type_kind()? {
+                &TypeKind::Int(width) => width.into(),
+                _ => return None,
+            },
+            Property::CONSTANT_KIND => constants::kind_number(const_kind()?).0.into(),
+            Property::INTEGER => match const_kind()? {
+                &ConstKind::Int(word) => word,
+                _ => return None,
+            },
+            _ => return None,
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn quick_handle(&self, subject: Handle, property: Property) -> Option<Handle> {
+        let of_type = |ty| self.encode(Entity::Type(ty));
         if let Some((body, inst)) = self.decode_inst(subject) {
-            return match property {
-                Property::TYPE => Some(Some(Entity::Type(body.inst(inst).ty))),
+            let data = body.inst(inst);
+            return Some(match property {
+                Property::TYPE => of_type(data.ty),
+                Property::STORED_TYPE => data.stored_type.map_or(Handle::NULL, of_type),
                 Property::PARENT => {
-                    Some(Some(Entity::Block(body.function(), body.inst_block(inst)?)))
+                    self.encode(Entity::Block(body.function(), body.inst_block(inst)?))
                 }
-                _ => None,
-            };
+                _ => return None,
+            });
+        } else if property == Property::TYPE {
+            return Some(of_type(
+                self.tables().const_type(self.decode_const(subject)?),
+            ));
         }
         let (body, block) = self.decode_block(subject)?;
         let found = match property {
-            Property::TERMINATOR => body.terminator(block),
-            Property::FIRST => real_insts(self.tables(), body, block).next(),
+            Property::TERMINATOR => body.terminator(block)?,
+            Property::FIRST => (body.first_inst(block))
+                .filter(|&first| !body.is_debug_marker(self.tables(), first))?,
             _ => return None,
         };
-        Some(found.map(|inst| Entity::Inst(body.function(), inst)))
+        Some(self.encode(Entity::Inst(body.function(), found)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn quick_item(
         &self,
         subject: Handle,
         property: Property,
         index: u64,
-    ) -> Option<Entity> {
+    ) -> Option<Handle> {
         let (body, inst) = self
             .decode_inst(subject)
             .filter(|_| property == Property::OPERANDS)?;
         let operand = body.operands(inst).get(usize::try_from(index).ok()?)?;
-        Some(self.entity_of(body, *operand))
+        Some(self.encode_operand(body, *operand))
     }
 
+    #[inline(always)]
     pub(crate) fn quick_list(&self, subject: Handle, property: Property) -> Option<&[Handle]> {
-        let mut handles = SmallVec::<[Handle; 32]>::new();
-        let mut push = |entity| handles.push(self.encode(entity));
-        if let Some((body, inst)) = self
-            .decode_inst(subject)
-            .filter(|_| property == Property::OPERANDS)
-        {
-            body.operands(inst)
-                .iter()
-                .for_each(|&operand| push(self.entity_of(body, operand)));
-        } else {
-            let (body, block) = self.decode_block(subject)?;
-            let (function, insts) = (body.function(), real_insts(self.tables(), body, block));
-            match property {
-                Property::PREDECESSORS => {
-                    predecessors(body, block).for_each(|from| push(Entity::Block(function, from)))
-                }
-                Property::INSTRUCTIONS => insts.for_each(|inst| push(Entity::Inst(function, inst))),
-                Property::PHIS => (insts.take_while(|&inst| body.opcode(inst) == Opcode::Phi))
-                    .for_each(|phi| push(Entity::Inst(function, phi))),
+        if let Some((body, inst)) = self.decode_inst(subject) {
+            let operands = match (property, body.opcode(inst), body.operands(inst)) {
+                (Property::OPERANDS, _, all) | (Property::SUCCESSORS, Opcode::Br, all @ [_]) => all,
+                (Property::SUCCESSORS, Opcode::Br, [_, rest @ ..]) => rest,
                 _ => return None,
-            }
+            };
+            let handles = (operands.iter()).map(|&operand| self.encode_operand(body, operand));
+            return Some(self.views.alloc_slice_fill_iter(handles));
         }
-        Some(self.views.alloc_slice_copy(&handles))
+        let (body, block) = self.decode_block(subject)?;
+        let (function, insts) = (body.function(), real_insts(self.tables(), body, block));
+        let of_block = |block| self.encode(Entity::Block(function, block));
+        let of_inst = |inst| self.encode(Entity::Inst(function, inst));
+        let is_phi = |&inst: &Inst| body.opcode(inst) == Opcode::Phi;
+        Some(match property {
+            Property::PREDECESSORS => self.view(predecessors(body, block).map(of_block)),
+            Property::SUCCESSORS if body.opcode(body.terminator(block)?) == Opcode::Br => {
+                self.view(body.successors(block).map(of_block))
+            }
+            Property::DOMINATED => {
+                let analyses = self.analyses_of(body);
+                self.view(
+                    analyses
+                        .dominators()
+                        .children(block)
+                        .iter()
+                        .copied()
+                        .map(of_block),
+                )
+            }
+            Property::INSTRUCTIONS => self.view(insts.map(of_inst)),
+            Property::PHIS => self.view(insts.take_while(is_phi).map(of_inst)),
+            _ => return None,
+        })
+    }
+
+    #[inline(always)]
+    fn view(&self, handles: impl Iterator<Item = Handle>) -> &[Handle] {
+        let mut all = SmallVec::<[Handle; 32]>::new();
+        handles.for_each(|handle| all.push(handle));
+        self.views.alloc_slice_copy(&all)
     }
 }

@@ -107,7 +107,8 @@ fn of_space<T>(run: &Run<'_>, ty: Type, ask: fn(&DataLayout, u32) -> T) -> Optio
     Some(ask(run.data_layout()?, space))
 }
 
-fn kind_number(kind: &TypeKind) -> abi::TypeKind {
+#[inline]
+pub(super) fn kind_number(kind: &TypeKind) -> abi::TypeKind {
     match kind {
         TypeKind::Void => abi::TypeKind::VOID,
         TypeKind::Label => abi::TypeKind::LABEL,

@@ -22,8 +22,8 @@ impl Run<'_> {
     /// An instruction, with its function.
     #[inline]
     pub(crate) fn code_at(&self, instruction: Handle) -> Result<(Code<'_>, Inst)> {
-        let (function, inst) = self.decode(instruction)?.to_inst()?;
-        Ok((self.code(self.body(function)?), inst))
+        let (body, inst) = self.inst_with_body(instruction)?;
+        Ok((self.code(body), inst))
     }
 
     /// A value that is constant or in the function of `code`.

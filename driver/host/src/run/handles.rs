@@ -1,7 +1,7 @@
 //! From handles to the live things that they name, and back.
 
 use passmill_abi::Handle;
-use passmill_ir::{Block, Body, Inst, Md, Opcode, Symbol, Type, Value};
+use passmill_ir::{Block, Body, Const, Inst, Md, Opcode, Symbol, Type, Value};
 
 use crate::base::entity::{BadHandle, Entity, tag};
 use crate::base::misuse::Result;
@@ -22,7 +22,7 @@ impl Run<'_> {
     }
 
     /// The live thing that a handle names.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn decode(&self, handle: Handle) -> Result<Entity, BadHandle> {
         match self.decode_inst(handle) {
             Some((body, inst)) => Ok(Entity::Inst(body.function(), inst)),
@@ -51,6 +51,51 @@ impl Run<'_> {
         let inst = body.inst_from_index(index)?;
         // Neither an erased instruction nor a metadata wrapper is in a block.
         body.inst_block(inst).map(|_| (body, inst))
+    }
+
+    /// The same where anything else is an error.
+    #[inline(always)]
+    pub(crate) fn inst_with_body(&self, handle: Handle) -> Result<(&Body, Inst)> {
+        (self.decode_inst(handle)).ok_or_else(|| match self.decode(handle) {
+            Ok(other) => other.unexpected("an instruction"),
+            Err(cause) => cause.into(),
+        })
+    }
+
+    /// A live type, whose properties are the commonest after those.
+    #[inline(always)]
+    pub(crate) fn decode_live_type(&self, handle: Handle) -> Option<Type> {
+        let (tag::TYPE, 0, index) = self.salt.unpack(handle) else {
+            return None;
+        };
+        let tables = self.tables();
+        (tables.type_from_index(index)).filter(|&ty| !tables.is_erased_struct(ty))
+    }
+
+    /// A constant that is no symbol.
+    #[inline(always)]
+    pub(crate) fn decode_const(&self, handle: Handle) -> Option<Const> {
+        let (tag::CONST, 0, index) = self.salt.unpack(handle) else {
+            return None;
+        };
+        let tables = self.tables();
+        (tables.const_from_index(index)).filter(|&it| tables.const_as_symbol(it).is_none())
+    }
+
+    /// The handle of an operand in `body`.
+    #[inline(always)]
+    pub(crate) fn encode_operand(&self, body: &Body, operand: Value) -> Handle {
+        match operand.as_inst() {
+            Some(inst) if !body.opcode(inst).is_metadata_wrapper() => {
+                self.encode(Entity::Inst(body.function(), inst))
+            }
+            _ => self.encode_other_operand(body, operand),
+        }
+    }
+
+    #[inline(never)]
+    fn encode_other_operand(&self, body: &Body, operand: Value) -> Handle {
+        self.encode(self.entity_of(body, operand))
     }
 
     /// The opcode of a live instruction.
@@ -88,6 +133,7 @@ impl Run<'_> {
         Ok(entities)
     }
 
+    #[inline(never)]
     fn decode_other(&self, handle: Handle) -> Result<Entity, BadHandle> {
         use BadHandle::Foreign;
         let (tag, owner, index) = self.salt.unpack(handle);

@@ -265,6 +265,7 @@ impl<'a> Run<'a> {
     }
 
     /// The analyses of a body as it is now.
+    #[inline]
     pub(crate) fn analyses_of(&self, body: &Body) -> RefMut<'_, Analyses> {
         RefMut::map(self.analyses.borrow_mut(), |cache| cache.of(body))
     }

@@ -14,7 +14,7 @@ pub(crate) type Operands = SmallVec<[Value; 8]>;
 
 impl Run<'_> {
     /// What an operand in `body` is to a plugin.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn entity_of(&self, body: &Body, value: Value) -> Entity {
         let function = body.function();
         match value.kind() {
@@ -35,6 +35,7 @@ impl Run<'_> {
         symbol.map_or(Entity::Const(constant), Entity::Symbol)
     }
 
+    #[cold]
     fn entity_of_wrapper(&self, body: &Body, wrapper: Inst) -> Entity {
         match (body.opcode(wrapper), body.operands(wrapper)) {
             (Opcode::LocalMetadata, &[value]) => match value.as_const() {

@@ -226,30 +226,32 @@ impl Shared<'_> {
         let first_failure = AtomicUsize::new(usize::MAX);
         let run = |(position, (body, cache)): (usize, &mut (&mut Arc<Body>, Cache))| {
             (position < first_failure.load(Ordering::Relaxed)).then(|| {
-                let overlay = Overlay::default();
-                let ended = self.run(
-                    Scope::Function {
-                        tables,
-                        body: Arc::make_mut(body),
-                        overlay,
-                    },
-                    cache,
-                );
+                let body = Arc::make_mut(body);
+                body.fetch();
+                let scope = Scope::Function {
+                    tables,
+                    body,
+                    overlay: Overlay::default(),
+                };
+                let ended = self.run(scope, cache);
                 if ended.failure.is_some() {
                     first_failure.fetch_min(position, Ordering::Relaxed);
                 }
-                ended
+                (position, Box::new(ended))
             })
         };
         let size: usize = jobs.iter().map(|(body, _)| body.inst_slots()).sum();
-        let ends: Vec<_> = match self.settings.parallel && size >= PARALLEL_FROM {
-            true => jobs
-                .par_iter_mut()
-                .enumerate()
-                .with_max_len(16)
-                .map(run)
-                .collect(),
-            false => jobs.iter_mut().enumerate().map(run).collect(),
+        let mut queue: Vec<_> = jobs.iter_mut().enumerate().collect();
+        let ends = if self.settings.parallel && size >= PARALLEL_FROM {
+            // One that started last would leave the other threads waiting.
+            let is_small = |body: &Body| body.inst_slots() < size / 256;
+            queue.sort_by_key(|(_, (body, _))| is_small(body));
+            let queue = queue.into_iter().par_bridge();
+            let mut ends: Vec<_> = queue.filter_map(run).collect();
+            ends.sort_unstable_by_key(|&(position, _)| position);
+            ends
+        } else {
+            queue.into_iter().filter_map(run).collect()
         };
         let mut functions = Vec::with_capacity(jobs.len());
         for (body, cache) in jobs {
@@ -258,14 +260,15 @@ impl Shared<'_> {
         }
 
         let mut merger = Merger::new(self.type_count);
-        for (function, ended) in functions.into_iter().zip(ends.into_iter().flatten()) {
+        for (position, ended) in ends {
+            let function = functions[position];
             let Ended {
                 mut report,
                 overlay,
                 failure,
                 changes,
                 ..
-            } = ended;
+            } = *ended;
             all.changes.impure.extend(changes.impure);
             all.changes.wishes.extend(changes.wishes);
             all.report.remarks.append(&mut report.remarks);

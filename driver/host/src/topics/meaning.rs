@@ -1,5 +1,7 @@
 //! `passmill.meaning/1`
 
+use std::ptr;
+
 use passmill_abi::{Assumptions, Guarantees, Handle, Relation};
 use passmill_ir::{AttrPlace, Block, Body, Inst, InstData, Use, Value, effects};
 
@@ -23,8 +25,7 @@ const GUARANTEES: [(effects::Guarantees, Guarantees); 8] = [
 
 impl Run<'_> {
     pub(crate) fn guarantees(&self, instruction: Handle) -> Result<Guarantees> {
-        let (function, inst) = self.decode(instruction)?.to_inst()?;
-        let (tables, body) = (self.tables(), self.body(function)?);
+        let (tables, (body, inst)) = (self.tables(), self.inst_with_body(instruction)?);
         let found = effects::guarantees(tables, body, inst);
         let mut bits = Guarantees::NO_POISON_ASSUMPTIONS
             .only_if(!effects::may_generate_poison(tables, body, inst));
@@ -92,6 +93,22 @@ impl Run<'_> {
     }
 
     pub(crate) fn holds(&self, relation: Relation, a: Handle, b: Handle) -> Result<bool> {
+        // Most questions are about two blocks.
+        match (relation, self.decode_block(a), self.decode_block(b)) {
+            (Relation::DOMINATES, Some((body, a)), Some((other, b))) if ptr::eq(body, other) => {
+                Ok(self.analyses_of(body).dominators().dominates(a, b))
+            }
+            (Relation::LOOP_CONTAINS, Some((body, a)), Some((other, b)))
+                if ptr::eq(body, other) =>
+            {
+                Ok(self.analyses_of(body).loop_contains(a, b))
+            }
+            _ => self.holds_of_any(relation, a, b),
+        }
+    }
+
+    #[inline(never)]
+    fn holds_of_any(&self, relation: Relation, a: Handle, b: Handle) -> Result<bool> {
         let (a, b) = (self.decode(a)?, self.decode(b)?);
         let body = self.body(
             b.owner()
@@ -126,10 +143,8 @@ impl Run<'_> {
                     && body.comes_before(first, second)
             }
             Relation::LOOP_CONTAINS => {
-                let (analyses, block) = (self.analyses_of(body), block_of(b)?);
-                analyses
-                    .loop_of_header(a.to_block()?.1)
-                    .is_some_and(|found| analyses.loops().contains(found, block))
+                let block = block_of(b)?;
+                self.analyses_of(body).loop_contains(a.to_block()?.1, block)
             }
             _ => refuse!("{relation:?} is unknown"),
         })

@@ -2,7 +2,6 @@
 
 use passmill_abi::{Bundle, Bytes, Handle, HandleList, Kind, Property};
 
-use crate::base::codes;
 use crate::base::entity::BadHandle;
 use crate::base::misuse::Result;
 use crate::properties::answer::{Answer, List};
@@ -11,13 +10,10 @@ use crate::run::Run;
 impl Run<'_> {
     #[inline]
     pub(crate) fn read_number(&self, subject: Handle, property: Property) -> Result<u64> {
-        // Most calls of most passes ask this.
-        if property == Property::OPCODE
-            && let Some(opcode) = self.decode_opcode(subject)
-        {
-            return Ok(codes::opcode_number(opcode).0.into());
+        match self.quickest_number(subject, property) {
+            Some(number) => Ok(number),
+            None => self.read_other_number(subject, property),
         }
-        self.read_other_number(subject, property)
     }
 
     #[inline(never)]
@@ -48,10 +44,14 @@ impl Run<'_> {
         }
     }
 
+    #[inline]
     pub(crate) fn read_handle(&self, subject: Handle, property: Property) -> Result<Handle> {
-        if let Some(found) = self.quick_handle(subject, property) {
-            return Ok(self.encode_optional(found));
-        }
+        let quick = self.quick_handle(subject, property);
+        quick.map_or_else(|| self.read_other_handle(subject, property), Ok)
+    }
+
+    #[inline(never)]
+    fn read_other_handle(&self, subject: Handle, property: Property) -> Result<Handle> {
         match self.read(self.decode(subject)?, property)? {
             Answer::Handle(entity) => Ok(self.encode_optional(entity)),
             answer => Err(answer.mismatch()),
@@ -59,9 +59,12 @@ impl Run<'_> {
     }
 
     pub(crate) fn read_list(&self, subject: Handle, property: Property) -> Result<&[Handle]> {
-        if let Some(handles) = self.quick_list(subject, property) {
-            return Ok(handles);
-        }
+        let quick = self.quick_list(subject, property);
+        quick.map_or_else(|| self.read_other_list(subject, property), Ok)
+    }
+
+    #[inline(never)]
+    fn read_other_list(&self, subject: Handle, property: Property) -> Result<&[Handle]> {
         Ok(self
             .read(self.decode(subject)?, property)?
             .into_list()?
@@ -74,9 +77,12 @@ impl Run<'_> {
         property: Property,
         index: u64,
     ) -> Result<Handle> {
-        if let Some(item) = self.quick_item(subject, property, index) {
-            return Ok(self.encode(item));
-        }
+        let quick = self.quick_item(subject, property, index);
+        quick.map_or_else(|| self.read_other_item(subject, property, index), Ok)
+    }
+
+    #[inline(never)]
+    fn read_other_item(&self, subject: Handle, property: Property, index: u64) -> Result<Handle> {
         let list = self.read(self.decode(subject)?, property)?.into_list()?;
         let index = usize::try_from(index)
             .ok()

@@ -39,7 +39,10 @@ impl Planner<'_, '_> {
         current: Price,
         all: &[UseGroup],
     ) -> (Vec<Price>, Vec<Formula>) {
-        let (mut prices, mut formulas) = (vec![current], vec![Formula::Unchanged]);
+        let most = self.counters.len() + 2;
+        let (mut prices, mut formulas) = (Vec::with_capacity(most), Vec::with_capacity(most));
+        prices.push(current);
+        formulas.push(Formula::Unchanged);
         let mut add = |found: Option<(Price, Formula)>| {
             if let Some((mut price, formula)) = found {
                 price.own += CHANGE;

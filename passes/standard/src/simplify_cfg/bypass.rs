@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Visits each block before those that lead to it, so that an edge goes to its last target at once.
 /// Unless it `may_decide`, no edge goes past a conditional branch.
-pub(super) fn sweep_up(order: &[Block], may_decide: bool) -> bool {
+pub(super) fn sweep_up(order: &[Block], may_decide: &dyn Fn() -> bool) -> bool {
     let mut sweep = Sweep {
         ranks: order.iter().copied().zip(0..).collect(),
         may_decide,
@@ -77,21 +77,21 @@ fn is_number(value: Value) -> bool {
         .is_some_and(|it| it.constant_kind() == ConstantKind::INTEGER || it.is_zero())
 }
 
-struct Sweep {
+struct Sweep<'a> {
     /// Positions in reverse post-order, against which only back edges go.
     ranks: FxHashMap<Block, usize>,
-    may_decide: bool,
+    may_decide: &'a dyn Fn() -> bool,
     /// The entries of the phis in `indexed`, since to search a phi for each edge is quadratic.
     entries: FxHashMap<(Phi, Block), Value>,
     indexed: FxHashSet<Phi>,
 }
 
-impl Sweep {
+impl Sweep<'_> {
     /// `None` if every edge still goes to the block.
     fn bypass(&mut self, block: Block) -> Option<()> {
         let end = block.terminator()?;
-        let way =
-            Way::of(block, end).filter(|way| self.may_decide || matches!(way, Way::Always(_)))?;
+        let way = Way::of(block, end)
+            .filter(|way| matches!(way, Way::Always(_)) || (self.may_decide)())?;
         let (edges, phis) = (util::edges_into(block), block.phis());
         // Loops keep their headers and their latches, and with those their shape and their hints.
         let precedes = |a: Block, b: Block| {

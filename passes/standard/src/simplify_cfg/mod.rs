@@ -4,6 +4,8 @@ mod branches;
 mod bypass;
 mod selects;
 
+use std::cell::LazyCell;
+
 use passmill_api::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -45,13 +47,13 @@ impl FunctionPass for SimplifyCfg {
         }
         let mut order = reachable_blocks(function);
         // Threads that have parted must meet where they did, or a barrier later on is not theirs.
-        let may_decide = !is_convergent(function);
+        let may_decide = LazyCell::new(|| !is_convergent(function));
         for _ in 0..MOST_ROUNDS {
             let has_folded = self.sweep_down(&order);
             if has_folded {
                 order = reachable_blocks(function);
             }
-            if bypass::sweep_up(&order, may_decide) {
+            if bypass::sweep_up(&order, &|| *may_decide) {
                 order = reachable_blocks(function);
             } else if !has_folded {
                 break;

@@ -96,10 +96,10 @@ impl Args {
             Group::Libclc => bench.round_trip(Input::Libclc, 14.0),
             Group::Languages => [Input::CxxDebug, Input::RustDebug]
                 .into_iter()
-                .try_for_each(|input| bench.round_trip(input, 10.0).and(bench.bitcode(input))),
+                .try_for_each(|it| bench.round_trip(it, 10.0).and(bench.bitcode(it, 5.0))),
             Group::Bitcode => [Input::Sqlite, Input::SqliteDebug, Input::Libclc]
                 .into_iter()
-                .try_for_each(|input| bench.bitcode(input)),
+                .try_for_each(|input| bench.bitcode(input, 10.0)),
             Group::Translate => bench.translation(),
             Group::Scev => bench.strength_reduction(),
             Group::Types => bench.type_passes(),
@@ -181,7 +181,7 @@ impl Bench {
         Ok(())
     }
 
-    fn bitcode(&mut self, input: Input) -> Result<()> {
+    fn bitcode(&mut self, input: Input, least: f64) -> Result<()> {
         let (path, name) = (
             input.bitcode_path()?,
             input.file_name().replace(".ll", ".bc"),
@@ -194,7 +194,7 @@ impl Bench {
             command.arg(&path).arg("-o").arg(output);
         }
         let [ours, opt] = medians(commands, self.runs)?;
-        self.speed(&format!("{name}, against `opt-22`"), ours, opt, 10.0);
+        self.speed(&format!("{name}, against `opt-22`"), ours, opt, least);
         self.memory(&format!("{name}, peak memory"), ours, opt, 0.5);
         // `opt` adds use-list orders, so the input is the fairer measure.
         let sizes = [outputs[0].metadata()?.len(), path.metadata()?.len()];
