@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use num_bigint::BigInt;
 
-use super::interner::Interner;
+use super::interner::{Interner, short_hash};
 use super::{Str, Tables, Type};
 use crate::schema::{AttrKind, AttrRole, MemoryEffects, Versions};
 
@@ -244,7 +244,8 @@ pub(super) struct AttrTables {
 impl AttrTables {
     pub(super) fn new() -> Self {
         let (sets, lists) = (Interner::new(), Interner::new());
-        sets.intern_with(&[][..], SetData::default);
+        let none: &[Attr] = &[];
+        sets.intern_with(short_hash(none), none, SetData::default);
         lists.intern(AttrListData::default());
         Self {
             attrs: Interner::new(),
@@ -282,7 +283,11 @@ impl Tables {
             attrs: attrs.into(),
             kinds: kinds.fold(0, |all, kind| all | kind_bit(kind)),
         };
-        AttrSet::new(self.attributes.sets.intern_with(attrs, make))
+        AttrSet::new(
+            self.attributes
+                .sets
+                .intern_with(short_hash(attrs), attrs, make),
+        )
     }
 
     /// The attributes of a set.

@@ -47,7 +47,7 @@ struct Entry {
 
 /// A hash that is small enough to keep beside an index.
 #[inline]
-fn short_hash(key: &(impl Hash + ?Sized)) -> u32 {
+pub(super) fn short_hash(key: &(impl Hash + ?Sized)) -> u32 {
     let hash = FxBuildHasher.hash_one(key);
     (hash ^ (hash >> 32)) as u32
 }
@@ -58,6 +58,13 @@ fn short_hash(key: &(impl Hash + ?Sized)) -> u32 {
 #[inline]
 pub(crate) fn run_hash(stem: &(impl Hash + ?Sized), last: u8) -> u32 {
     short_hash(stem) << RUN_BITS | u32::from(last) & RUN_MASK
+}
+
+/// The `run_hash` of a name.
+#[inline]
+pub(crate) fn name_hash(name: &[u8]) -> u32 {
+    name.split_last()
+        .map_or(0, |(&last, stem)| run_hash(&(stem, last >> 4), last))
 }
 
 /// Spreads a hash over both ends of a word, which are the bits that `HashTable` uses.
@@ -104,13 +111,12 @@ impl<T: Hash + Eq> Interner<T> {
         }
     }
 
-    /// Like `intern`, but makes only a value that is new.
-    pub(crate) fn intern_with<K>(&self, key: &K, make: impl FnOnce() -> T) -> usize
+    /// Like `intern_hashed`, but makes only a value that is new.
+    pub(crate) fn intern_with<K>(&self, hash: u32, key: &K, make: impl FnOnce() -> T) -> usize
     where
-        K: Hash + Eq + ?Sized,
+        K: Eq + ?Sized,
         T: Borrow<K>,
     {
-        let hash = short_hash(key);
         let mut shard = self.shard(hash);
         match self.find_in(&shard, hash, key) {
             Some(index) => index,
@@ -118,11 +124,11 @@ impl<T: Hash + Eq> Interner<T> {
         }
     }
 
-    pub(crate) fn find<K: Hash + Eq + ?Sized>(&self, key: &K) -> Option<usize>
+    /// The entry that `intern_with` would find.
+    pub(crate) fn find<K: Eq + ?Sized>(&self, hash: u32, key: &K) -> Option<usize>
     where
         T: Borrow<K>,
     {
-        let hash = short_hash(key);
         self.find_in(&self.shard(hash), hash, key)
     }
 

@@ -31,7 +31,7 @@ pub use constants::{AsmFlags, Const, ConstExpr, ConstKind, InRange, InlineAsm};
 pub use convention::CallingConv;
 pub use dialect::{DebugFormat, Dialect, PointerStyle};
 pub use instruction::{Align, Bundle, Details, DetailsData, InstData};
-pub(crate) use interner::{run_hash, widen};
+pub(crate) use interner::{name_hash, run_hash, widen};
 pub use intrinsics::{Overloads, Reading};
 pub use lto_records::{LtoRecords, SummaryRecord};
 pub use metadata::{

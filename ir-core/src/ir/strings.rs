@@ -1,7 +1,7 @@
 //! Interned byte strings.
 
 use super::Tables;
-use super::interner::Interner;
+use super::interner::{Interner, name_hash};
 
 id! {
     /// An interned string of any bytes.
@@ -34,7 +34,8 @@ well_known! {
 pub(super) fn new_table() -> Interner<Box<[u8]>> {
     let table = Interner::new();
     for text in WELL_KNOWN {
-        table.intern_with(text.as_bytes(), || text.as_bytes().into());
+        let bytes = text.as_bytes();
+        table.intern_with(name_hash(bytes), bytes, || bytes.into());
     }
     table
 }
@@ -43,12 +44,16 @@ impl Tables {
     /// Interns a string.
     pub fn intern(&self, bytes: impl AsRef<[u8]>) -> Str {
         let bytes = bytes.as_ref();
-        Str::new(self.strings.intern_with(bytes, || bytes.into()))
+        Str::new(
+            self.strings
+                .intern_with(name_hash(bytes), bytes, || bytes.into()),
+        )
     }
 
     /// The id of a string, if it has been interned.
     pub fn find_str(&self, bytes: impl AsRef<[u8]>) -> Option<Str> {
-        self.strings.find(bytes.as_ref()).map(Str::new)
+        let bytes = bytes.as_ref();
+        self.strings.find(name_hash(bytes), bytes).map(Str::new)
     }
 
     /// The bytes of a string.

@@ -1,6 +1,6 @@
 //! Terminators, phis and calls.
 
-use passmill_abi::{Opcode, Side};
+use passmill_abi::{Opcode, Place, Side};
 
 use crate::ir::Entity;
 use crate::{Block, Builder, Call, Function, Instruction, Operation, Phi, Switch, Type, Value};
@@ -54,6 +54,16 @@ impl Builder {
             .phis()
             .last()
             .map_or(block.side(Side::START), |last| last.side(Side::AFTER));
+        self.phi_at(ty, place)
+    }
+
+    /// A phi in front of a block's others, which takes no time for them.
+    pub(crate) fn first_phi(block: Block, ty: Type) -> Phi {
+        let start = block.side(Side::START);
+        Builder::at(start).phi_at(ty, start)
+    }
+
+    fn phi_at(&self, ty: Type, place: Place) -> Phi {
         let phi = Operation::new(Opcode::PHI, None::<Value>).with_result_type(ty);
         Phi::wrap(self.insert_at(&phi, place).handle())
     }

@@ -1,8 +1,7 @@
 //! Removing instructions that nothing needs, and blocks that nothing reaches.
 
-use rustc_hash::FxHashSet;
-
 use super::distinct;
+use super::handle_set::HandleSet;
 use crate::ir::Entity;
 use crate::{Block, Builder, Function, Guarantees, Instruction, Opcode, Value};
 
@@ -41,7 +40,7 @@ fn is_needed_only_by_itself(group: &mut Vec<Instruction>, reach: usize) -> bool 
     if !first.is_used() {
         return is_removable(first);
     }
-    let (mut members, mut pending) = (FxHashSet::from_iter([first]), vec![first]);
+    let (mut members, mut pending) = (HandleSet::from_iter([first]), vec![first]);
     while let Some(member) = pending.pop() {
         if group.len() > reach || !member.has_at_most_uses(CYCLE_REACH) || !is_removable(member) {
             return false;
@@ -59,7 +58,7 @@ fn is_needed_only_by_itself(group: &mut Vec<Instruction>, reach: usize) -> bool 
 }
 
 /// Takes from `candidates` those that `users` need, directly or through other candidates.
-fn remove_feeders(candidates: &mut FxHashSet<Instruction>, mut users: Vec<Instruction>) {
+fn remove_feeders(candidates: &mut HandleSet<Instruction>, mut users: Vec<Instruction>) {
     while let Some(user) = users.pop() {
         // What is no instruction is no candidate either.
         let operands = (0..user.operand_count()).map(|index| user.operand(index));
@@ -94,7 +93,7 @@ pub fn erase_dead_code(function: Function) -> usize {
 ///
 /// One whose address is taken stays, holding only `unreachable`.
 pub fn erase_unreachable_blocks(function: Function) -> usize {
-    let live: FxHashSet<Block> = function.reverse_post_order().into_iter().collect();
+    let live: HandleSet<Block> = function.reverse_post_order().into_iter().collect();
     let mut dead = function.blocks();
     dead.retain(|block| !live.contains(block));
 

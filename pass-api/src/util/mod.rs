@@ -16,6 +16,7 @@ mod effects;
 mod expressions;
 mod frontiers;
 mod globals;
+mod handle_set;
 mod hook;
 mod loop_forms;
 mod promote;

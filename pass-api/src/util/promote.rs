@@ -14,9 +14,7 @@ use super::frontiers::{Number, Tree};
 use super::intrinsic_called;
 use super::stack::is_static_alloca;
 use crate::ir::Entity;
-use crate::{
-    Block, Builder, Constant, Flags, Function, Instruction, Opcode, Operation, Phi, Type, Value,
-};
+use crate::{Block, Builder, Constant, Flags, Function, Instruction, Opcode, Phi, Type, Value};
 
 /// Promotes every slot of a function that is [`Promotable`]. Returns how many there were.
 pub fn promote_allocas(function: Function) -> usize {
@@ -304,9 +302,7 @@ impl<'a> Values<'a> {
     fn phi(&mut self, site: usize) -> Value {
         let Site { block, phi, .. } = &mut self.sites[site];
         let make = || {
-            let builder = Builder::at(self.tree.blocks[*block].side(Side::START));
-            let empty = Operation::new(Opcode::PHI, None::<Value>).with_result_type(self.ty);
-            let phi = Phi::wrap(builder.insert(empty).handle());
+            let phi = Builder::first_phi(self.tree.blocks[*block], self.ty);
             self.phis.push(phi);
             phi
         };

@@ -1,9 +1,11 @@
 //! What every name of a module stands for. It is complete before any body is read.
 
+use hashbrown::HashTable;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::cursor::Name;
+use crate::ir::{name_hash, widen};
 use crate::schema::{Feature, Versions};
 use crate::{AttrSet, Const, MdNode, Symbol, Type};
 
@@ -74,7 +76,7 @@ pub(super) struct ImplicitIntrinsic {
 }
 
 pub(super) struct NameMap<T> {
-    named: FxHashMap<Box<[u8]>, T>,
+    named: HashTable<(Box<[u8]>, T)>,
     numbered: FxHashMap<u32, T>,
     next_number: u32,
 }
@@ -82,11 +84,16 @@ pub(super) struct NameMap<T> {
 impl<T> Default for NameMap<T> {
     fn default() -> Self {
         Self {
-            named: FxHashMap::default(),
+            named: HashTable::new(),
             numbered: FxHashMap::default(),
             next_number: 0,
         }
     }
+}
+
+#[inline]
+fn hash_of(name: &[u8]) -> u64 {
+    widen(name_hash(name))
 }
 
 impl<T: Copy> NameMap<T> {
@@ -94,20 +101,26 @@ impl<T: Copy> NameMap<T> {
     pub(super) fn get(&self, name: &Name<'_>) -> Option<T> {
         match name {
             Name::Number(number) => self.numbered.get(number).copied(),
-            Name::Text(text) => self.named.get(&**text).copied(),
+            Name::Text(text) => {
+                (self.named.find(hash_of(text), |it| *it.0 == **text)).map(|it| it.1)
+            }
         }
     }
 
     pub(super) fn reserve(&mut self, count: usize) {
-        self.named.reserve(count);
+        self.named.reserve(count, |it| hash_of(&it.0));
     }
 
     /// Whether the name was free.
     pub(super) fn insert(&mut self, name: &Name<'_>, value: T) -> bool {
         let number = match name {
             Name::Text(text) if !text.is_empty() => {
-                let is_free = !self.named.contains_key(&**text);
-                return is_free && self.named.insert((**text).into(), value).is_none();
+                let is_free = self.get(name).is_none();
+                if is_free {
+                    let entry = ((**text).into(), value);
+                    (self.named).insert_unique(hash_of(text), entry, |it| hash_of(&it.0));
+                }
+                return is_free;
             }
             Name::Text(_) => self.next_number,
             &Name::Number(number) => number,

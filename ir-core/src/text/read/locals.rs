@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::cursor::Name;
 use super::error::{Error, Result};
-use crate::ir::{run_hash, widen};
+use crate::ir::{name_hash, widen};
 use crate::{Type, Value};
 
 /// What a name stands for.
@@ -171,12 +171,6 @@ struct NamedLocals<'s> {
     entries: Vec<(Cow<'s, [u8]>, Option<Local>)>,
 }
 
-#[inline]
-fn hash_of(name: &[u8]) -> u32 {
-    name.split_last()
-        .map_or(0, |(&last, stem)| run_hash(&(stem, last >> 4), last))
-}
-
 impl<'s> NamedLocals<'s> {
     fn clear(&mut self, text_len: usize) {
         // Clearing takes time in proportion to the capacity that a larger function has left.
@@ -198,11 +192,11 @@ impl<'s> NamedLocals<'s> {
     }
 
     fn get(&self, name: &[u8]) -> Option<Local> {
-        self.entries[self.position(hash_of(name), name)?].1
+        self.entries[self.position(name_hash(name), name)?].1
     }
 
     fn slot(&mut self, name: Cow<'s, [u8]>) -> &mut Option<Local> {
-        let hash = hash_of(&name);
+        let hash = name_hash(&name);
         let position = self.position(hash, &name).unwrap_or_else(|| {
             let entry = (hash, self.entries.len() as u32);
             self.index

@@ -271,11 +271,7 @@ impl<'a> Expander<'a> {
         let start = cast(start, entry);
 
         let header = lp.header();
-        let first = header.phis().first().copied();
-        let phi = Builder::at_start(header).phi(ty);
-        if let Some(first) = first {
-            phi.move_before(first.into());
-        }
+        let phi = Builder::first_phi(header, ty);
         phi.set_name("sr");
         let next = match ty.is_pointer() {
             true => cast(self.offset_pointer(phi.into(), step, latch_end), latch_end),
