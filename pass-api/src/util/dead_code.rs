@@ -1,7 +1,6 @@
 //! Removing instructions that nothing needs, and blocks that nothing reaches.
 
-use super::distinct;
-use super::handle_set::HandleSet;
+use super::{HandleSet, distinct};
 use crate::ir::Entity;
 use crate::{Block, Builder, Function, Guarantees, Instruction, Opcode, Value};
 

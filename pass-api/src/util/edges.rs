@@ -1,8 +1,6 @@
 //! Putting a block on an edge.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::{calls_intrinsic, distinct};
+use super::{HandleMap, HandleSet, calls_intrinsic, distinct};
 use crate::ir::Entity;
 use crate::{
     Block, Builder, ConstantKind, Function, Instruction, Opcode, Operation, Phi, Use, Value,
@@ -24,7 +22,7 @@ pub fn split_edge(from: Block, to: Block) -> Option<Block> {
 pub fn split_critical_edges(function: Function) -> Vec<Block> {
     let blocks = function.blocks();
     let successors: Vec<_> = blocks.iter().map(|b| distinct(b.successors())).collect();
-    let mut entries = FxHashMap::<Block, usize>::default();
+    let mut entries = HandleMap::<Block, usize>::default();
     for &to in successors.iter().flatten() {
         *entries.entry(to).or_default() += 1;
     }
@@ -43,7 +41,7 @@ fn split_edges(from: Block, targets: &[Block]) -> Vec<Block> {
     let Some(terminator) = from.terminator().filter(|_| !targets.is_empty()) else {
         return Vec::new();
     };
-    let mut edges = FxHashMap::<Block, Vec<Use>>::default();
+    let mut edges = HandleMap::<Block, Vec<Use>>::default();
     for (index, operand) in terminator.operands().into_iter().enumerate() {
         if let Some(to) = operand.as_block() {
             edges
@@ -52,7 +50,7 @@ fn split_edges(from: Block, targets: &[Block]) -> Vec<Block> {
                 .push(Use::new(terminator, index));
         }
     }
-    let mut phi_entries = FxHashMap::<Block, Vec<Use>>::default();
+    let mut phi_entries = HandleMap::<Block, Vec<Use>>::default();
     for entry in from.uses() {
         if let Some(phi) = entry.user.as_phi() {
             phi_entries.entry(phi.block()).or_default().push(entry);
@@ -121,7 +119,7 @@ pub(super) fn can_split_predecessors(block: Block, sources: &[Block]) -> bool {
     redirectable_edges(block, &sources.iter().copied().collect()).is_some()
 }
 
-fn redirectable_edges(block: Block, sources: &FxHashSet<Block>) -> Option<Vec<Use>> {
+fn redirectable_edges(block: Block, sources: &HandleSet<Block>) -> Option<Vec<Use>> {
     let edges = edges_into(block).into_iter();
     let edges = edges.filter_map(|(from, edge)| sources.contains(&from).then_some(edge));
     let edges: Vec<Use> = edges.collect();

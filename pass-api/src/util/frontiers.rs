@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
+use super::{HandleMap, HandleSet};
 use crate::{Block, Function};
 
 /// A reachable block, numbered so that those it dominates follow it at once. The entry is 0.
@@ -11,7 +10,7 @@ pub(super) type Number = usize;
 
 pub(super) struct Tree {
     pub(super) blocks: Vec<Block>,
-    numbers: FxHashMap<Block, Number>,
+    numbers: HandleMap<Block, Number>,
     /// The immediate dominators. The entry is its own.
     pub(super) parents: Vec<Number>,
     /// For each block, the first after it that it does not dominate.
@@ -22,7 +21,7 @@ pub(super) struct Tree {
 impl Tree {
     pub(super) fn new(function: Function) -> Self {
         let order = function.reverse_post_order();
-        let mut numbers: FxHashMap<Block, Number> = order.iter().copied().zip(0..).collect();
+        let mut numbers: HandleMap<Block, Number> = order.iter().copied().zip(0..).collect();
         let rank_of_parent = |block: &Block| block.dominator().map_or(0, |it| numbers[&it]);
         let parent_ranks: Vec<usize> = order.iter().map(rank_of_parent).collect();
         let mut sizes = vec![1; order.len()];
@@ -64,7 +63,7 @@ impl Tree {
             return Vec::new();
         }
         let mut edges = (self.edges.take()).unwrap_or_else(|| JoinEdges::new(self));
-        let (mut joins, mut seen) = (Vec::new(), FxHashSet::default());
+        let (mut joins, mut seen) = (Vec::new(), HandleSet::default());
         while let Some(block) = blocks.pop() {
             edges.take_leaving(block..self.ends[block], &mut |join| {
                 if scope.contains(&join) && seen.insert(join) {

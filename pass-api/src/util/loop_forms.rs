@@ -3,10 +3,8 @@
 //! The host analyses a function anew after an edge has changed. So each of these takes all loops at
 //! once, and asks its questions before its first edit.
 
-use rustc_hash::FxHashMap;
-
 use super::edges::{can_split_predecessors, split_predecessors};
-use super::{SsaUpdater, distinct};
+use super::{HandleMap, SsaUpdater, distinct};
 use crate::{Block, Builder, Function, Instruction, Loop, Opcode, Phi, TypeKind, Use, Value};
 
 /// The blocks outside a loop that lead to it, each once.
@@ -68,7 +66,7 @@ pub fn merge_latches(loops: &[Loop], name: &str) -> Vec<Option<Block>> {
 /// blocks that it exits to. Tokens, which no phi can hold, are left. Returns how many values had
 /// other uses.
 pub fn close_loops(function: Function) -> usize {
-    let mut exits = FxHashMap::<Loop, Vec<Block>>::default();
+    let mut exits = HandleMap::<Loop, Vec<Block>>::default();
     let (mut pending, mut closed) = (function.instructions(), 0);
     while let Some(value) = pending.pop() {
         let Some(lp) = value.block().innermost_loop() else {

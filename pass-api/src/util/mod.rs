@@ -16,7 +16,7 @@ mod effects;
 mod expressions;
 mod frontiers;
 mod globals;
-mod handle_set;
+mod handle_map;
 mod hook;
 mod loop_forms;
 mod promote;
@@ -40,6 +40,7 @@ pub use globals::{
     add_constructor, add_constructor_with_key, add_destructor, global_string, mark_compiler_used,
     mark_used, read_string,
 };
+pub use handle_map::{HandleHasher, HandleMap, HandleSet};
 pub use hook::Hook;
 pub use loop_forms::{
     add_preheaders, can_have_preheader, close_loops, entering_blocks, merge_latches,

@@ -1,7 +1,7 @@
 //! `licm`: moves what is the same in every iteration out of loops.
 
 use passmill_api::prelude::*;
-use rustc_hash::FxHashMap;
+use passmill_api::util::HandleMap;
 
 /// Nothing that reads memory leaves a loop that has more instructions that may write.
 const MOST_WRITERS: usize = 100;
@@ -36,7 +36,7 @@ impl FunctionPass for Licm {
         loops.retain(|lp| plan.loops[lp].is_left);
         let preheaders = util::add_preheaders(&loops, "preheader");
         let ends = preheaders.into_iter().map(|it| it?.terminator());
-        let ends: FxHashMap<Loop, Option<Instruction>> = loops.into_iter().zip(ends).collect();
+        let ends: HandleMap<Loop, Option<Instruction>> = loops.into_iter().zip(ends).collect();
         report::count("hoisted", plan.moves.len() as u64);
         for (instruction, is_speculated) in plan.moves {
             if is_speculated {
@@ -57,11 +57,11 @@ struct LoopFacts {
 }
 
 struct Plan {
-    loops: FxHashMap<Loop, LoopFacts>,
+    loops: HandleMap<Loop, LoopFacts>,
     /// In order, each with whether it will run where it did not.
     moves: Vec<(Instruction, bool)>,
     /// The outermost loop that each leaves.
-    left: FxHashMap<Instruction, Loop>,
+    left: HandleMap<Instruction, Loop>,
 }
 
 fn loops_around(block: Block) -> impl Iterator<Item = Loop> {
@@ -75,7 +75,7 @@ impl Plan {
             is_left: false,
             writers: Vec::new(),
         };
-        let mut loops: FxHashMap<_, _> = function
+        let mut loops: HandleMap<_, _> = function
             .loops()
             .into_iter()
             .map(|lp| (lp, facts(lp)))
@@ -100,7 +100,7 @@ impl Plan {
         Plan {
             loops,
             moves: Vec::new(),
-            left: FxHashMap::default(),
+            left: HandleMap::default(),
         }
     }
 
