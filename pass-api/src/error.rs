@@ -4,9 +4,6 @@ use std::fmt;
 
 use passmill_abi::Handle;
 
-use crate::Value;
-use crate::ir::Entity;
-
 /// The result of a pass, or of a step that can end it.
 pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 
@@ -15,7 +12,7 @@ pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 pub struct Error {
     message: String,
     /// A bare handle, so that an error may come from another thread.
-    subject: Handle,
+    pub(crate) subject: Handle,
 }
 
 impl Error {
@@ -25,19 +22,6 @@ impl Error {
             message: message.to_string(),
             subject: Handle::NULL,
         }
-    }
-
-    /// An error about `subject`, whose function and source place the user is also told.
-    pub fn at(subject: impl Into<Value>, message: impl fmt::Display) -> Self {
-        Self {
-            subject: subject.into().handle(),
-            ..Self::new(message)
-        }
-    }
-
-    /// What it is about, if that was given.
-    pub fn subject(&self) -> Option<Value> {
-        Value::wrap_optional(self.subject)
     }
 }
 

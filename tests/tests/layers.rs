@@ -37,7 +37,7 @@ fn sources(package: &str) -> Sources {
 fn circles(sources: &Sources) -> BTreeSet<&str> {
     let [paths, exports, words] = [
         r"[^$]crate::(\w+|\{[^;]*\})",
-        r"pub use (\w+)::([^;]*);",
+        r"\npub use (\w+)::([^;]*);",
         r"(?:^|[{,])\s*(\w+|\*)",
     ]
     .map(|pattern| Regex::new(pattern).unwrap());

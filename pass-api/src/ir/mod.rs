@@ -9,6 +9,7 @@ mod call;
 mod constant;
 mod effects;
 mod entity;
+mod errors;
 mod facts;
 mod function;
 mod instruction;

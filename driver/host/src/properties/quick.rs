@@ -2,7 +2,7 @@
 //! would, or `None` to leave the call to it.
 
 use passmill_abi::{Handle, Kind, Property};
-use passmill_ir::{ConstKind, Inst, Opcode, TypeKind};
+use passmill_ir::{Block, ConstKind, Inst, Opcode, TypeKind};
 use smallvec::SmallVec;
 
 use super::bodies::predecessors;
@@ -26,6 +26,7 @@ impl Run<'_> {
             Property::IS_LIVE => 1,
             Property::OPERANDS => body.operands(inst).len() as u64,
             Property::IS_TERMINATOR => body.opcode(inst).is_terminator().into(),
+            Property::CONSTANT_KIND => 0,
             Property::FLAGS if body.inst(inst).flags.is_empty() => 0,
             _ => return None,
         })
@@ -49,6 +50,11 @@ impl Run<'_> {
                     .dominators()
                     .is_reachable(block)
                     .into()
+            }
+            Property::IN_IRREDUCIBLE_CYCLE => {
+                let (body, block) = self.decode_block(subject)?;
+                let analyses = self.analyses_of(body);
+                analyses.loops().is_in_irreducible_cycle(block).into()
             }
             Property::TYPE_KIND => types::kind_number(type_kind()?).0.into(),
             Property::BIT_WIDTH => match type_kind()? {
@@ -83,7 +89,19 @@ impl Run<'_> {
             ));
         }
         let (body, block) = self.decode_block(subject)?;
+        let of_block = |block: Option<Block>| {
+            self.encode_optional(block.map(|block| Entity::Block(body.function(), block)))
+        };
         let found = match property {
+            Property::DOMINATOR => {
+                let analyses = self.analyses_of(body);
+                return Some(of_block(analyses.dominators().immediate_dominator(block)));
+            }
+            Property::LOOP => {
+                let analyses = self.analyses_of(body);
+                let loops = analyses.loops();
+                return Some(of_block(loops.innermost(block).map(|it| loops.header(it))));
+            }
             Property::TERMINATOR => body.terminator(block)?,
             Property::FIRST => (body.first_inst(block))
                 .filter(|&first| !body.is_debug_marker(self.tables(), first))?,

@@ -93,15 +93,20 @@ impl Run<'_> {
     }
 
     pub(crate) fn holds(&self, relation: Relation, a: Handle, b: Handle) -> Result<bool> {
-        // Most questions are about two blocks.
-        match (relation, self.decode_block(a), self.decode_block(b)) {
-            (Relation::DOMINATES, Some((body, a)), Some((other, b))) if ptr::eq(body, other) => {
-                Ok(self.analyses_of(body).dominators().dominates(a, b))
+        // Most questions are about a block, and another or an instruction in one.
+        let Some((body, first)) = self.decode_block(a) else {
+            return self.holds_of_any(relation, a, b);
+        };
+        let second = (self.decode_block(b)).or_else(|| {
+            let (body, inst) = self.decode_inst(b)?;
+            Some((body, body.inst_block(inst)?))
+        });
+        match (relation, second.filter(|it| ptr::eq(body, it.0))) {
+            (Relation::DOMINATES, Some((_, second))) => {
+                Ok(self.analyses_of(body).dominators().dominates(first, second))
             }
-            (Relation::LOOP_CONTAINS, Some((body, a)), Some((other, b)))
-                if ptr::eq(body, other) =>
-            {
-                Ok(self.analyses_of(body).loop_contains(a, b))
+            (Relation::LOOP_CONTAINS, Some((_, second))) => {
+                Ok(self.analyses_of(body).loop_contains(first, second))
             }
             _ => self.holds_of_any(relation, a, b),
         }
