@@ -27,9 +27,9 @@ pub struct Loops {
 impl Loops {
     /// Finds the loops.
     pub fn new(cfg: &Cfg, dominators: &DominatorTree) -> Self {
-        let forest = LoopForest::new(&cfg.successors, &cfg.predecessors, &dominators.tree);
-        let members = cfg
-            .reverse_post_order()
+        let order = cfg.reverse_post_order();
+        let forest = LoopForest::new(&cfg.successors, &cfg.predecessors, &dominators.tree, order);
+        let members = order
             .iter()
             .filter_map(|&block| Some((forest.innermost(block.number())?, block)));
         Self {

@@ -1,7 +1,7 @@
 //! What is certain of a call, from the attributes of the call and of its callee.
 
 use super::assumptions::attr_role;
-use super::{Guarantees, intrinsics, promises};
+use super::{Guarantees, intrinsics};
 use crate::schema::{Access, AttrRole, Effects, MemoryEffects};
 use crate::{
     AsmFlags, AttrList, AttrSet, Body, Const, ConstKind, Flags, Inst, Opcode, Symbol, SymbolKind,
@@ -240,11 +240,5 @@ impl Facts {
 }
 
 fn function_facts(tables: &Tables, set: AttrSet) -> Facts {
-    if set == AttrSet::EMPTY {
-        return Facts::empty();
-    }
-    Facts::of(
-        promises::effects(tables, set),
-        promises::memory(tables, set),
-    )
+    Facts::of(tables.stated_effects(set), tables.stated_memory(set))
 }

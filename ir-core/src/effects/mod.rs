@@ -21,7 +21,7 @@ pub use calls::{callee_behind_casts, may_unwind, needs_funclet_bundle};
 pub use pointers::{
     ArgumentUse, memory_of_call, memory_of_function, use_of_argument, use_of_parameter,
 };
-pub use promises::{effects, memory, promises_little_memory, without_effects, without_no_unwind};
+pub use promises::{promises_little_memory, without_effects, without_no_unwind};
 pub use spellings::{AttrName, Attrs};
 
 use crate::{AtomicOrdering, Body, Const, ConstKind, Flags, Inst, Opcode, Tables, Type, Value};

@@ -1,7 +1,7 @@
 //! Which memory a function or a call may touch, and what it may do with a pointer that it is given.
 
 use super::spellings::captures_nothing;
-use super::{Guarantees, guarantees, promises};
+use super::{Guarantees, guarantees};
 use crate::schema::{Access, AttrRole, Location, MemoryEffects, intrinsics};
 use crate::{AttrKind, AttrList, AttrPlace, Body, Inst, Symbol, Tables};
 
@@ -89,7 +89,7 @@ fn stated_use(
             may_capture: false,
         };
     }
-    let limits = sets().map(|set| promises::memory(tables, set).anywhere());
+    let limits = sets().map(|set| tables.stated_memory(set).anywhere());
     let mut attrs = sets().flat_map(|set| tables.attrs(set));
     let is_returned = sets().any(|set| tables.has_attr(set, AttrKind::Returned));
     ArgumentUse {
@@ -119,7 +119,7 @@ fn attrs_of(tables: &Tables, function: Symbol) -> AttrList {
 }
 
 fn stated_memory(tables: &Tables, list: AttrList) -> MemoryEffects {
-    promises::memory(tables, tables.attr_list(list).function)
+    tables.stated_memory(tables.attr_list(list).function)
 }
 
 /// A call's own attributes, and its callee if it is called as it is declared. A call that may do

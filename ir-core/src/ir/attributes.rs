@@ -5,9 +5,10 @@ use std::hash::{Hash, Hasher};
 
 use num_bigint::BigInt;
 
+use super::attr_summary::AttrSummary;
 use super::interner::{Interner, short_hash};
 use super::{Str, Tables, Type};
-use crate::schema::{AttrKind, AttrRole, MemoryEffects, Versions};
+use crate::schema::{AttrKind, AttrRole, Effects, MemoryEffects, Versions};
 
 id! {
     /// An interned [`AttrData`].
@@ -209,15 +210,10 @@ pub struct AttrListData {
 }
 
 /// A set, which is hashed and compared as its attributes are.
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 struct SetData {
     attrs: Box<[Attr]>,
-    /// The [`kind_bit`] of each. Most searches are for what is absent, and a GPU's sets are long.
-    kinds: u128,
-}
-
-fn kind_bit(kind: AttrKind) -> u128 {
-    1 << (kind as u32 % u128::BITS)
+    summary: AttrSummary,
 }
 
 impl Borrow<[Attr]> for SetData {
@@ -245,7 +241,10 @@ impl AttrTables {
     pub(super) fn new() -> Self {
         let (sets, lists) = (Interner::new(), Interner::new());
         let none: &[Attr] = &[];
-        sets.intern_with(short_hash(none), none, SetData::default);
+        sets.intern_with(short_hash(none), none, || SetData {
+            attrs: Box::default(),
+            summary: AttrSummary::of(std::iter::empty()),
+        });
         lists.intern(AttrListData::default());
         Self {
             attrs: Interner::new(),
@@ -278,10 +277,9 @@ impl Tables {
 
     /// Interns a set.
     pub fn intern_attr_set(&self, attrs: &[Attr]) -> AttrSet {
-        let kinds = attrs.iter().filter_map(|&attr| self.attr(attr).kind());
         let make = || SetData {
             attrs: attrs.into(),
-            kinds: kinds.fold(0, |all, kind| all | kind_bit(kind)),
+            summary: AttrSummary::of(attrs.iter().map(|&attr| self.attr(attr))),
         };
         AttrSet::new(
             self.attributes
@@ -309,7 +307,7 @@ impl Tables {
 
     /// The arguments of an attribute. If it is there twice, the last counts.
     pub fn find_attr(&self, set: AttrSet, kind: AttrKind) -> Option<&AttrValue> {
-        if self.attributes.sets.get(set.index()).kinds & kind_bit(kind) == 0 {
+        if !self.attr_summary(set).may_have(kind) {
             return None;
         }
         self.attrs(set).rev().find_map(|attr| match attr {
@@ -321,6 +319,23 @@ impl Tables {
     /// Whether a set has an attribute, as it is spelled.
     pub fn has_attr(&self, set: AttrSet, kind: AttrKind) -> bool {
         self.find_attr(set, kind).is_some()
+    }
+
+    /// What the attributes of a whole function or call say, memory aside.
+    #[inline]
+    pub fn stated_effects(&self, set: AttrSet) -> Effects {
+        self.attr_summary(set).effects
+    }
+
+    /// The memory that the attributes of a whole function or call let it touch, in any spelling.
+    #[inline]
+    pub fn stated_memory(&self, set: AttrSet) -> MemoryEffects {
+        self.attr_summary(set).memory
+    }
+
+    #[inline]
+    fn attr_summary(&self, set: AttrSet) -> &AttrSummary {
+        &self.attributes.sets.get(set.index()).summary
     }
 
     /// The attributes of `set` for which `keep` holds.

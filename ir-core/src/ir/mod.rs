@@ -3,6 +3,7 @@
 #[macro_use]
 mod macros;
 
+mod attr_summary;
 mod attributes;
 mod body;
 mod comdats;

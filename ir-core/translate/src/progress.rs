@@ -3,7 +3,6 @@
 //! `spellings` drops what its attributes say. This stage keeps the optimiser from finding it out.
 
 use passmill_ir::analysis::{Cfg, DominatorTree, nodes_on_cycles};
-use passmill_ir::effects::memory;
 use passmill_ir::schema::{Access, AttrRole, Feature, MemoryEffects};
 use passmill_ir::{
     AttrKind, AttrList, AttrPlace, AttrSet, Body, ConstKind, Flags, Inst, Md, Module, Opcode,
@@ -70,7 +69,7 @@ fn attrs_of(tables: &Tables, function: Symbol) -> AttrList {
 /// Whether an optimiser might find that a function which need not end writes nothing.
 fn may_seem_idle(tables: &Tables, body: &Body) -> bool {
     let set = tables.attr_list(attrs_of(tables, body.function())).function;
-    let effects = memory(tables, set);
+    let effects = tables.stated_memory(set);
     let is_known_to_write =
         effects != MemoryEffects::ANY && effects.anywhere().contains(Access::WRITE);
     !must_end(tables, set)
@@ -94,7 +93,7 @@ fn is_visible(tables: &Tables, body: &Body, inst: Inst) -> bool {
             name == b"llvm.sideeffect"
                 || (tables.is_declaration(callee)
                     && !name.starts_with(b"llvm.")
-                    && memory(tables, set) == MemoryEffects::ANY)
+                    && tables.stated_memory(set) == MemoryEffects::ANY)
         }),
     }
 }

@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
-use super::{HandleMap, HandleSet};
+use smallvec::SmallVec;
+
+use super::HandleMap;
 use crate::{Block, Function};
 
 /// A reachable block, numbered so that those it dominates follow it at once. The entry is 0.
 pub(super) type Number = usize;
+type Numbers = SmallVec<[Number; 16]>;
 
 pub(super) struct Tree {
     pub(super) blocks: Vec<Block>,
@@ -16,6 +19,8 @@ pub(super) struct Tree {
     /// For each block, the first after it that it does not dominate.
     pub(super) ends: Vec<Number>,
     edges: Option<JoinEdges>,
+    /// All false between searches.
+    is_join: Vec<bool>,
 }
 
 impl Tree {
@@ -49,6 +54,7 @@ impl Tree {
             parents,
             ends,
             edges: None,
+            is_join: vec![false; order.len()],
         }
     }
 
@@ -58,20 +64,25 @@ impl Tree {
     }
 
     /// The blocks of `scope` where paths from `blocks`, or from such a block, meet others.
-    pub(super) fn joins(&mut self, mut blocks: Vec<Number>, scope: Range<Number>) -> Vec<Number> {
+    pub(super) fn joins(
+        &mut self,
+        blocks: impl Iterator<Item = Number>,
+        scope: Range<Number>,
+    ) -> Numbers {
         if scope.is_empty() {
-            return Vec::new();
+            return Numbers::new();
         }
         let mut edges = (self.edges.take()).unwrap_or_else(|| JoinEdges::new(self));
-        let (mut joins, mut seen) = (Vec::new(), HandleSet::default());
+        let (mut blocks, mut joins) = (Numbers::from_iter(blocks), Numbers::new());
         while let Some(block) = blocks.pop() {
             edges.take_leaving(block..self.ends[block], &mut |join| {
-                if scope.contains(&join) && seen.insert(join) {
+                if scope.contains(&join) && !std::mem::replace(&mut self.is_join[join], true) {
                     joins.push(join);
                     blocks.push(join);
                 }
             });
         }
+        joins.iter().for_each(|&join| self.is_join[join] = false);
         edges.put_back();
         self.edges = Some(edges);
         joins

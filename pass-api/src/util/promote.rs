@@ -8,6 +8,7 @@ use std::cmp::Ordering;
 
 use passmill_abi::Side;
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 use super::debug_values::DebugVariable;
 use super::frontiers::{Number, Tree};
@@ -39,7 +40,7 @@ pub struct Promotable {
     ty: Type,
     accesses: Vec<(Instruction, Access)>,
     /// The other lifetime markers, and the casts that lead to markers.
-    rest: Vec<Instruction>,
+    rest: SmallVec<[Instruction; 4]>,
 }
 
 impl Promotable {
@@ -52,13 +53,14 @@ impl Promotable {
         {
             return None;
         }
+        let uses = slot.uses();
         let mut found = Promotable {
             slot,
             ty: slot.stored_type()?,
-            accesses: Vec::new(),
-            rest: Vec::new(),
+            accesses: Vec::with_capacity(uses.len()),
+            rest: SmallVec::new(),
         };
-        for place in slot.uses() {
+        for place in uses {
             let user = Instruction::wrap(place.user.handle());
             let (access, value) = match (user.opcode(), place.index) {
                 (Opcode::LOAD, _) => (Access::Load, user.into()),
@@ -122,7 +124,7 @@ impl Promoter {
             rest,
         } = promotable;
         let variables = DebugVariable::take_from(slot);
-        let mut reached = Vec::with_capacity(accesses.len());
+        let mut reached = SmallVec::<[_; 16]>::with_capacity(accesses.len());
         for &(inst, access) in &accesses {
             match self.tree.number(inst.block()) {
                 Some(block) => reached.push((block, inst, access)),
@@ -205,16 +207,16 @@ struct Site {
 struct Values<'a> {
     tree: &'a Tree,
     ty: Type,
-    sites: Vec<Site>,
+    sites: SmallVec<[Site; 4]>,
     /// From each of these blocks up to the next, the nearest site that dominates them.
-    spans: Vec<(Number, Option<usize>)>,
+    spans: SmallVec<[(Number, Option<usize>); 10]>,
     phis: Vec<Phi>,
 }
 
 impl<'a> Values<'a> {
     /// `accesses` are in the order of the tree, and of each block.
     fn new(tree: &'a mut Tree, ty: Type, accesses: &[(Number, Instruction, Access)]) -> Self {
-        let mut sites = Vec::new();
+        let mut sites = SmallVec::<[Site; 4]>::new();
         for in_block in accesses.chunk_by(|a, b| a.0 == b.0) {
             let last = in_block.iter().rfind(|it| it.2 != Access::Load);
             sites.extend(last.map(|&(block, inst, access)| Site {
@@ -237,7 +239,7 @@ impl<'a> Values<'a> {
             _ => 0..tree.blocks.len(),
         };
         let written = sites.len();
-        for join in tree.joins(sites.iter().map(|site| site.block).collect(), scope) {
+        for join in tree.joins(sites.iter().map(|site| site.block), scope) {
             match sites[..written].binary_search_by_key(&join, |site| site.block) {
                 Ok(site) => sites[site].is_join = true,
                 Err(_) => sites.push(Site {
@@ -249,11 +251,15 @@ impl<'a> Values<'a> {
         }
         sites.sort_unstable_by_key(|site| site.block);
 
-        let (mut spans, mut open) = (vec![(0, None)], Vec::<usize>::new());
+        let mut spans: SmallVec<_> = smallvec![(0, None)];
+        let mut open = SmallVec::<[usize; 8]>::new();
         for next in 0..=sites.len() {
             let start = sites.get(next).map_or(Number::MAX, |site| site.block);
-            while let Some(closed) = open.pop_if(|&mut it| tree.ends[sites[it].block] <= start) {
-                spans.push((tree.ends[sites[closed].block], open.last().copied()));
+            while let Some(end) = open.last().map(|&it| tree.ends[sites[it].block])
+                && end <= start
+            {
+                open.pop();
+                spans.push((end, open.last().copied()));
             }
             spans.push((start, Some(next)));
             open.push(next);

@@ -49,8 +49,7 @@ impl Run<'_> {
         let attrs = function.map(|function| tables.attrs_at(function.attrs, AttrPlace::Function));
         let limits =
             passmill_ir::schema::Effects::CONVERGENT | passmill_ir::schema::Effects::NO_DUPLICATE;
-        let is_limited = attrs
-            .is_some_and(|attrs| passmill_ir::effects::effects(tables, attrs).intersects(limits));
+        let is_limited = attrs.is_some_and(|attrs| tables.stated_effects(attrs).intersects(limits));
         let is_outdated = tables.is_listed(callee) || header.name != tables.symbol_name(callee);
         Guarantees(u64::MAX).only_if(is_outdated || is_limited)
     }

@@ -71,7 +71,8 @@ impl<'m> Survey<'m> {
         if let Some(callee) = effects::callee_behind_casts(tables, body, inst) {
             let attrs = tables.attrs_at(tables.details(data.details).attrs, AttrPlace::Function);
             let uses = self.note_user(callee, body.function());
-            uses.is_called_as_pure |= !effects::memory(tables, attrs)
+            uses.is_called_as_pure |= !tables
+                .stated_memory(attrs)
                 .anywhere()
                 .contains(Access::WRITE);
             uses.calls.push((body.function(), inst));

@@ -7,7 +7,7 @@ use passmill_ir::fold::{FloatClasses, Word};
 use passmill_ir::schema::{Access, Effects, MemoryEffects};
 use passmill_ir::{
     AttrData, AttrKind, AttrList, AttrPlace, AttrSet, AttrValue, Body, CallingConv, Flags, Inst,
-    Md, Symbol, Type, effects,
+    Md, Symbol, Type,
 };
 
 use super::shape::WIDE;
@@ -127,8 +127,8 @@ impl Program<'_> {
             result: self.param(result, at(AttrPlace::Result))?,
             is_variadic: false,
             convention: CallingConv::C,
-            effects: effects::effects(tables, whole),
-            memory: effects::memory(tables, whole),
+            effects: tables.stated_effects(whole),
+            memory: tables.stated_memory(whole),
             returns_twice: tables.has_attr(whole, AttrKind::ReturnsTwice),
         })
     }
@@ -177,7 +177,7 @@ impl Program<'_> {
             shape: self.shape(ty)?,
             promise: promise.if_any(),
             copied,
-            access: effects::memory(tables, set).anywhere(),
+            access: tables.stated_memory(set).anywhere(),
             escapes: escapes && copied.is_none(),
             is_noalias: has(NoAlias),
             is_returned: has(Returned),

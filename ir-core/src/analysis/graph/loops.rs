@@ -29,11 +29,14 @@ impl LoopForest {
         successors: &Graph<N>,
         predecessors: &Graph<N>,
         dominators: &Dominators,
+        reverse_post_order: &[N],
     ) -> Self {
         let order = dominators.pre_order();
         let nesting = Nesting::find(predecessors, dominators, &order);
         let mut forest = nesting.number(&order);
-        forest.mark_irreducible(successors, dominators, &order);
+        if !is_reducible(successors, dominators, reverse_post_order) {
+            forest.mark_irreducible(successors, dominators, &order);
+        }
         forest
     }
 
@@ -76,6 +79,16 @@ impl LoopForest {
     pub(in crate::analysis) fn is_irreducible(&self, node: u32) -> bool {
         self.irreducible.get(node as usize) == Some(&true)
     }
+}
+
+/// Whether each edge that goes against the order is a back edge, as in nearly all code.
+fn is_reducible<N: Node>(successors: &Graph<N>, dominators: &Dominators, order: &[N]) -> bool {
+    let mut is_passed = vec![false; successors.len()];
+    order.iter().map(|from| from.number()).all(|from| {
+        is_passed[from as usize] = true;
+        let mut targets = successors.of(from).iter().map(|to| to.number());
+        targets.all(|to| !is_passed[to as usize] || dominators.dominates(to, from))
+    })
 }
 
 /// The loops before they have numbers, each known by its header.

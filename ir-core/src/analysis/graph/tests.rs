@@ -42,7 +42,8 @@ fn dominators_of(graph: &Graph) -> Dominators {
 }
 
 fn loops_of(graph: &Graph) -> LoopForest {
-    LoopForest::new(graph, &graph.reversed(), &dominators_of(graph))
+    let order = graph.reverse_post_order(0);
+    LoopForest::new(graph, &graph.reversed(), &dominators_of(graph), &order)
 }
 
 #[test]

@@ -251,7 +251,8 @@ impl<'a> Attrs<'a> {
     }
 
     fn effects(&self) -> MemoryEffects {
-        super::promises::memory(self.tables, self.tables.intern_attr_set(&self.list))
+        self.tables
+            .stated_memory(self.tables.intern_attr_set(&self.list))
     }
 }
 

@@ -132,7 +132,7 @@ impl Code<'_> {
         let (tables, callee) = (self.tables, self.body.called_symbol(self.tables, call));
         let mut sets = self.call_attrs(call, AttrPlace::Function).into_iter();
         callee.is_some_and(|it| tables.symbol_name_bytes(it).starts_with(b"llvm."))
-            || sets.any(|set| effects::memory(tables, set) != MemoryEffects::ANY)
+            || sets.any(|set| tables.stated_memory(set) != MemoryEffects::ANY)
     }
 
     /// How many bytes an intrinsic such as `llvm.memcpy` accesses at one of its arguments.

@@ -89,7 +89,7 @@ impl Code<'_> {
             Some(&AttrValue::Number(number)) => Some(number),
             _ => None,
         };
-        let promises = effects::effects(self.tables, self.function_attrs());
+        let promises = self.tables.stated_effects(self.function_attrs());
         let lasts =
             promises.contains(Effects::NO_FREE | Effects::NO_SYNC) || self.is_read_only(base);
         let size = number(AttrKind::Dereferenceable).filter(|_| lasts)?;

@@ -79,7 +79,12 @@ impl Body {
     /// one removes the name.
     pub fn set_name(&mut self, value: impl Into<Value>, name: &[u8]) {
         let value = value.into();
-        if !value.is_local() || self.name(value) == name {
+        // With AVX-512, `memcmp` is very slow on empty slices, since those point to no page.
+        let is_same = match name {
+            [] => !self.is_named(value),
+            _ => self.name(value) == name,
+        };
+        if !value.is_local() || is_same {
             return;
         }
         self.note_edit(false);

@@ -148,6 +148,11 @@ impl Body {
         }
     }
 
+    /// Whether the lists are built, so that [`uses`](Self::uses) costs only what it finds.
+    pub(crate) fn has_use_lists(&self) -> bool {
+        self.use_lists.get().is_some()
+    }
+
     #[inline]
     fn use_lists(&self) -> &UseLists {
         self.use_lists.get_or_init(|| Box::new(UseLists::of(self)))

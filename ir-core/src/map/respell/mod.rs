@@ -125,6 +125,7 @@ impl DeclaredIntrinsics {
             }
         }
 
+        let addresses: Vec<_> = callees.keys().map(|&it| tables.const_symbol(it)).collect();
         let needs_work = |&&function: &&Symbol| {
             let is_due = |body: &Body, call: Inst| {
                 let callee = body.called_symbol(tables, call)?;
@@ -133,8 +134,14 @@ impl DeclaredIntrinsics {
                 (replacement.is_some() || type_as_called(tables, body, call, callee) != declared)
                     .then_some(())
             };
-            (bodies.get(function))
-                .is_some_and(|body| body.calls().any(|call| is_due(body, call).is_some()))
+            bodies.get(function).is_some_and(|body| {
+                let is_due = |call| is_due(body, call).is_some();
+                match body.has_use_lists() && addresses.len() < body.inst_slots() {
+                    true => (addresses.iter().flat_map(|&address| body.uses(address)))
+                        .any(|used| body.inst_block(used.user).is_some() && is_due(used.user)),
+                    false => body.calls().any(is_due),
+                }
+            })
         };
         // Nearly always none does, and one thread would take longer to find that than a short pass.
         let due: Vec<&Symbol> = match edited.len() >= PARALLEL_FUNCTIONS && threads::count() > 1 {

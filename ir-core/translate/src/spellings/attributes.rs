@@ -1,6 +1,6 @@
 //! The attributes of a function or a call.
 
-use passmill_ir::effects::{Attrs, memory};
+use passmill_ir::effects::Attrs;
 use passmill_ir::schema::{Access, AttrRole, Feature, MemoryEffects, Places};
 use passmill_ir::{
     Attr, AttrData, AttrKind, AttrList, AttrListData, AttrPlace, AttrSet, AttrValue, Tables, Type,
@@ -118,7 +118,7 @@ impl Respelling<'_> {
     }
 
     fn memory(&self, set: AttrSet) -> MemoryEffects {
-        let effects = memory(self.tables, set);
+        let effects = self.tables.stated_memory(set);
         let could_be_deleted = self.route.loses(Feature::EndlessCalls)
             && self.holder == Holder::Function
             && !effects.anywhere().contains(Access::WRITE)

@@ -100,6 +100,7 @@ impl Plan {
             free_registers: target.registers.saturating_sub(taken),
             instruction_before_loop: 0,
             expansion_sizes: FxHashMap::default(),
+            count_bounds: FxHashMap::default(),
             shared: Vec::new(),
             shared_ids: FxHashMap::default(),
             counters: Vec::new(),
@@ -127,6 +128,8 @@ struct Planner<'a, 'b> {
     instruction_before_loop: Cost,
     /// How many instructions each invariant takes, if it can be expanded.
     expansion_sizes: FxHashMap<Expr, Option<u32>>,
+    /// See [`Planner::bound_of`].
+    count_bounds: FxHashMap<Expr, Option<u64>>,
     /// The inductions come first, in their order.
     shared: Vec<SharedCost>,
     shared_ids: FxHashMap<SharedValue, SharedId>,
@@ -204,9 +207,15 @@ impl Planner<'_, '_> {
             None => EXPECTED_ITERATIONS / 2,
         };
         let bounds = groups.iter().filter_map(|group| match group.role {
-            Role::Test(count) => evolution.upper_bound(count, lp),
+            Role::Test(count) => self.bound_of(count),
             _ => None,
         });
         bounds.fold(expected - 1, u64::min) + 1
+    }
+
+    /// The most that the count of an exit can be. It is asked again for each counter.
+    fn bound_of(&mut self, count: Expr) -> Option<u64> {
+        let find = || (self.expander.evolution()).upper_bound(count, self.inductions.lp);
+        *self.count_bounds.entry(count).or_insert_with(find)
     }
 }

@@ -67,11 +67,7 @@ impl Planner<'_, '_> {
         all: &[UseGroup],
     ) -> bool {
         let period = 1_u128 << (width - stride.trailing_zeros());
-        let bound = self
-            .expander
-            .evolution()
-            .upper_bound(count, self.inductions.lp);
-        if bound.is_some_and(|bound| u128::from(bound) < period) {
+        if (self.bound_of(count)).is_some_and(|bound| u128::from(bound) < period) {
             return true;
         }
         let (safe_width, safe_stride) = match self.safe_stride {

@@ -41,11 +41,16 @@ It copies no code.";
 impl FunctionPass for SimplifyCfg {
     fn run(&self, function: Function) -> Result {
         let before = function.blocks().len();
-        let has_unreachable = function.reverse_post_order().len() < before;
-        if before == 1 || has_unreachable && !transform::may_rewrite(function) {
+        if before == 1 {
             return Ok(());
         }
-        let mut order = reachable_blocks(function);
+        let mut order = function.reverse_post_order();
+        if order.len() < before {
+            if !transform::may_rewrite(function) {
+                return Ok(());
+            }
+            util::erase_unreachable_blocks(function);
+        }
         // Threads that have parted must meet where they did, or a barrier later on is not theirs.
         let may_decide = LazyCell::new(|| !is_convergent(function));
         for _ in 0..MOST_ROUNDS {
