@@ -19,7 +19,6 @@ use std::io;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use parking_lot::Mutex;
 use rayon::prelude::*;
 
 pub use printer::{Printer, SlotCache};
@@ -93,18 +92,18 @@ fn write_numbered(
         }
         return out.write_all(&writer.out);
     }
-    let (next, queue) = (AtomicUsize::new(0), Mutex::new(Queue::new(out)));
+    let (next, queue) = (AtomicUsize::new(0), Queue::new(out));
     let work = |_| -> Option<()> {
         let mut writer = new_writer();
         loop {
             let position = next.fetch_add(1, Ordering::Relaxed);
             writer.job(module, jobs.get(position)?);
-            writer.out = queue.lock().hand_in(position, writer.out)?;
+            writer.out = queue.hand_in(position, writer.out)?;
         }
     };
     let threads = 0..crate::threads::count().min(jobs.len());
     threads.into_par_iter().for_each(|thread| _ = work(thread));
-    queue.into_inner().result
+    queue.finish()
 }
 
 /// The jobs in output order, and about how many lines they print.
