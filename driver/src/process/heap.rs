@@ -156,3 +156,21 @@ mod system {
 
     pub(super) fn use_small_pages() {}
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_page_of_the_reserve_is_taken_once() {
+        // No block lies up there, so allocating takes none of it.
+        let start = usize::MAX / LARGE_PAGE * LARGE_PAGE - 4 * LARGE_PAGE;
+        let len = 4 * LARGE_PAGE;
+        RESERVE.set(Reserve { start, len });
+        let take = |bytes| Vec::from_iter(take_reserve(bytes).map(|it| (it - start) / LARGE_PAGE));
+        assert_eq!(take(1), [0]);
+        assert_eq!(take(LARGE_PAGE + 1), [1, 2]);
+        assert_eq!(take(len), [3]);
+        assert!(take(1).is_empty());
+    }
+}
