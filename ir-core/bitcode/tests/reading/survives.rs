@@ -28,7 +28,12 @@ pub(crate) fn check(file: &[u8]) -> bool {
             llvm: module.tables.dialect.stated_llvm,
             pointers: Some(module.tables.dialect.pointers),
         };
-        match text::read(&printed, &options) {
+        // What its own LLVM does not read, such as 13's mixed pointers under 15, gets a warning.
+        let as_any_llvm = |error| match report.readers.unread.is_empty() {
+            true => Err(error),
+            false => text::read(&printed, &text::ReadOptions::default()),
+        };
+        match text::read(&printed, &options).or_else(as_any_llvm) {
             Ok(again) => drop(verify_module(&again.module)),
             Err(error) => assert!(
                 !report.is_valid(),
