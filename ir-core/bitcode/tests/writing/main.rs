@@ -122,6 +122,17 @@ fn llvm_13_gets_both_kinds_of_pointer() -> Result<()> {
           store ptr %slot, ptr @last
           ret i8 %byte
         }
+        define void @calls(ptr %p, void (i8*)* %typed) personality i8* null {
+          call void %p(i8* null)
+          call void %typed(i8* null)
+          call void %p(i8* null)
+          invoke void %p(i8* null) to label %done unwind label %pad
+        pad:
+          %caught = landingpad i8 cleanup
+          br label %done
+        done:
+          ret void
+        }
         @last = global ptr null";
     need!(Llvm::find(13));
     let mixed = module(SOURCE, 13);
@@ -129,6 +140,7 @@ fn llvm_13_gets_both_kinds_of_pointer() -> Result<()> {
     let printed = String::from_utf8(text::to_bytes(&mixed))?;
     assert!(printed.contains("define i8 @f(ptr %p, i8* %q)"));
     assert!(printed.contains("store ptr %slot, ptr @last"));
+    assert!(printed.contains("define void @calls(ptr %p, void (i8*)* %typed)"));
     ensure_same_to_llvm(&mixed, 13)
 }
 

@@ -35,7 +35,7 @@ impl Default for Scratch<'_> {
 pub(super) struct BodyParser<'p, 'a, 's> {
     pub(super) parser: &'p mut Parser<'a, 's>,
     pub(super) body: &'p mut Body,
-    locals: &'p mut Locals<'s>,
+    pub(super) locals: &'p mut Locals<'s>,
     /// Where the instruction starts that is being read.
     pub(super) start: usize,
     /// Its operands, and their types.

@@ -5,14 +5,14 @@ use smallvec::{SmallVec, smallvec};
 use super::body::BodyParser;
 use super::constants::undefined_symbol;
 use super::cursor::Cursor;
-use super::directory::ImplicitIntrinsic;
+use super::directory::{ImplicitIntrinsic, PointerMode};
 use super::error::{Error, Result};
 use super::parser::{Parser, cached};
 use super::symbols::flag_named;
 use crate::schema::Feature;
 use crate::{
     AsmFlags, AttrListData, AttrSet, Bundle, Const, ConstKind, DetailsData, Flags, InlineAsm,
-    InstData, Opcode, Symbol, Type, Value,
+    InstData, Opcode, Symbol, Type, TypeKind, Value,
 };
 
 impl BodyParser<'_, '_, '_> {
@@ -36,7 +36,8 @@ impl BodyParser<'_, '_, '_> {
         let function_type = self.function_type(type_start, stated)?;
         let after_arguments = std::mem::replace(&mut self.parser.text, at_callee);
         let callee_type = self.parser.pointer_to(function_type, address_space);
-        let callee = self.callee(callee_type, function_type)?;
+        let opaque_type = self.opaque_callee_type(address_space);
+        let callee = self.callee(opaque_type.unwrap_or(callee_type), function_type)?;
         if self.parser.text.offset != arguments_start {
             return Err(self.parser.text.expected("`(`"));
         }
@@ -116,6 +117,21 @@ impl BodyParser<'_, '_, '_> {
             ));
         }
         Ok(stated)
+    }
+
+    /// The type of the callee if it is a `ptr` defined above, which LLVM 13 calls beside typed
+    /// pointers.
+    fn opaque_callee_type(&self, address_space: u32) -> Option<Type> {
+        let mut text = self.parser.text;
+        if self.parser.directory.pointer_mode != PointerMode::Mixed || text.peek() != b'%' {
+            return None;
+        }
+        let ty = self.locals.get(&text.name().ok()?)?.ty;
+        let opaque = TypeKind::Pointer {
+            address_space,
+            pointee: None,
+        };
+        (*self.parser.tables.type_kind(ty) == opaque).then_some(ty)
     }
 
     fn callee(&mut self, ty: Type, function_type: Type) -> Result<Value> {
