@@ -156,7 +156,9 @@ fn flaw(tables: &Tables, ty: Type) -> Option<&'static str> {
         Pointer {
             pointee: Some(pointee),
             ..
-        } if matches!(kind(pointee), Void | Label | Metadata | Token) => {
+        } if matches!(kind(pointee), Void | Label | Metadata | Token)
+            || !tables.is_kept_as_pointee(pointee) =>
+        {
             "nothing can point to that"
         }
         Vector { len: 0, .. } => "a vector cannot be empty",

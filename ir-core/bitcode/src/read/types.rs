@@ -118,7 +118,8 @@ impl Table<'_> {
             TypeForm::Int => TypeKind::Int(width(fields.next()?)?),
             TypeForm::Byte => TypeKind::Byte(width(fields.next()?)?),
             TypeForm::TypedPointer => TypeKind::Pointer {
-                pointee: Some(self.part(fields.next()?, Role::Pointee)?),
+                pointee: Some(self.part(fields.next()?, Role::Pointee)?)
+                    .filter(|&pointee| self.tables.is_kept_as_pointee(pointee)),
                 address_space: address_space(fields.or_zero())?,
             },
             TypeForm::Pointer => TypeKind::Pointer {

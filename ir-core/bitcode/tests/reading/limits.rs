@@ -82,6 +82,24 @@ fn the_smallest_function_is_read_whatever_count_of_types_is_stated() -> passmill
 }
 
 #[test]
+fn a_pointer_to_an_opaque_pointer_is_opaque() -> passmill_tests::Result<()> {
+    let pointers = [
+        record(types::OPAQUE_POINTER, &[1]),
+        record(types::POINTER, &[4, 2]),
+    ];
+    let variable = record(module::VARIABLE, &[0, 1, 5, 2, 0, 0, 0, 0]);
+    let file = file("LLVM13.0.0", pointers, vec![variable]);
+    assert_eq!(
+        String::from_utf8(text::to_bytes(
+            &read(&file, &ReadOptions::default())?.module
+        ))?,
+        "@a = external global ptr addrspace(2)\n"
+    );
+    assert!(crate::survives::check(&file));
+    Ok(())
+}
+
+#[test]
 fn counts_and_numbers_are_checked() {
     let (blocks, ret) = (
         |count| record(function::BLOCK_COUNT, &[count]),

@@ -258,9 +258,7 @@ impl Tables {
     /// A pointer in the module's dialect: `pointee` is ignored under opaque pointers.
     #[inline]
     pub fn pointer_to(&self, pointee: Type, address_space: u32) -> Type {
-        // LLVM 13 has both kinds, and makes a pointer to an opaque one opaque too.
-        let is_opaque = |ty| matches!(self.type_kind(ty), TypeKind::Pointer { pointee: None, .. });
-        let is_typed = self.dialect.has_typed_pointers() && !is_opaque(pointee);
+        let is_typed = self.dialect.has_typed_pointers() && self.is_kept_as_pointee(pointee);
         let pointee = is_typed.then_some(pointee);
         if pointee.is_none() && address_space == 0 {
             return Type::PTR;
@@ -269,6 +267,13 @@ impl Tables {
             address_space,
             pointee,
         })
+    }
+
+    /// Whether a pointer to `ty` can be a typed one. LLVM 13 has both kinds, and makes a pointer
+    /// to an opaque one opaque too.
+    #[inline]
+    pub fn is_kept_as_pointee(&self, ty: Type) -> bool {
+        !matches!(self.type_kind(ty), TypeKind::Pointer { pointee: None, .. })
     }
 
     /// `[len x element]`
