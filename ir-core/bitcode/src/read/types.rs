@@ -117,11 +117,11 @@ impl Table<'_> {
             TypeForm::X86Amx => TypeKind::X86Amx,
             TypeForm::Int => TypeKind::Int(width(fields.next()?)?),
             TypeForm::Byte => TypeKind::Byte(width(fields.next()?)?),
-            TypeForm::TypedPointer => TypeKind::Pointer {
-                pointee: Some(self.part(fields.next()?, Role::Pointee)?)
-                    .filter(|&pointee| self.tables.is_kept_as_pointee(pointee)),
-                address_space: address_space(fields.or_zero())?,
-            },
+            TypeForm::TypedPointer => {
+                let pointee = self.part(fields.next()?, Role::Pointee)?;
+                let address_space = address_space(fields.or_zero())?;
+                return Ok(self.tables.pointer_to(pointee, address_space));
+            }
             TypeForm::Pointer => TypeKind::Pointer {
                 pointee: None,
                 address_space: address_space(fields.next()?)?,

@@ -272,7 +272,7 @@ impl Tables {
     /// Whether a pointer to `ty` can be a typed one. LLVM 13 has both kinds, and makes a pointer
     /// to an opaque one opaque too.
     #[inline]
-    pub fn is_kept_as_pointee(&self, ty: Type) -> bool {
+    pub(crate) fn is_kept_as_pointee(&self, ty: Type) -> bool {
         !matches!(self.type_kind(ty), TypeKind::Pointer { pointee: None, .. })
     }
 
